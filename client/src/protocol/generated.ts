@@ -1,0 +1,472 @@
+// Generated from src/protocol by `UPDATE_GENERATED=1 cargo test --lib generate`.
+
+export const VERSION = 1;
+
+export type Actor = { id: ActorId,
+/**
+ * A creature, or `wisp`.
+ */
+kind: Name,
+/**
+ * A wisp's number.
+ */
+wisp: number | null,
+/**
+ * Null for a creature that a rule made.
+ */
+placement: PlacementId | null, at: Cell, facing: Facing, };
+
+/**
+ * Names a wisp or creature for as long as it is on the map.
+ */
+export type ActorId = number;
+
+/**
+ * The body of any answer from `api/` that is not a success.
+ */
+export type ApiError = { error: string, };
+
+export type Catalogue = { runes: Array<RuneKind>, tiles: Array<TileKind>, creatures: Array<CreatureKind>, mechanics: Array<MechanicKind>, marks: Array<MarkKind>, tags: Array<Name>,
+/**
+ * The tile under a wisp's start.
+ */
+ground: Name,
+/**
+ * The tile of every cell off the map.
+ */
+edge: Name,
+/**
+ * The wisp's picture, drawn facing east, as a path under `assets/`.
+ */
+wisp: string, };
+
+/**
+ * `[column, row]` from the top left. Odd rows sit half a cell to the right.
+ */
+export type Cell = [number, number];
+
+export type CellChange = { at: Cell,
+/**
+ * Null when the cell shows the overlay's paint, or without any, the level's own tile.
+ */
+tile: Name | null, marks: Array<Name>, };
+
+export type ClientMessage = { "type": "hello" } & Hello | { "type": "edit" } & Edit | { "type": "visit", level: LevelId, } | { "type": "play" } | { "type": "pause" } | { "type": "step" } | { "type": "restart", seed?: number, } | { "type": "speed", speed: number, } | { "type": "rename", name: string, };
+
+export type CreatureKind = {
+/**
+ * A path under `assets/`, drawn facing east.
+ */
+sprite: string, tags: Array<Name>,
+/**
+ * The name of the rule's file, without `.luau`.
+ */
+id: Name, name: string, help: string, settings: Array<Setting>, };
+
+/**
+ * Every thread joins two runes of the design.
+ */
+export type Design = { runes: { [key in RuneId]: Rune }, threads: Array<Thread>, };
+
+/**
+ * One of the designs that a room keeps for a level.
+ */
+export type DesignId = string;
+
+export type Diagnostic = { severity: Severity,
+/**
+ * As its author knows it, such as `world/rules/creatures/shade.luau`.
+ */
+file: string, place: Place | null, message: string,
+/**
+ * What to do, or for a rule that failed, its traceback.
+ */
+help: string | null, };
+
+/**
+ * The values that a setting may take.
+ */
+export type Domain = { "type": "flag" } | { "type": "number", min: number, max: number, } | { "type": "choice", options: Array<Name>, } | { "type": "tag" } | { "type": "odds", max: number, } | { "type": "cell" } | { "type": "wisp" };
+
+/**
+ * Where a wisp or a creature starts.
+ */
+export type Dropped = {
+/**
+ * A creature, or `wisp` under an id of the form `wisp-N`.
+ */
+kind: Name, at: Cell, facing: Facing, settings: { [key in Name]: Value }, };
+
+/**
+ * A batch of operations that applies whole or not at all.
+ */
+export type Edit = { id: EditId,
+/**
+ * The level and design that its author was looking at, which the room may have left since.
+ */
+level: LevelId, design: DesignId, ops: Array<Op>, };
+
+/**
+ * Names an edit for good, so that sending it twice is harmless.
+ */
+export type EditId = { stream: StreamId,
+/**
+ * Counts up from 1 within the stream.
+ */
+seq: number, };
+
+export type Ending = { outcome: Outcome,
+/**
+ * A sentence from the rule that ended it.
+ */
+reason: string, };
+
+/**
+ * Something to show or play once. It is no part of the run's state.
+ */
+export type Event = { "type": "fate", wisp: number, at: Cell, outcome: Outcome, reason: string, } | { "type": "flash", at: Cell, sprite: string, } | { "type": "sound", at: Cell | null, sound: string, } | { "type": "notice", text: string, };
+
+/**
+ * One of the six ways to face, clockwise from east.
+ */
+export type Facing = "east" | "south-east" | "south-west" | "west" | "north-west" | "north-east";
+
+export type Family = "sense" | "logic" | "memory" | "action";
+
+/**
+ * Why a rune takes no part in the run. It stays in the design, and its outputs are dark.
+ */
+export type Flaw = { rune: RuneId, kind: FlawKind, reason: string, };
+
+export type FlawKind = "dormant" | "loop";
+
+/**
+ * Steps of the run under one root and one revision. A new root is announced by the first frame
+ * that carries it: fetch it before drawing anything from that frame on.
+ */
+export type Frame = { root: Hash, revision: number, steps: Array<Step>, };
+
+/**
+ * The name of an object: the BLAKE3 hash of its bytes, written as 64 lowercase hex digits.
+ */
+export type Hash = string;
+
+export type Hello = { version: number,
+/**
+ * The player's own secret: 32 to 64 hex digits that the client made at random, and keeps.
+ */
+key: string, name: string, room: RoomId,
+/**
+ * From the link. It decides the role.
+ */
+token: string,
+/**
+ * Streams with edits that were never acknowledged. The welcome says how far each got.
+ */
+resume: Array<StreamId>, };
+
+/**
+ * An entry of `derived/levels.json`, which lists a world's levels in order.
+ */
+export type LevelEntry = { id: LevelId, name: string, goal: string, sandbox: boolean, };
+
+/**
+ * The name of a level's file, without `.toml`.
+ */
+export type LevelId = string;
+
+/**
+ * `derived/levels/<id>.json`.
+ */
+export type LevelSheet = { limit: number | null, width: number, height: number,
+/**
+ * A tile's glyph for each cell, one code point each. A row may be shorter than `width`.
+ */
+rows: Array<string>,
+/**
+ * The most wisps that it can hold.
+ */
+max_wisps: number,
+/**
+ * Paths under `assets/` to have at hand before showing it, the palette's icons included.
+ */
+assets: Array<string>, id: LevelId, name: string, goal: string, sandbox: boolean, };
+
+/**
+ * How to invite others. A link is `<base>play#<room>.<token>` or `<base>watch#<room>.<token>`.
+ */
+export type Links = {
+/**
+ * The server's address for other machines, ending in `/`. Null if it listens on loopback only.
+ */
+base: string | null,
+/**
+ * The token for editors. Null for a spectator.
+ */
+edit: string | null,
+/**
+ * The token for spectators.
+ */
+watch: string, };
+
+/**
+ * The answer to `GET api/lobby`.
+ */
+export type Lobby = { worlds: Array<LobbyWorld>,
+/**
+ * The server's address for other machines, ending in `/`. Null if it listens on loopback only.
+ */
+base: string | null, };
+
+export type LobbyWorld = { id: WorldId, name: string, root: Hash, };
+
+/**
+ * Something that rules lay on a cell, over its tile. Its id is also a tag.
+ */
+export type MarkKind = { id: Name,
+/**
+ * A path under `assets/`.
+ */
+sprite: string, };
+
+export type MechanicKind = {
+/**
+ * Off unless a level asks for it.
+ */
+optional: boolean,
+/**
+ * The name of the rule's file, without `.luau`.
+ */
+id: Name, name: string, help: string, settings: Array<Setting>, };
+
+/**
+ * `[actor, column, row, facing]`, where facing counts sixths of a turn clockwise from east.
+ */
+export type Move = [ActorId, number, number, number];
+
+/**
+ * What the rules call a kind, a port, a setting, a tag or a mark.
+ */
+export type Name = string;
+
+/**
+ * The body of `POST api/rooms`.
+ */
+export type NewRoom = { world: WorldId,
+/**
+ * The world's first level if left out.
+ */
+level?: LevelId,
+/**
+ * The player's key, as in the hello. It makes them the room's host.
+ */
+key: string, };
+
+export type Op = { "op": "add-rune", id: RuneId, rune: Rune, } | { "op": "remove-rune", id: RuneId, } | { "op": "move-rune", id: RuneId, at: Point, } | { "op": "set-rune", id: RuneId, setting: Name, value: Value | null, } | { "op": "add-thread", thread: Thread, } | { "op": "remove-thread", thread: Thread, } | { "op": "paint", at: Cell, tile: Tile | null, } | { "op": "drop-actor", id: PlacementId, actor: Dropped, } | { "op": "remove-actor", id: PlacementId, } | { "op": "clear-overlay" };
+
+/**
+ * How a run, or one wisp's part in it, ended.
+ */
+export type Outcome = "won" | "lost";
+
+export type Overlay = {
+/**
+ * Painted cells, as `[cell, tile]` pairs.
+ */
+tiles: Array<[Cell, Tile]>,
+/**
+ * Wisps and creatures dropped on the map. Null takes away the level's own of that id.
+ */
+actors: { [key in PlacementId]: Dropped | null }, };
+
+/**
+ * One connection to a room.
+ */
+export type PeerId = number;
+
+export type People = { editors: Array<Person>, spectators: number, };
+
+export type Person = { id: PeerId, name: string, role: Role,
+/**
+ * Their colour, as a hue in degrees. It follows from their key.
+ */
+hue: number, };
+
+/**
+ * A stretch of one line. Lines and columns count characters, from 1.
+ */
+export type Place = { line: number, column: number, length: number,
+/**
+ * The whole line.
+ */
+text: string, };
+
+/**
+ * What put a wisp or a creature on the map: `wisp-N` for wisp N, else a key that the level's
+ * placement or an editor's client mints.
+ */
+export type PlacementId = string;
+
+/**
+ * `[x, y]` of a stone's centre on the loom. A stone is about 64 across, and `y` grows downwards.
+ */
+export type Point = [number, number];
+
+/**
+ * `[number, rune, output]`.
+ */
+export type Port = [PortId, RuneId, Name];
+
+export type PortId = number;
+
+export type Role = "host" | "editor" | "spectator";
+
+/**
+ * A room on a server.
+ */
+export type RoomId = string;
+
+/**
+ * The answer to `POST api/rooms`.
+ */
+export type RoomMade = { room: RoomId,
+/**
+ * The token for editors.
+ */
+token: string, };
+
+export type RunStatus = { playing: boolean,
+/**
+ * Steps a second.
+ */
+speed: number, seed: number,
+/**
+ * Its design, level or rules changed on the way, so it wins nothing.
+ */
+changed: boolean,
+/**
+ * A rule failed. The run waits until the rules or the design change.
+ */
+fault: Diagnostic | null, };
+
+export type Rune = { kind: Name, at: Point, settings: { [key in Name]: Value }, };
+
+/**
+ * One rune of a design, minted by whoever places it.
+ */
+export type RuneId = string;
+
+export type RuneKind = {
+/**
+ * A path under `assets/`.
+ */
+icon: string, family: Family, inputs: Array<Name>, outputs: Array<Name>,
+/**
+ * Its outputs depend on earlier steps alone, so a loop of threads may pass through it.
+ */
+delayed: boolean,
+/**
+ * The name of the rule's file, without `.luau`.
+ */
+id: Name, name: string, help: string, settings: Array<Setting>, };
+
+export type ServerMessage = { "type": "welcome" } & Welcome | { "type": "snapshot" } & Snapshot | { "type": "edits", revision: number, edits: Array<Edit>, } | { "type": "duplicate", id: EditId, } | { "type": "rejected", id: EditId, reason: string, } | { "type": "refused", reason: string, } | { "type": "frame" } & Frame | { "type": "run" } & RunStatus | { "type": "people" } & People | { "type": "problems", problems: Array<Diagnostic>, };
+
+/**
+ * A setting, as a rule declares it.
+ */
+export type Setting = { id: Name, help: string, domain: Domain, default: Value, };
+
+export type Severity = "error" | "warning";
+
+export type Snapshot = { root: Hash,
+/**
+ * How many edits the room has applied.
+ */
+revision: number, level: LevelId, design_id: DesignId, design: Design, overlay: Overlay,
+/**
+ * For this connection's streams, the last edit of each that the snapshot includes.
+ */
+applied: { [key in StreamId]: number }, run: RunStatus,
+/**
+ * The run as it stands, as one step with `reset`.
+ */
+view: Step, people: People, problems: Array<Diagnostic>, };
+
+/**
+ * What changed in a step, or between two steps when `step` is the same as before. A field that is
+ * absent did not change. Apply the fields in the order listed.
+ */
+export type Step = {
+/**
+ * How many steps the run has taken.
+ */
+step: number,
+/**
+ * Forget all that earlier steps said before applying this one.
+ */
+reset?: boolean,
+/**
+ * Actors that left the map.
+ */
+gone?: Array<ActorId>,
+/**
+ * Actors that appeared, or are now of another kind.
+ */
+actors?: Array<Actor>,
+/**
+ * Actors that moved or turned.
+ */
+moves?: Array<Move>, cells?: Array<CellChange>,
+/**
+ * Numbers given to outputs. A number is dark when given, and may have been another's.
+ */
+ports?: Array<Port>,
+/**
+ * Outputs that went from dark to lit, or from lit to dark.
+ */
+flips?: Array<PortId>,
+/**
+ * Every rune that takes no part now.
+ */
+flaws?: Array<Flaw>,
+/**
+ * Every status line that the level's mechanics show now.
+ */
+status?: Array<string>, events?: Array<Event>,
+/**
+ * The run is over, until a step with `reset`.
+ */
+ending?: Ending, };
+
+/**
+ * A random name that a client takes anew for each page load, to number its edits under.
+ */
+export type StreamId = string;
+
+export type Thread = { from: RuneId, output: Name, to: RuneId, input: Name, };
+
+export type Tile = { kind: Name, settings: { [key in Name]: Value }, };
+
+export type TileKind = {
+/**
+ * A path under `assets/`.
+ */
+sprite: string,
+/**
+ * Its letter in a level's map. Without one it can only be placed or painted.
+ */
+glyph: string | null, tags: Array<Name>,
+/**
+ * The name of the rule's file, without `.luau`.
+ */
+id: Name, name: string, help: string, settings: Array<Setting>, };
+
+export type Value = boolean | number | Name | [number, number];
+
+export type Welcome = { version: number, you: PeerId, role: Role, room: RoomId, name: string, world: WorldId, links: Links, };
+
+/**
+ * The `id` in a world's `world.toml`.
+ */
+export type WorldId = string;

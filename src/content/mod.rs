@@ -1,0 +1,5 @@
+//! A Merkle store for folders.
+
+mod hash;
+
+pub use hash::{Hash, ParseHashError};

@@ -1,0 +1,22 @@
+//! Runeloom is a live-editing multiplayer sandbox server.
+//!
+//! The crate is mostly the `runeloom` command. Its one library part is [`content`], a Merkle store
+//! for folders that change while they are served.
+
+pub mod content;
+
+mod cli;
+mod format;
+mod host;
+mod identity;
+mod model;
+mod protocol;
+mod room;
+mod rules;
+mod saves;
+mod server;
+mod sim;
+mod world;
+
+#[doc(hidden)]
+pub use cli::main;

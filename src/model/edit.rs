@@ -1,0 +1,234 @@
+//! The one way in which designs and overlays change.
+//!
+//! The server puts edits in one order and the last writer wins per property. An operation on
+//! something that is gone does nothing, so any edit can be rebased on any other.
+
+use serde::{Deserialize, Serialize};
+
+use super::*;
+
+pub const MAX_OPS: usize = 100_000;
+/// The most wisps and creatures that an overlay may drop or take away.
+pub const MAX_OVERLAY_ACTORS: usize = 2 * MAX_CREATURES;
+
+/// Names an edit for good, so that sending it twice is harmless.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct EditId {
+    pub stream: StreamId,
+    /// Counts up from 1 within the stream.
+    pub seq: u32,
+}
+
+/// A batch of operations that applies whole or not at all.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Edit {
+    pub id: EditId,
+    /// The level and design that its author was looking at, which the room may have left since.
+    pub level: LevelId,
+    pub design: DesignId,
+    pub ops: Vec<Op>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "op", rename_all = "kebab-case")]
+pub enum Op {
+    /// Does nothing if the id is taken.
+    AddRune {
+        id: RuneId,
+        rune: Rune,
+    },
+    /// Takes its threads with it.
+    RemoveRune {
+        id: RuneId,
+    },
+    MoveRune {
+        id: RuneId,
+        at: Point,
+    },
+    /// Null goes back to the default.
+    SetRune {
+        id: RuneId,
+        setting: Name,
+        value: Option<Value>,
+    },
+    /// Does nothing unless both runes are there.
+    AddThread {
+        thread: Thread,
+    },
+    RemoveThread {
+        thread: Thread,
+    },
+    /// Null wipes the paint off, and the level's own tile shows.
+    Paint {
+        at: Cell,
+        tile: Option<Tile>,
+    },
+    DropActor {
+        id: PlacementId,
+        actor: Dropped,
+    },
+    /// Takes a wisp or creature away, whether the level or an editor put it there.
+    RemoveActor {
+        id: PlacementId,
+    },
+    ClearOverlay,
+}
+
+impl Op {
+    /// Whether a run could go differently after it.
+    pub fn affects_the_run(&self) -> bool {
+        !matches!(self, Self::MoveRune { .. })
+    }
+
+    fn check(&self) -> Result<(), EditError> {
+        let on_the_loom =
+            |at: &Point| at.is_on_the_loom().then_some(()).ok_or(EditError::OffTheLoom);
+        let on_a_map =
+            |at: &Cell| (at.0.max(at.1) < MAX_MAP_SIDE).then_some(()).ok_or(EditError::OffTheMap);
+        match self {
+            Self::AddRune { rune, .. } => on_the_loom(&rune.at).and(few_enough(&rune.settings)),
+            Self::MoveRune { at, .. } => on_the_loom(at),
+            Self::Paint { at, tile } => {
+                on_a_map(at).and(tile.as_ref().map_or(Ok(()), |tile| few_enough(&tile.settings)))
+            }
+            Self::DropActor { id, actor } if id.wisp().is_some() != (&*actor.kind == WISP) => {
+                Err(EditError::WispId)
+            }
+            Self::DropActor { actor, .. } => on_a_map(&actor.at).and(few_enough(&actor.settings)),
+            _ => Ok(()),
+        }
+    }
+}
+
+fn few_enough(settings: &Settings) -> Result<(), EditError> {
+    (settings.len() <= MAX_SETTINGS)
+        .then_some(())
+        .ok_or(EditError::TooMany("settings", MAX_SETTINGS))
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum EditError {
+    #[error("that would make more than {1} {0}")]
+    TooMany(&'static str, usize),
+    #[error("a rune must lie within {LOOM_REACH} of the loom's origin")]
+    OffTheLoom,
+    #[error("a map has at most {MAX_MAP_SIDE} columns and rows")]
+    OffTheMap,
+    #[error("wisps, and only wisps, have the ids `wisp-1` to `wisp-{MAX_WISPS}`")]
+    WispId,
+}
+
+/// Applies all of `ops`, or leaves both `design` and `overlay` as they were.
+pub fn apply(ops: &[Op], design: &mut Design, overlay: &mut Overlay) -> Result<(), EditError> {
+    if ops.len() > MAX_OPS {
+        return Err(EditError::TooMany("operations in one edit", MAX_OPS));
+    }
+    ops.iter().try_for_each(Op::check)?;
+    // Nearly every edit is too small to reach a limit, and is spared the copy.
+    if is_far_from_limits(ops, design, overlay) {
+        apply_unchecked(ops, design, overlay);
+        return Ok(());
+    }
+    let (mut new_design, mut new_overlay) = (design.clone(), overlay.clone());
+    apply_unchecked(ops, &mut new_design, &mut new_overlay);
+    new_design.runes.values().try_for_each(|rune| few_enough(&rune.settings))?;
+    if let Some((what, _, most)) =
+        sizes(&new_design, &new_overlay).into_iter().find(|(_, size, most)| size > most)
+    {
+        return Err(EditError::TooMany(what, most));
+    }
+    (*design, *overlay) = (new_design, new_overlay);
+    Ok(())
+}
+
+fn sizes(design: &Design, overlay: &Overlay) -> [(&'static str, usize, usize); 3] {
+    [
+        ("runes", design.runes.len(), MAX_RUNES),
+        ("threads", design.threads.len(), MAX_THREADS),
+        ("dropped or removed creatures", overlay.actors.len(), MAX_OVERLAY_ACTORS),
+    ]
+}
+
+fn is_far_from_limits(ops: &[Op], design: &Design, overlay: &Overlay) -> bool {
+    let mut most_settings = 0;
+    let mut settings_added = 0;
+    for op in ops {
+        match op {
+            Op::AddRune { rune, .. } => most_settings = most_settings.max(rune.settings.len()),
+            Op::SetRune { id, .. } => {
+                let held = design.runes.get(id).map_or(0, |rune| rune.settings.len());
+                most_settings = most_settings.max(held);
+                settings_added += 1;
+            }
+            _ => {}
+        }
+    }
+    most_settings + settings_added <= MAX_SETTINGS
+        && sizes(design, overlay).iter().all(|(_, size, most)| size + ops.len() <= *most)
+}
+
+fn apply_unchecked(ops: &[Op], design: &mut Design, overlay: &mut Overlay) {
+    // Threads of removed runes go in one pass, so that deleting a large selection stays linear.
+    let mut removed = std::collections::BTreeSet::new();
+    let sweep = |design: &mut Design, removed: &mut std::collections::BTreeSet<RuneId>| {
+        if !removed.is_empty() {
+            design
+                .threads
+                .retain(|thread| !removed.contains(&thread.from) && !removed.contains(&thread.to));
+            removed.clear();
+        }
+    };
+    for op in ops {
+        match op {
+            Op::AddRune { id, rune } => {
+                if removed.contains(id) {
+                    sweep(design, &mut removed);
+                }
+                design.runes.entry(id.clone()).or_insert_with(|| rune.clone());
+            }
+            Op::RemoveRune { id } => removed.extend(design.runes.remove(id).map(|_| id.clone())),
+            Op::MoveRune { id, at } => {
+                design.runes.entry(id.clone()).and_modify(|rune| rune.at = *at);
+            }
+            Op::SetRune { id, setting, value } => {
+                design.runes.entry(id.clone()).and_modify(|rune| {
+                    match value {
+                        Some(value) => rune.settings.insert(setting.clone(), value.clone()),
+                        None => rune.settings.remove(setting),
+                    };
+                });
+            }
+            Op::AddThread { thread } => {
+                if design.runes.contains_key(&thread.from) && design.runes.contains_key(&thread.to)
+                {
+                    design.threads.insert(thread.clone());
+                }
+            }
+            Op::RemoveThread { thread } => {
+                design.threads.remove(thread);
+            }
+            Op::Paint { at, tile: Some(tile) } => {
+                overlay.tiles.insert(*at, tile.clone());
+            }
+            Op::Paint { at, tile: None } => {
+                overlay.tiles.remove(at);
+            }
+            Op::DropActor { id, actor } => {
+                overlay.actors.insert(id.clone(), Some(actor.clone()));
+            }
+            // A dropped creature leaves nothing behind. A wisp's id may hide one of the level's.
+            Op::RemoveActor { id } => {
+                if id.wisp().is_none() && matches!(overlay.actors.get(id), Some(Some(_))) {
+                    overlay.actors.remove(id);
+                } else {
+                    overlay.actors.insert(id.clone(), None);
+                }
+            }
+            Op::ClearOverlay => *overlay = Overlay::default(),
+        }
+    }
+    sweep(design, &mut removed);
+}

@@ -1,0 +1,84 @@
+//! A level, as its file describes it.
+
+use std::collections::BTreeMap;
+
+use super::{Cell, Facing, Name, PlacementId, Settings};
+
+pub const MAX_MAP_SIDE: u16 = 256;
+pub const MAX_WISPS: u8 = 32;
+/// The most wisps in a level that is not a sandbox.
+pub const MAX_PUZZLE_WISPS: u8 = 4;
+/// The most creatures on a map at once.
+pub const MAX_CREATURES: usize = 2_000;
+pub const MAX_LIMIT: u32 = 12_000;
+/// The `kind` that places a wisp, and the tag that every wisp has.
+pub const WISP: &str = "wisp";
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Level {
+    pub name: String,
+    /// What to do, in a sentence or two.
+    pub goal: String,
+    /// Levels are listed by this, then by id.
+    pub order: i32,
+    /// Steps allowed for a gold star.
+    pub limit: Option<u32>,
+    /// It never ends: a wisp that is lost or leaves starts again.
+    pub sandbox: bool,
+    /// The tile of each cell. Rows may differ in length.
+    pub rows: Vec<Vec<Name>>,
+    /// Wisps, creatures and tiles put down when a run starts, each drawn on its own.
+    pub placements: Vec<Placement>,
+    /// One of these is drawn, and its placements follow the others.
+    pub variants: Vec<Vec<Placement>>,
+    /// Mechanics that the level turns on, with their settings, or off.
+    pub mechanics: BTreeMap<Name, Option<Settings>>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Placement {
+    /// The same for as long as the placement reads the same, wherever it stands in the file.
+    pub id: PlacementId,
+    /// A tile, a creature or [`WISP`].
+    pub kind: Name,
+    /// One of these is drawn. Never empty.
+    pub at: Vec<Cell>,
+    /// One of these is drawn. Never empty.
+    pub facing: Vec<Facing>,
+    pub settings: Settings,
+}
+
+impl Level {
+    pub fn width(&self) -> u16 {
+        self.rows.iter().map(Vec::len).max().unwrap_or(0) as u16
+    }
+
+    pub fn height(&self) -> u16 {
+        self.rows.len() as u16
+    }
+
+    pub fn max_wisps(&self) -> u8 {
+        if self.sandbox { MAX_WISPS } else { MAX_PUZZLE_WISPS }
+    }
+}
+
+impl PlacementId {
+    pub fn of_wisp(number: u8) -> Self {
+        format!("{WISP}-{number}").parse().expect("a word and a number make an id")
+    }
+
+    /// The number of the wisp that this places, if it places one.
+    pub fn wisp(&self) -> Option<u8> {
+        let number = self.strip_prefix(WISP)?.strip_prefix('-')?.parse().ok()?;
+        ((1..=MAX_WISPS).contains(&number) && *self == Self::of_wisp(number)).then_some(number)
+    }
+}
+
+/// How a run, or one wisp's part in it, ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "kebab-case")]
+pub enum Outcome {
+    Won,
+    Lost,
+}

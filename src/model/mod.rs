@@ -1,0 +1,21 @@
+//! The nouns of the game: hexes, ids, levels, designs and edits. Plain data that knows nothing else.
+
+mod catalogue;
+mod design;
+mod edit;
+mod hex;
+mod ids;
+mod level;
+mod overlay;
+mod settings;
+mod sheet;
+
+pub use catalogue::*;
+pub use design::*;
+pub use edit::*;
+pub use hex::*;
+pub use ids::*;
+pub use level::*;
+pub use overlay::*;
+pub use settings::*;
+pub use sheet::*;

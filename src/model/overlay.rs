@@ -1,0 +1,56 @@
+//! What a room's editors have changed on a level. It lies over the level's file, so the author's
+//! saves keep arriving underneath.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Cell, Facing, Name, PlacementId, Settings};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Overlay {
+    /// Painted cells, as `[cell, tile]` pairs.
+    #[serde(with = "pairs")]
+    #[cfg_attr(test, ts(as = "Vec<(Cell, Tile)>"))]
+    pub tiles: BTreeMap<Cell, Tile>,
+    /// Wisps and creatures dropped on the map. Null takes away the level's own of that id.
+    pub actors: BTreeMap<PlacementId, Option<Dropped>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Tile {
+    pub kind: Name,
+    #[serde(default)]
+    pub settings: Settings,
+}
+
+/// Where a wisp or a creature starts.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Dropped {
+    /// A creature, or `wisp` under an id of the form `wisp-N`.
+    pub kind: Name,
+    pub at: Cell,
+    pub facing: Facing,
+    #[serde(default)]
+    pub settings: Settings,
+}
+
+/// A map as a list of pairs, since neither JSON nor JavaScript has lists as keys.
+mod pairs {
+    use serde::{Deserializer, Serializer};
+
+    use super::*;
+
+    pub fn serialize<S: Serializer>(map: &BTreeMap<Cell, Tile>, to: S) -> Result<S::Ok, S::Error> {
+        to.collect_seq(map)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(
+        from: D,
+    ) -> Result<BTreeMap<Cell, Tile>, D::Error> {
+        Vec::<(Cell, Tile)>::deserialize(from).map(BTreeMap::from_iter)
+    }
+}

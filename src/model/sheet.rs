@@ -1,0 +1,32 @@
+//! Levels as clients read them, from the files under `derived/`.
+
+use serde::Serialize;
+
+use super::LevelId;
+
+/// An entry of `derived/levels.json`, which lists a world's levels in order.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct LevelEntry {
+    pub id: LevelId,
+    pub name: String,
+    pub goal: String,
+    pub sandbox: bool,
+}
+
+/// `derived/levels/<id>.json`.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct LevelSheet {
+    #[serde(flatten)]
+    pub entry: LevelEntry,
+    pub limit: Option<u32>,
+    pub width: u16,
+    pub height: u16,
+    /// A tile's glyph for each cell, one code point each. A row may be shorter than `width`.
+    pub rows: Vec<String>,
+    /// The most wisps that it can hold.
+    pub max_wisps: u8,
+    /// Paths under `assets/` to have at hand before showing it, the palette's icons included.
+    pub assets: Vec<String>,
+}

@@ -1,0 +1,52 @@
+//! JSON: the HTTP API, and the files under `derived/`.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    content::Hash,
+    model::{LevelId, RoomId, WorldId},
+};
+
+/// The answer to `GET api/lobby`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Lobby {
+    pub worlds: Vec<LobbyWorld>,
+    /// The server's address for other machines, ending in `/`. Null if it listens on loopback only.
+    pub base: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct LobbyWorld {
+    pub id: WorldId,
+    pub name: String,
+    pub root: Hash,
+}
+
+/// The body of `POST api/rooms`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+pub struct NewRoom {
+    pub world: WorldId,
+    /// The world's first level if left out.
+    pub level: Option<LevelId>,
+    /// The player's key, as in the hello. It makes them the room's host.
+    pub key: String,
+}
+
+/// The answer to `POST api/rooms`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct RoomMade {
+    pub room: RoomId,
+    /// The token for editors.
+    pub token: String,
+}
+
+/// The body of any answer from `api/` that is not a success.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct ApiError {
+    pub error: String,
+}

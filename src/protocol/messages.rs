@@ -1,0 +1,193 @@
+//! What is said on the socket.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::Step;
+use crate::{
+    content::Hash,
+    format::Diagnostic,
+    model::{Design, DesignId, Edit, EditId, LevelId, Overlay, RoomId, StreamId, WorldId},
+};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "type", rename_all = "kebab-case")]
+pub enum ClientMessage {
+    /// First, and only once.
+    Hello(Hello),
+    Edit(Edit),
+    /// Takes the room to another level. What was built for this one is kept.
+    Visit {
+        level: LevelId,
+    },
+    Play,
+    Pause,
+    /// Pauses, and takes one step.
+    Step,
+    /// Back to step 0, with a fresh seed unless one is given.
+    Restart {
+        #[serde(default)]
+        #[cfg_attr(test, ts(optional))]
+        seed: Option<u32>,
+    },
+    /// Steps a second.
+    Speed {
+        speed: u32,
+    },
+    /// Changes the sender's own name.
+    Rename {
+        name: String,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Hello {
+    pub version: u32,
+    /// The player's own secret: 32 to 64 hex digits that the client made at random, and keeps.
+    pub key: String,
+    pub name: String,
+    pub room: RoomId,
+    /// From the link. It decides the role.
+    pub token: String,
+    /// Streams with edits that were never acknowledged. The welcome says how far each got.
+    #[serde(default)]
+    pub resume: Vec<StreamId>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "type", rename_all = "kebab-case")]
+pub enum ServerMessage {
+    /// Answers the hello. A snapshot follows.
+    Welcome(Welcome),
+    /// Replaces all that the client knows of the room: on joining, on a change of level, and when
+    /// it has fallen behind.
+    Snapshot(Box<Snapshot>),
+    /// Edits that are now durable, in the server's order. To its author, each is the
+    /// acknowledgement. `revision` is the room's after the last.
+    Edits {
+        revision: u32,
+        edits: Vec<Edit>,
+    },
+    /// The sender's edit had been applied before, and is part of what it has been shown.
+    Duplicate {
+        id: EditId,
+    },
+    /// The sender's edit was not applied, and never will be.
+    Rejected {
+        id: EditId,
+        reason: String,
+    },
+    /// The sender's other request was not carried out.
+    Refused {
+        reason: String,
+    },
+    Frame(Frame),
+    Run(RunStatus),
+    People(People),
+    /// What is wrong with the world's files now. With any error, the last good world runs on.
+    Problems {
+        problems: Vec<Diagnostic>,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Welcome {
+    pub version: u32,
+    pub you: PeerId,
+    pub role: Role,
+    pub room: RoomId,
+    pub name: String,
+    pub world: WorldId,
+    pub links: Links,
+}
+
+/// One connection to a room.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct PeerId(pub u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "kebab-case")]
+pub enum Role {
+    /// An editor with the key that made the room.
+    Host,
+    Editor,
+    Spectator,
+}
+
+/// How to invite others. A link is `<base>play#<room>.<token>` or `<base>watch#<room>.<token>`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Links {
+    /// The server's address for other machines, ending in `/`. Null if it listens on loopback only.
+    pub base: Option<String>,
+    /// The token for editors. Null for a spectator.
+    pub edit: Option<String>,
+    /// The token for spectators.
+    pub watch: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Snapshot {
+    pub root: Hash,
+    /// How many edits the room has applied.
+    pub revision: u32,
+    pub level: LevelId,
+    pub design_id: DesignId,
+    pub design: Design,
+    pub overlay: Overlay,
+    /// For this connection's streams, the last edit of each that the snapshot includes.
+    pub applied: BTreeMap<StreamId, u32>,
+    pub run: RunStatus,
+    /// The run as it stands, as one step with `reset`.
+    pub view: Step,
+    pub people: People,
+    pub problems: Vec<Diagnostic>,
+}
+
+/// Steps of the run under one root and one revision. A new root is announced by the first frame
+/// that carries it: fetch it before drawing anything from that frame on.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Frame {
+    pub root: Hash,
+    pub revision: u32,
+    pub steps: Vec<Step>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct RunStatus {
+    pub playing: bool,
+    /// Steps a second.
+    pub speed: u32,
+    pub seed: u32,
+    /// Its design, level or rules changed on the way, so it wins nothing.
+    pub changed: bool,
+    /// A rule failed. The run waits until the rules or the design change.
+    pub fault: Option<Diagnostic>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct People {
+    pub editors: Vec<Person>,
+    pub spectators: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Person {
+    pub id: PeerId,
+    pub name: String,
+    pub role: Role,
+    /// Their colour, as a hue in degrees. It follows from their key.
+    pub hue: u16,
+}

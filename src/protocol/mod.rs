@@ -1,0 +1,17 @@
+//! Every message on the wire. The client's types are generated from these.
+//!
+//! Socket messages are MessagePack maps with a `type`; unknown fields are ignored. The HTTP API and
+//! the files under `derived/` are JSON.
+
+mod api;
+#[cfg(test)]
+mod generate;
+mod messages;
+mod step;
+
+pub use api::*;
+pub use messages::*;
+pub use step::*;
+
+/// Sent in the hello. It changes only when an older client could no longer follow.
+pub const VERSION: u32 = 1;
