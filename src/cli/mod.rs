@@ -1,5 +1,101 @@
 //! The command line: a file per subcommand.
+//!
+//! Results go to stdout; logs and progress go to stderr. The exit status is 0 when the job was
+//! done, 1 for bad input or failure, and 2 for bad usage.
 
-pub fn main() -> std::process::ExitCode {
-    std::process::ExitCode::FAILURE
+use std::{
+    io::{self, IsTerminal, Write},
+    process::ExitCode,
+};
+
+use clap::{Parser, Subcommand};
+use tracing_subscriber::EnvFilter;
+
+use crate::format::{Diagnostic, printable};
+
+/// A live-editing multiplayer sandbox: weave rune networks together, and rewrite the world's
+/// rules while it runs. With no command, it serves.
+#[derive(Parser)]
+#[command(version, args_conflicts_with_subcommands = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {}
+
+type Result<T = ()> = std::result::Result<T, Failure>;
+
+/// Why a command could not do its job.
+#[derive(Debug)]
+enum Failure {
+    Message(String),
+    Files(Vec<Diagnostic>),
+    Io(io::Error),
+}
+
+impl Failure {
+    fn new(message: impl ToString) -> Self {
+        Self::Message(message.to_string())
+    }
+}
+
+impl From<Vec<Diagnostic>> for Failure {
+    fn from(diagnostics: Vec<Diagnostic>) -> Self {
+        Self::Files(diagnostics)
+    }
+}
+
+impl From<Diagnostic> for Failure {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self::Files(vec![diagnostic])
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        Self::Io(error)
+    }
+}
+
+fn stderr_has_colour() -> bool {
+    io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+}
+
+/// Writes to stderr, and has nowhere to complain if that is closed.
+fn tell(text: &str) {
+    let _ = writeln!(io::stderr(), "{text}");
+}
+
+fn report(diagnostics: &[Diagnostic]) {
+    for diagnostic in diagnostics {
+        tell(&diagnostic.report(stderr_has_colour()));
+    }
+}
+
+fn dispatch(cli: Cli) -> Result {
+    match cli.command {
+        None => Err(Failure::new("no command")),
+    }
+}
+
+/// Runs the `runeloom` command with the process's arguments.
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    tracing_subscriber::fmt()
+        .with_env_filter(EnvFilter::try_from_env("RUNELOOM_LOG").unwrap_or_else(|_| "info".into()))
+        .with_writer(io::stderr)
+        .with_ansi(stderr_has_colour())
+        .with_target(false)
+        .init();
+    match dispatch(cli) {
+        Ok(()) => return ExitCode::SUCCESS,
+        // Whoever reads our output, such as `head`, has all that it wants.
+        Err(Failure::Io(error)) if error.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
+        Err(Failure::Io(error)) => tell(&format!("error: {error}")),
+        Err(Failure::Message(message)) => tell(&format!("error: {}", printable(&message))),
+        Err(Failure::Files(diagnostics)) => report(&diagnostics),
+    }
+    ExitCode::FAILURE
 }

@@ -1,0 +1,3 @@
+//! Tests of the real binary, files and sockets. They share one test binary, to link only once.
+
+mod support;
