@@ -12,6 +12,20 @@ impl Hash {
     pub fn of(bytes: &[u8]) -> Self {
         Self(blake3::hash(bytes).into())
     }
+
+    pub(super) fn finish(hasher: &blake3::Hasher) -> Self {
+        Self(hasher.finalize().into())
+    }
+
+    /// Much quicker than formatting, which counts in a listing of thousands.
+    pub(super) fn hex(&self) -> [u8; 64] {
+        let mut hex = [0; 64];
+        for (pair, byte) in hex.chunks_exact_mut(2).zip(self.0) {
+            let digit = |nibble: u8| b"0123456789abcdef"[usize::from(nibble)];
+            (pair[0], pair[1]) = (digit(byte >> 4), digit(byte & 15));
+        }
+        hex
+    }
 }
 
 /// The text was not 64 lowercase hex digits.

@@ -1,5 +1,40 @@
-//! A Merkle store for folders.
+//! A Merkle store for folders that change while they are served.
+//!
+//! A [`Snapshot`] is a folder at one moment, named by one root [`Hash`](struct@Hash). Its files'
+//! bytes are in a [`Store`]. [`Published`] is the part of a store that a server may hand out.
+//!
+//! ```
+//! use runeloom::content::{Published, Snapshot, Store};
+//!
+//! let store = Store::memory();
+//! let files = [("art/fox.svg", "<svg/>"), ("notes/secret.txt", "not yet")];
+//! let all = Snapshot::empty().with_files(&store, files.map(|(p, b)| (p.into(), b.into())))?;
+//!
+//! let published = Published::new(store);
+//! published.publish("main", &all.without("notes"));
+//! let fetch = |path| published.get(all.file(path).unwrap().hash);
+//! assert_eq!(fetch("art/fox.svg")?, Some("<svg/>".into()));
+//! assert_eq!(fetch("notes/secret.txt")?, None);
+//! # Ok::<(), runeloom::content::Error>(())
+//! ```
 
+#![warn(missing_docs)]
+
+mod disk;
+mod error;
 mod hash;
+mod listing;
+mod load;
+mod name;
+mod published;
+mod snapshot;
+mod store;
+mod tree;
 
+pub use error::Error;
 pub use hash::{Hash, ParseHashError};
+pub use listing::MAX_LISTING_BYTES;
+pub use published::{Published, RECENT_ROOTS};
+pub use snapshot::{Change, Object, Snapshot};
+pub use store::Store;
+pub use tree::{MAX_DEPTH, MAX_ENTRIES, MAX_SIZE};

@@ -1,0 +1,59 @@
+//! A folder as text. A folder has exactly one listing, so parsing accepts nothing else.
+
+use std::io::Write;
+
+use super::{Error, Hash, Object, name};
+
+const HEADER: &str = "runeloom-tree 1\n";
+/// The most bytes in one folder's listing.
+pub const MAX_LISTING_BYTES: u64 = 16 << 20;
+
+/// `lines` are sorted, and a folder's name ends in a slash.
+pub(super) fn encode<'a>(lines: impl ExactSizeIterator<Item = (&'a str, Object)>) -> Vec<u8> {
+    let mut text = Vec::with_capacity(HEADER.len() + lines.len() * 96);
+    text.extend_from_slice(HEADER.as_bytes());
+    for (name, object) in lines {
+        text.extend_from_slice(&object.hash.hex());
+        writeln!(text, " {} {name}", object.size).expect("a vector takes every write");
+    }
+    text
+}
+
+/// The lines of the listing named `hash`. A folder's name keeps its slash.
+pub(super) fn parse(hash: Hash, bytes: &[u8]) -> Result<Vec<(&str, Object)>, Error> {
+    let bad = |reason: String| Error::BadListing { hash, reason };
+    check_length(bytes)?;
+    let text = str::from_utf8(bytes).map_err(|_| bad("it is not UTF-8".into()))?;
+    let Some(body) = text.strip_prefix(HEADER) else {
+        return Err(bad(format!("its first line is not `{}`", HEADER.trim_end())));
+    };
+    let mut lines: Vec<(&str, Object)> = Vec::new();
+    for (line, number) in body.split_inclusive('\n').zip(2..) {
+        let line = parse_line(line).map_err(|reason| bad(format!("line {number}: {reason}")))?;
+        if lines.last().is_some_and(|last| last.0 >= line.0) {
+            return Err(bad(format!("line {number}: a name is repeated or out of order")));
+        }
+        lines.push(line);
+    }
+    Ok(lines)
+}
+
+pub(super) fn check_length(listing: &[u8]) -> Result<(), Error> {
+    if listing.len() as u64 > MAX_LISTING_BYTES {
+        return Err(Error::TooLarge { what: "bytes in one listing", most: MAX_LISTING_BYTES });
+    }
+    Ok(())
+}
+
+fn parse_line(line: &str) -> Result<(&str, Object), &'static str> {
+    const SHAPE: &str = "a line is a hash, a size and a name";
+    let line = line.strip_suffix('\n').ok_or("the line has no line feed")?;
+    let (hash, rest) = line.split_once(' ').ok_or(SHAPE)?;
+    let (size, name) = rest.split_once(' ').ok_or(SHAPE)?;
+    let hash = hash.parse().map_err(|_| "a hash is 64 lowercase hex digits")?;
+    let is_plain = size == "0" || size.starts_with(|first| matches!(first, '1'..='9'));
+    let size = size.parse().ok().filter(|_| is_plain);
+    let size = size.ok_or("a size is a decimal number with no sign or leading zero")?;
+    name::check(name.strip_suffix('/').unwrap_or(name))?;
+    Ok((name, Object { hash, size }))
+}
