@@ -1,7 +1,8 @@
 //! A Merkle store for folders that change while they are served.
 //!
 //! A [`Snapshot`] is a folder at one moment, named by one root [`Hash`](struct@Hash). Its files'
-//! bytes are in a [`Store`]. [`Published`] is the part of a store that a server may hand out.
+//! bytes are in a [`Store`]. A [`Scanner`] makes snapshots of a folder on disk, and a [`Watcher`]
+//! does so at each save. [`Published`] is the part of a store that a server may hand out.
 //!
 //! ```
 //! use runeloom::content::{Published, Snapshot, Store};
@@ -22,19 +23,28 @@
 
 mod disk;
 mod error;
+mod events;
+mod file;
 mod hash;
 mod listing;
 mod load;
+mod mirror;
 mod name;
+mod pending;
 mod published;
+mod scan;
+mod scope;
 mod snapshot;
 mod store;
 mod tree;
+mod watch;
 
 pub use error::Error;
 pub use hash::{Hash, ParseHashError};
 pub use listing::MAX_LISTING_BYTES;
 pub use published::{Published, RECENT_ROOTS};
+pub use scan::{Scan, Scanner, Warning};
 pub use snapshot::{Change, Object, Snapshot};
 pub use store::Store;
 pub use tree::{MAX_DEPTH, MAX_ENTRIES, MAX_SIZE};
+pub use watch::{WatchOptions, Watcher};

@@ -81,6 +81,23 @@ impl Tree {
         Self::seal(entries)
     }
 
+    /// Like [`Tree::new`], but spared the work that `self` has done already.
+    pub fn replaced(
+        self: &Arc<Self>,
+        path: &str,
+        mut entries: Vec<Entry>,
+    ) -> Result<Arc<Self>, Error> {
+        entries.sort_by(|a, b| a.key.cmp(&b.key));
+        let pairs = || entries.iter().zip(&self.entries);
+        if entries.len() != self.entries.len() || pairs().any(|(new, old)| new.key != old.key) {
+            Self::new(path, entries)
+        } else if pairs().all(|(new, old)| new.node.object() == old.node.object()) {
+            Ok(self.clone())
+        } else {
+            Self::seal(entries)
+        }
+    }
+
     pub fn empty() -> Arc<Self> {
         Self::seal(Vec::new()).expect("nothing is within every limit")
     }
