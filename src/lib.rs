@@ -6,6 +6,7 @@
 pub mod content;
 
 mod cli;
+mod embedded;
 mod format;
 mod host;
 mod identity;

@@ -3,6 +3,9 @@
 //! Results go to stdout; logs and progress go to stderr. The exit status is 0 when the job was
 //! done, 1 for bad input or failure, and 2 for bad usage.
 
+mod init;
+mod sync;
+
 use std::{
     io::{self, IsTerminal, Write},
     process::ExitCode,
@@ -23,7 +26,12 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    /// Write an editable copy of the built-in world
+    Init(init::Args),
+    /// Use the content store alone, on any folder
+    Sync(sync::Args),
+}
 
 type Result<T = ()> = std::result::Result<T, Failure>;
 
@@ -76,6 +84,8 @@ fn report(diagnostics: &[Diagnostic]) {
 
 fn dispatch(cli: Cli) -> Result {
     match cli.command {
+        Some(Command::Init(args)) => init::run(args),
+        Some(Command::Sync(args)) => sync::run(args),
         None => Err(Failure::new("no command")),
     }
 }
