@@ -56,8 +56,8 @@ impl Disk {
         if self.has_intact(hash) {
             return Ok(());
         }
-        let mut draft = self.draft()?;
-        draft.write_all(bytes)?;
+        let draft = self.draft()?;
+        draft.as_file().write_all(bytes).map_err(at(&self.dir))?;
         self.admit(draft, hash)
     }
 
@@ -127,11 +127,13 @@ impl Disk {
     }
 }
 
+/// Drafts are written as plain files: an error that gave a draft's random name would look like a
+/// new error at every try.
 struct Hashing(NamedTempFile, blake3::Hasher);
 
 impl Write for Hashing {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let written = self.0.write(bytes)?;
+        let written = self.0.as_file().write(bytes)?;
         self.1.update(&bytes[..written]);
         Ok(written)
     }
