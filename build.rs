@@ -33,7 +33,7 @@ fn main() {
 }
 
 fn build() -> Result {
-    let out = PathBuf::from(setting("OUT_DIR").ok_or("build with Cargo")?);
+    let out = PathBuf::from(env::var_os("OUT_DIR").ok_or("build with Cargo")?);
     check_cxx()?;
     let client = match setting("RUNELOOM_CLIENT").map(PathBuf::from) {
         Some(built) => {

@@ -222,8 +222,9 @@ impl Worker {
         };
         let doubt = self.doubt.take();
         let at_the_latest = doubt.as_ref().map_or(now + LONGEST_WAIT, |doubt| doubt.at_the_latest);
-        let until = doubt.filter(|doubt| doubt.finding == finding).map(|doubt| doubt.until);
-        let until = until.unwrap_or(now + patience);
+        // An event may since have explained what a sweep found first.
+        let earlier = doubt.filter(|doubt| doubt.finding == finding);
+        let until = earlier.map_or(now + patience, |doubt| doubt.until.min(now + patience));
         if (is_overtaken || now < until) && now < at_the_latest {
             self.next_sweep = self.next_sweep.min(until.max(now + UNEXPLAINED));
             self.doubt = Some(Doubt { finding, until, at_the_latest });

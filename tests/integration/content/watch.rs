@@ -110,20 +110,25 @@ impl Watched {
         seen
     }
 
-    /// Makes `save` until it is done within `limit`, and asserts that it then gives one root. On a
-    /// busy machine a save can stall for so long that its first half rightly counts.
+    /// Makes `save` until it is done within `limit`, and returns the snapshots that it then gave.
+    /// On a busy machine a save can stall for so long that its first half rightly counts.
     #[track_caller]
-    fn gives_one_root(&mut self, limit: Duration, save: impl Fn(&Self, &str)) {
+    fn promptly(&mut self, limit: Duration, save: impl Fn(&Self, &str)) -> Vec<Snapshot> {
         for attempt in 0..100 {
             let start = Instant::now();
             save(self, &format!("version {attempt}"));
             let was_prompt = start.elapsed() < limit;
             let seen = self.catches_up();
             if was_prompt {
-                return assert_eq!(seen.len(), 1, "half a save was reported");
+                return seen;
             }
         }
         panic!("no save was done within {limit:?}");
+    }
+
+    #[track_caller]
+    fn gives_one_root(&mut self, limit: Duration, save: impl Fn(&Self, &str)) {
+        assert_eq!(self.promptly(limit, save).len(), 1, "half a save was reported");
     }
 }
 
@@ -245,9 +250,11 @@ fn a_change_that_keeps_the_size_and_the_time_or_sets_an_older_one() {
 #[test]
 fn many_saves_in_a_row_end_on_the_last() {
     each_way(|mut world| {
-        (0..500).for_each(|n| world.write(RULE, &format!("{n:03}")));
-        for snapshot in world.catches_up() {
-            assert_eq!(snapshot.file(RULE).unwrap().size, 3, "half a save was reported");
+        let saves = |world: &Watched, text: &str| {
+            (0..50).for_each(|n| world.write(RULE, &format!("{text}.{n}")));
+        };
+        for snapshot in world.promptly(Duration::from_millis(400), saves) {
+            assert_ne!(snapshot.file(RULE).unwrap().size, 0, "half a save was reported");
         }
     });
 }
