@@ -1,0 +1,164 @@
+import { GRID } from "../loom/layout";
+import type { Vec } from "../model/vec";
+import { muted } from "./memory";
+import type { Table } from "./table";
+
+/** One thing that a user can do. Keys, buttons and menus all go through these. */
+export interface Action {
+  readonly label: string;
+  readonly group: "Run" | "Loom" | "View";
+  /** As `KeyboardEvent.key`, in lower case for letters, with `Mod+` for Control or Command. */
+  readonly keys: readonly string[];
+  /** A held key does it again and again. */
+  readonly repeats?: boolean;
+  enabled?(table: Table): boolean;
+  run(table: Table): void;
+}
+
+export const SPEEDS = [1, 2, 4, 8, 15, 30, 100, 1_000, 10_000];
+
+const mayEdit = ({ room }: Table): boolean => room.mayEdit.value;
+const maySteer = ({ room }: Table): boolean => room.mayEdit.value && room.online.value;
+const hasStones = (table: Table): boolean =>
+  mayEdit(table) && table.loom.editor.chosenStones.value.length > 0;
+
+function nextSpeed({ room }: Table, faster: boolean): number | undefined {
+  const now = room.run.value?.speed ?? 0;
+  return faster ? SPEEDS.find((speed) => speed > now) : SPEEDS.findLast((speed) => speed < now);
+}
+
+function changeSpeed(label: string, key: string, faster: boolean): Action {
+  return {
+    label,
+    group: "Run",
+    keys: [key],
+    enabled: (table) => maySteer(table) && nextSpeed(table, faster) !== undefined,
+    run(table) {
+      const speed = nextSpeed(table, faster);
+      if (speed) table.room.request({ type: "speed", speed });
+    },
+  };
+}
+
+function nudge(direction: string, by: Vec): Action {
+  return {
+    label: `Nudge ${direction.toLowerCase()}`,
+    group: "Loom",
+    keys: [`Arrow${direction}`],
+    repeats: true,
+    enabled: hasStones,
+    run: ({ loom }) => loom.editor.moveSelection(by),
+  };
+}
+
+function zoom(label: string, keys: string[], factor: number): Action {
+  return {
+    label,
+    group: "View",
+    keys,
+    repeats: true,
+    run: ({ pane, loom, map }) => (pane === "loom" ? loom.editor : map).camera.zoomBy(factor),
+  };
+}
+
+const registry = {
+  play: {
+    label: "Play or pause",
+    group: "Run",
+    keys: [" "],
+    enabled: maySteer,
+    run({ room, ending }) {
+      if (ending.value) room.request({ type: "restart" });
+      room.request({ type: room.run.value?.playing && !ending.value ? "pause" : "play" });
+    },
+  },
+  step: {
+    label: "Take one step",
+    group: "Run",
+    keys: ["."],
+    repeats: true,
+    enabled: (table) => maySteer(table) && !table.ending.value,
+    run: ({ room }) => room.request({ type: "step" }),
+  },
+  restart: {
+    label: "Restart",
+    group: "Run",
+    keys: ["r"],
+    enabled: maySteer,
+    run: ({ room }) => room.request({ type: "restart" }),
+  },
+  slower: changeSpeed("Slower", "[", false),
+  faster: changeSpeed("Faster", "]", true),
+  search: {
+    label: "Find a rune",
+    group: "Loom",
+    keys: ["/"],
+    enabled: mayEdit,
+    run: () => document.getElementById("rune-search")?.focus(),
+  },
+  selectAll: {
+    label: "Select all",
+    group: "Loom",
+    keys: ["Mod+a"],
+    enabled: mayEdit,
+    run: ({ loom, room }) => loom.editor.select(room.draft.value.runes.keys()),
+  },
+  duplicate: {
+    label: "Duplicate",
+    group: "Loom",
+    keys: ["Mod+d"],
+    enabled: hasStones,
+    run: ({ loom }) => loom.editor.duplicateSelection(),
+  },
+  delete: {
+    label: "Delete",
+    group: "Loom",
+    keys: ["Delete", "Backspace"],
+    enabled: (table) => mayEdit(table) && table.loom.editor.hasSelection,
+    run: ({ loom }) => loom.editor.deleteSelection(),
+  },
+  cancel: {
+    label: "Let go",
+    group: "Loom",
+    keys: ["Escape"],
+    run({ loom, popover }) {
+      if (popover.value) popover.value = undefined;
+      else loom.letGo();
+    },
+  },
+  nudgeLeft: nudge("Left", { x: -GRID, y: 0 }),
+  nudgeRight: nudge("Right", { x: GRID, y: 0 }),
+  nudgeUp: nudge("Up", { x: 0, y: -GRID }),
+  nudgeDown: nudge("Down", { x: 0, y: GRID }),
+  zoomIn: zoom("Zoom in", ["+", "="], 1.25),
+  zoomOut: zoom("Zoom out", ["-"], 0.8),
+  fit: {
+    label: "Fit to view",
+    group: "View",
+    keys: ["f"],
+    run: ({ pane, loom, map }) => (pane === "loom" ? loom.editor : map).fit(),
+  },
+  mute: {
+    label: "Mute or unmute",
+    group: "View",
+    keys: ["m"],
+    run() {
+      muted.value = !muted.value;
+    },
+  },
+  keys: {
+    label: "Show the keys",
+    group: "View",
+    keys: ["?"],
+    run({ popover }) {
+      popover.value = popover.value === "keys" ? undefined : "keys";
+    },
+  },
+} satisfies Record<string, Action>;
+
+export type ActionId = keyof typeof registry;
+export const ACTIONS: Record<ActionId, Action> = registry;
+
+export function isEnabled(action: Action, table: Table): boolean {
+  return action.enabled?.(table) ?? true;
+}

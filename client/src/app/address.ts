@@ -1,0 +1,40 @@
+import { httpDownload, Objects } from "../content/objects";
+import type { ApiError, RoomId } from "../protocol/generated";
+
+export type Door = "play" | "watch";
+
+/** The lobby's address. Every other is relative to it, so a proxy may serve under any path. */
+export const home = new URL(".", location.href);
+
+export const objects = new Objects(httpDownload(new URL("content/", home)));
+
+export function socketAddress(): URL {
+  const url = new URL("ws", home);
+  url.protocol = home.protocol === "https:" ? "wss:" : "ws:";
+  return url;
+}
+
+export function roomLink(door: Door, room: RoomId, token: string): string {
+  return `${door}#${room}.${token}`;
+}
+
+export function isRoomPage(): boolean {
+  return /\/(play|watch)$/.test(location.pathname);
+}
+
+export function roomInAddress(): { room: RoomId; token: string } | undefined {
+  const [, room, token] = /^#([\w-]{1,64})\.([\w-]+)/.exec(location.hash) ?? [];
+  return room && token ? { room, token } : undefined;
+}
+
+/** Gets, or with a body posts. A failure is thrown with the server's own words. */
+export async function api<Answer>(path: string, body?: object): Promise<Answer> {
+  const headers = { "content-type": "application/json" };
+  const request = body && { method: "POST", headers, body: JSON.stringify(body) };
+  const response = await fetch(new URL(`api/${path}`, home), request).catch(() => {
+    throw new Error("The server can't be reached.");
+  });
+  if (response.ok) return response.json();
+  const failure: Partial<ApiError> = await response.json().catch(() => ({}));
+  throw new Error(failure.error ?? `The server answered ${response.status}.`);
+}

@@ -1,0 +1,76 @@
+import { effect, type Signal, signal } from "@preact/signals";
+import { randomHex } from "../model/random";
+import type { RoomId } from "../protocol/generated";
+
+/** A room that this browser has been in. */
+export interface Visit {
+  readonly room: RoomId;
+  readonly name: string;
+  readonly level: string;
+  /** Relative to the lobby. */
+  readonly link: string;
+  readonly mayEdit: boolean;
+  readonly time: number;
+}
+
+const MAX_VISITS = 12;
+const PREFIX = "runeloom.";
+const MOODS = ["Amber", "Brisk", "Dusky", "Gentle", "Misty", "Mossy", "Nimble", "Quiet", "Silver"];
+const BEASTS = ["Badger", "Finch", "Fox", "Hare", "Heron", "Moth", "Newt", "Otter", "Owl", "Wren"];
+
+// Storage may be denied or full. The game then works, and forgets.
+function read(key: string): unknown {
+  try {
+    return JSON.parse(localStorage.getItem(PREFIX + key) ?? "null");
+  } catch {
+    return null;
+  }
+}
+
+function write(key: string, value: unknown): void {
+  try {
+    localStorage.setItem(PREFIX + key, JSON.stringify(value));
+  } catch {}
+}
+
+function remembered<T>(key: string, fallback: T, fits = (_: T): boolean => true): Signal<T> {
+  const stored = read(key) as T;
+  const value = signal(typeof stored === typeof fallback && fits(stored) ? stored : fallback);
+  effect(() => write(key, value.value));
+  return value;
+}
+
+function anyOf(words: string[]): string | undefined {
+  return words[Math.floor(Math.random() * words.length)];
+}
+
+export const playerKey = remembered("key", randomHex(16), (key) => /^[0-9a-f]{32,64}$/.test(key));
+export const playerName = remembered("name", `${anyOf(MOODS)} ${anyOf(BEASTS)}`);
+export const muted = remembered("muted", false);
+/** The loom's share of the space that it divides with the map. */
+export const split = remembered("split", 0.54, (share) => share > 0 && share < 1);
+
+function isVisit(visit: Partial<Visit> | null): visit is Visit {
+  return /^(play|watch)#/.test(String(visit?.link)) && typeof visit?.time === "number";
+}
+
+/** Latest first. It is read afresh each time, since other tabs add to it. */
+export function visits(): Visit[] {
+  const stored = read("visits");
+  return Array.isArray(stored) ? stored.filter(isVisit) : [];
+}
+
+export function rememberVisit(visit: Visit): void {
+  // Watching a room must not cost the link that edits it.
+  const known = visits().find(({ room, mayEdit }) => room === visit.room && mayEdit);
+  const kept = known && !visit.mayEdit ? { ...visit, link: known.link, mayEdit: true } : visit;
+  const others = visits().filter(({ room }) => room !== visit.room);
+  write("visits", [kept, ...others].slice(0, MAX_VISITS));
+}
+
+export function forgetVisit(room: RoomId): void {
+  write(
+    "visits",
+    visits().filter((visit) => visit.room !== room),
+  );
+}

@@ -1,0 +1,38 @@
+import type { Family } from "../protocol/generated";
+import type { Pen } from "./surface";
+
+/** The canvas's colours. `app/styles/base.css` has the page's. */
+export const INK = {
+  night: "#08171b",
+  text: "#e3f1ec",
+  faint: "#9bb8b4",
+  dark: "#4f7378",
+  lit: "#ffd666",
+  litCore: "#fff7d6",
+  chosen: "#8ff0dc",
+  danger: "#ff8a7a",
+} as const;
+
+export const FAMILY_INK: Record<Family, { rim: string; top: string; bottom: string }> = {
+  sense: { rim: "#6cc8f0", top: "#2b6583", bottom: "#16384d" },
+  logic: { rim: "#7fdba0", top: "#2f6d52", bottom: "#183e31" },
+  memory: { rim: "#c0a2f5", top: "#5b4a8c", bottom: "#312853" },
+  action: { rim: "#f7a56e", top: "#8f5233", bottom: "#542d1e" },
+};
+
+export const FONT = 'system-ui, "Segoe UI", "Noto Sans", sans-serif';
+
+export function disc(pen: Pen, x: number, y: number, radius: number): void {
+  pen.moveTo(x + radius, y);
+  pen.arc(x, y, radius, 0, 2 * Math.PI);
+}
+
+/** A soft round light. `colour` is `#rrggbb`. */
+export function glow(pen: Pen, x: number, y: number, radius: number, colour: string): void {
+  const light = pen.createRadialGradient(x, y, 0, x, y, radius);
+  light.addColorStop(0, `${colour}70`);
+  light.addColorStop(0.45, `${colour}2a`);
+  light.addColorStop(1, `${colour}00`);
+  pen.fillStyle = light;
+  pen.fillRect(x - radius, y - radius, 2 * radius, 2 * radius);
+}

@@ -1,0 +1,141 @@
+import { computed, signal } from "@preact/signals-core";
+import { Camera } from "../canvas/camera";
+import type { Room } from "../canvas/room";
+import { LOOM_REACH, type ThreadKey } from "../model/draft";
+import { randomHex } from "../model/random";
+import { type Box, boxAround, clamp, grow, type Vec } from "../model/vec";
+import type { Name, Op, Point, RuneId, Value } from "../protocol/generated";
+import { type Hit, hitAt } from "./hit";
+import { GRID, layOut, type Port, type Shift, STONE, type Stone, snap } from "./layout";
+
+/** What a gesture shows before it is an edit. */
+export type Sketch =
+  | { readonly type: "thread"; readonly start: Port; readonly end: Vec; readonly tied: boolean }
+  | { readonly type: "box"; readonly box: Box }
+  | { readonly type: "stone"; readonly kind: Name; readonly at: Vec };
+
+const NOTHING: ReadonlySet<string> = new Set();
+/** Room for a stone, its label and its threads. */
+const BERTH = { x: 10 * GRID, y: 9 * GRID };
+
+function pointOf({ x, y }: Vec): Point {
+  return [clamp(snap(x), -LOOM_REACH, LOOM_REACH), clamp(snap(y), -LOOM_REACH, LOOM_REACH)];
+}
+
+/** This page's selection and gestures on the loom, and the edits that they make. */
+export class Editor {
+  readonly camera = new Camera(0.08, 2.5);
+  readonly shift = signal<Shift | undefined>(undefined);
+  readonly sketch = signal<Sketch | undefined>(undefined);
+  readonly hover = signal<Hit | undefined>(undefined);
+  readonly runes = signal<ReadonlySet<RuneId>>(NOTHING);
+  readonly threads = signal<ReadonlySet<ThreadKey>>(NOTHING);
+
+  readonly content = computed(() => this.room.stage.scene.value?.content);
+  readonly flaws = computed(() => this.room.stage.scene.value?.view.flaws);
+  readonly layout = computed(() =>
+    layOut(this.room.draft.value, this.content.value?.kinds, this.shift.value),
+  );
+  /** A friend may have deleted part of the selection. These are what is left. */
+  readonly chosenStones = computed((): Stone[] =>
+    [...this.runes.value].flatMap((id) => this.layout.value.stones.get(id) ?? []),
+  );
+  readonly chosenStrands = computed(() =>
+    this.layout.value.strands.filter(({ key }) => this.threads.value.has(key)),
+  );
+
+  constructor(readonly room: Room) {}
+
+  get hasSelection(): boolean {
+    return this.chosenStones.value.length + this.chosenStrands.value.length > 0;
+  }
+
+  hitAt(world: Vec): Hit | undefined {
+    return hitAt(this.layout.value, world, this.camera.zoom);
+  }
+
+  select(runes: Iterable<RuneId> = [], threads: Iterable<ThreadKey> = []): void {
+    this.runes.value = new Set(runes);
+    this.threads.value = new Set(threads);
+  }
+
+  /** Selects what was hit, unless it is part of the selection already. */
+  include(hit: Hit | undefined): void {
+    if (!hit) this.select();
+    else if (hit.type === "strand") {
+      if (!this.threads.value.has(hit.strand.key)) this.select([], [hit.strand.key]);
+    } else {
+      const id = hit.type === "port" ? hit.port.rune : hit.stone.id;
+      if (!this.runes.value.has(id)) this.select([id]);
+    }
+  }
+
+  fit(): void {
+    const { stones } = this.layout.value;
+    const box = boxAround(stones.size > 0 ? stones.values() : [{ x: 0, y: 0 }]);
+    this.camera.fit(grow(box, STONE * 1.25), 24, 1);
+  }
+
+  place(kind: Name, at: Vec = this.freeSpot()): void {
+    const id = randomHex(6);
+    this.room.edit([{ op: "add-rune", id, rune: { kind, at: pointOf(at), settings: {} } }]);
+    this.select([id]);
+  }
+
+  tie(a: Port, b: Port): void {
+    const [from, to] = a.side === "output" ? [a, b] : [b, a];
+    const thread = { from: from.rune, output: from.name, to: to.rune, input: to.name };
+    this.room.edit([{ op: "add-thread", thread }]);
+  }
+
+  set(id: RuneId, setting: Name, value: Value | null): void {
+    this.room.edit([{ op: "set-rune", id, setting, value }]);
+  }
+
+  moveSelection(by: Vec): void {
+    if (by.x === 0 && by.y === 0) return;
+    this.room.edit(
+      this.chosenStones.value.map(({ id, rune }) => {
+        return { op: "move-rune", id, at: pointOf({ x: rune.at[0] + by.x, y: rune.at[1] + by.y }) };
+      }),
+    );
+  }
+
+  deleteSelection(): void {
+    this.room.edit([
+      ...this.chosenStrands.value.map(({ thread }): Op => ({ op: "remove-thread", thread })),
+      ...this.chosenStones.value.map(({ id }): Op => ({ op: "remove-rune", id })),
+    ]);
+    this.select();
+  }
+
+  duplicateSelection(): void {
+    const copies = new Map<RuneId, RuneId>();
+    const ops = this.chosenStones.value.map(({ id: original, rune, x, y }): Op => {
+      const id = randomHex(6);
+      copies.set(original, id);
+      const at = pointOf({ x: x + 3 * GRID, y: y + 3 * GRID });
+      return { op: "add-rune", id, rune: { ...rune, at } };
+    });
+    for (const thread of this.room.draft.value.threads.values()) {
+      const [from, to] = [copies.get(thread.from), copies.get(thread.to)];
+      if (from && to) ops.push({ op: "add-thread", thread: { ...thread, from, to } });
+    }
+    this.room.edit(ops);
+    this.select(copies.values());
+  }
+
+  /** The first place in view, in reading order, that crowds no stone. */
+  private freeSpot(): Vec {
+    const view = grow(this.camera.visible, -STONE * 1.5);
+    const stones = [...this.layout.value.stones.values()];
+    for (let y = view.top + STONE; y < view.bottom; y += BERTH.y) {
+      for (let x = view.left; x < view.right; x += BERTH.x) {
+        const crowds = (stone: Stone): boolean =>
+          Math.abs(stone.x - x) < BERTH.x - GRID && Math.abs(stone.y - y) < BERTH.y - GRID;
+        if (!stones.some(crowds)) return { x, y };
+      }
+    }
+    return this.camera.pose.value;
+  }
+}

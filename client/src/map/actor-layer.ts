@@ -1,0 +1,111 @@
+import { disc, FONT, glow, INK } from "../canvas/ink";
+import { type Content, pictureOf } from "../canvas/media";
+import type { Room } from "../canvas/room";
+import { type Layer, type Pass, prefersStillness } from "../canvas/surface";
+import { HEX_HEIGHT, HEX_WIDTH } from "../model/hex";
+import { contains, grow } from "../model/vec";
+import type { Actor } from "../protocol/generated";
+import { Motion, type Stance } from "./motion";
+import { isSeenFromAfar } from "./terrain-layer";
+
+const SIZE = HEX_HEIGHT * 0.92;
+const LONGEST_GLIDE_MS = 320;
+
+function drawSprite(
+  { pen, scale }: Pass,
+  content: Content,
+  path: string | undefined,
+  at: Stance,
+): void {
+  const picture = pictureOf(content, path);
+  if (!picture) {
+    pen.beginPath();
+    disc(pen, at.x, at.y, SIZE / 4);
+    pen.fillStyle = INK.faint;
+    pen.fill();
+    return;
+  }
+  pen.save();
+  pen.translate(at.x, at.y);
+  pen.rotate((at.turn * Math.PI) / 3);
+  pen.drawImage(picture.raster(SIZE * scale), -SIZE / 2, -SIZE / 2, SIZE, SIZE);
+  pen.restore();
+}
+
+function drawWisp(pass: Pass, content: Content, actor: Actor, at: Stance, lost: boolean): void {
+  const { pen } = pass;
+  pen.save();
+  if (lost) pen.globalAlpha = 0.4;
+  else {
+    pen.globalCompositeOperation = "lighter";
+    glow(pen, at.x, at.y, HEX_WIDTH * 1.5, "#d9a032");
+    pen.globalCompositeOperation = "source-over";
+  }
+  drawSprite(pass, content, content.kinds.catalogue.wisp, at);
+
+  pen.save();
+  pen.translate(at.x, at.y);
+  pen.rotate((at.turn * Math.PI) / 3);
+  pen.beginPath();
+  pen.moveTo(50, -10);
+  pen.lineTo(60, 0);
+  pen.lineTo(50, 10);
+  Object.assign(pen, { lineWidth: 5, lineCap: "round", lineJoin: "round" });
+  pen.strokeStyle = INK.litCore;
+  pen.stroke();
+  pen.restore();
+
+  if (content.sheet.max_wisps > 1) {
+    pen.beginPath();
+    disc(pen, at.x - 30, at.y - 36, 19);
+    pen.fillStyle = INK.night;
+    pen.fill();
+    Object.assign(pen, { font: `700 24px ${FONT}`, textAlign: "center", fillStyle: INK.lit });
+    pen.fillText(String(actor.wisp), at.x - 30, at.y - 27);
+  }
+  pen.restore();
+}
+
+function drawDots({ pen, zoom }: Pass, actors: [Actor, Stance][], size: number, ink: string): void {
+  pen.beginPath();
+  for (const [, { x, y }] of actors) disc(pen, x, y, Math.max(size / zoom, HEX_WIDTH / 3));
+  pen.fillStyle = ink;
+  pen.fill();
+}
+
+export function actorLayer(room: Room): Layer {
+  const motion = new Motion();
+  let lastStep = 0;
+  return {
+    inputs() {
+      const { content, view } = room.stage.scene.value ?? {};
+      return [content, content?.assets.arrivals.value, view?.versions.actors, view?.ending];
+    },
+    draw(pass) {
+      const scene = room.stage.scene.value;
+      if (!scene) return;
+      const { content, view } = scene;
+      const run = room.run.value;
+      const pace = Math.min(LONGEST_GLIDE_MS, run?.playing ? 1000 / run.speed : Infinity);
+      const jumps = view.step === 0 || view.step < lastStep || prefersStillness();
+      motion.follow(view.actors, pass.now, jumps ? 0 : pace);
+      lastStep = view.step;
+      if (motion.isMoving(pass.now)) pass.again();
+
+      const reach = grow(pass.visible, 2 * HEX_WIDTH);
+      const shown = [...motion.stances(pass.now)].filter(([, at]) => contains(reach, at));
+      const creatures = shown.filter(([{ wisp }]) => wisp === null);
+      const wisps = shown.filter(([{ wisp }]) => wisp !== null);
+      if (isSeenFromAfar(pass.zoom)) {
+        drawDots(pass, creatures, 2, INK.danger);
+        drawDots(pass, wisps, 4.5, INK.lit);
+        return;
+      }
+      for (const [{ kind }, at] of creatures) {
+        drawSprite(pass, content, content.kinds.creatures.get(kind)?.sprite, at);
+      }
+      const lost = view.ending?.outcome === "lost";
+      for (const [actor, at] of wisps) drawWisp(pass, content, actor, at, lost);
+    },
+  };
+}

@@ -1,0 +1,36 @@
+import { decodeMedia } from "../canvas/media";
+import { Assets } from "../content/assets";
+import type { Tree } from "../content/tree";
+import { cellsWithin, mapBounds } from "../model/hex";
+import { Kinds } from "../model/kinds";
+import { Terrain } from "../model/terrain";
+import type { LevelId } from "../protocol/generated";
+import { drawCells, drawOverview, isSeenFromAfar, overviewOf } from "./terrain-layer";
+
+/** Draws a level's own tiles to fit `canvas`. It fetches no picture but theirs. */
+export async function drawPreview(
+  canvas: HTMLCanvasElement,
+  tree: Tree,
+  level: LevelId,
+): Promise<void> {
+  const [catalogue, sheet] = await Promise.all([tree.catalogue(), tree.sheet(level)]);
+  const pen = canvas.getContext("2d");
+  if (!sheet || !pen) return;
+  const kinds = new Kinds(catalogue);
+  const terrain = new Terrain(sheet, kinds);
+  const visible = mapBounds(sheet.width, sheet.height);
+  const assets = new Assets(tree, decodeMedia);
+  const cells = cellsWithin(visible, sheet.width, sheet.height);
+  const used = new Set(Array.from(cells, (cell) => terrain.ownTile(cell)));
+  const tiles = catalogue.tiles.filter(({ id }) => used.has(id));
+  await Promise.all(tiles.map(({ sprite }) => assets.load(sprite)));
+
+  const [wide, high] = [visible.right - visible.left, visible.bottom - visible.top];
+  const scale = 0.88 * Math.min(canvas.width / wide, canvas.height / high);
+  pen.translate(canvas.width / 2, canvas.height / 2);
+  pen.scale(scale, scale);
+  pen.translate(-visible.left - wide / 2, -visible.top - high / 2);
+  const ground = { content: { assets, kinds, terrain }, paint: new Map(), changes: new Map() };
+  if (isSeenFromAfar(scale)) drawOverview(pen, overviewOf(ground));
+  else drawCells({ pen, visible, scale }, ground);
+}

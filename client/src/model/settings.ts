@@ -1,0 +1,29 @@
+import type { Rune, RuneKind, Setting, Value } from "../protocol/generated";
+
+export function settingValue(rune: Rune, setting: Setting): Value {
+  // A setting may well be called `constructor`.
+  const chosen = Object.hasOwn(rune.settings, setting.id) ? rune.settings[setting.id] : undefined;
+  return chosen ?? setting.default;
+}
+
+/** Which wisp a rune serves is no question on a level that has one. */
+export function settingsInUse(rune: Rune, kind: RuneKind, maxWisps: number): Setting[] {
+  return kind.settings.filter(
+    (setting) =>
+      setting.domain.type !== "wisp" || maxWisps > 1 || settingValue(rune, setting) !== 1,
+  );
+}
+
+/** Settings that a rune holds and its rule no longer declares. */
+export function straySettings(rune: Rune, kind: RuneKind): string[] {
+  return Object.keys(rune.settings).filter((id) => !kind.settings.some((known) => known.id === id));
+}
+
+/** A few words, to be read on the stone. */
+export function describeSetting({ id, domain }: Setting, value: Value): string {
+  if (typeof value === "boolean") return value ? id : `not ${id}`;
+  if (Array.isArray(value)) {
+    return domain.type === "odds" ? `${value[0]} in ${value[1]}` : `${id} ${value.join(", ")}`;
+  }
+  return domain.type === "choice" ? String(value) : `${id} ${value}`;
+}

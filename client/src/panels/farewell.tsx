@@ -1,0 +1,33 @@
+import type { JSX } from "preact";
+import { home } from "../app/address";
+import icon from "../app/icon.svg";
+
+interface Props {
+  reason: string;
+  unsaved?: number;
+}
+
+export function sentence(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1) + (/[.!?]$/.test(text) ? "" : ".");
+}
+
+export function Farewell({ reason, unsaved = 0 }: Props): JSX.Element {
+  return (
+    <div class="farewell">
+      <div class="card" role="alert">
+        <img src={icon} alt="" width={56} height={56} />
+        <h1>The way is closed</h1>
+        <p>{sentence(reason)}</p>
+        {unsaved > 0 && <p class="trouble">Edits that were not saved: {unsaved}.</p>}
+        <div class="row">
+          <button type="button" class="button" onClick={() => location.reload()}>
+            Try again
+          </button>
+          <a class="button primary" href={home.href}>
+            To the lobby
+          </a>
+        </div>
+      </div>
+    </div>
+  );
+}

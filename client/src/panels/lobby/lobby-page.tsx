@@ -1,0 +1,95 @@
+import { useSignal } from "@preact/signals";
+import type { JSX } from "preact";
+import { useEffect } from "preact/hooks";
+import { api, roomLink } from "../../app/address";
+import { playerKey, playerName } from "../../app/memory";
+import { messageOf } from "../../content/objects";
+import type { LevelId, Lobby, NewRoom, RoomMade, WorldId } from "../../protocol/generated";
+import { Brand } from "../brand";
+import { sentence } from "../farewell";
+import { Icon } from "../icon";
+import { NameField } from "../name-field";
+import forest from "./forest.svg";
+import { RecentRooms } from "./recent-rooms";
+import weave from "./weave.svg";
+import { WorldShelf } from "./world-shelf";
+
+export function LobbyPage(): JSX.Element {
+  const lobby = useSignal<Lobby | undefined>(undefined);
+  const trouble = useSignal<string | undefined>(undefined);
+  const making = useSignal(false);
+  const fail = (error: unknown): void => {
+    trouble.value = messageOf(error);
+  };
+
+  useEffect(() => {
+    api<Lobby>("lobby").then((answer) => {
+      lobby.value = answer;
+    }, fail);
+  }, []);
+
+  const makeRoom = async (world: WorldId, level?: LevelId): Promise<void> => {
+    if (making.value) return;
+    making.value = true;
+    const request: NewRoom = { world, level, key: playerKey.value };
+    await api<RoomMade>("rooms", request).then(
+      ({ room, token }) => location.assign(roomLink("play", room, token)),
+      fail,
+    );
+    making.value = false;
+  };
+  const rename = (name: string): void => {
+    playerName.value = name;
+  };
+
+  const first = lobby.value?.worlds[0];
+  return (
+    <div class="lobby">
+      <div class="hero">
+        <img class="forest" src={forest} alt="" />
+        <header>
+          <Brand />
+          <NameField rename={rename} />
+        </header>
+        <div class="pitch">
+          <div>
+            <h1>
+              Weave a mind
+              <br />
+              for a little <em>wisp</em>
+            </h1>
+            <p>
+              You never steer it. Lay runes on the loom with your friends, join them with threads,
+              and watch it find its own way through the night forest.
+            </p>
+            <button
+              type="button"
+              class="button primary large"
+              disabled={!first}
+              onClick={() => first && makeRoom(first.id)}
+            >
+              Make a room
+              <Icon name="onward" />
+            </button>
+          </div>
+          <img src={weave} alt="" width={520} height={300} />
+        </div>
+      </div>
+      <main>
+        <RecentRooms />
+        {lobby.value?.worlds.map((world) => (
+          <WorldShelf key={world.id} world={world} makeRoom={makeRoom} fail={fail} />
+        ))}
+        {lobby.value?.base === null && (
+          <p class="note">
+            This server can't be reached from other machines. Start it with{" "}
+            <code>runeloom serve --lan</code> to let friends in.
+          </p>
+        )}
+      </main>
+      <div class="toasts" role="alert">
+        {trouble.value && <p class="toast trouble">{sentence(trouble.value)}</p>}
+      </div>
+    </div>
+  );
+}

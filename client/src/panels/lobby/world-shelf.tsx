@@ -1,0 +1,61 @@
+import { useSignal } from "@preact/signals";
+import type { JSX } from "preact";
+import { useEffect, useMemo, useRef } from "preact/hooks";
+import { objects } from "../../app/address";
+import { Tree } from "../../content/tree";
+import { drawPreview } from "../../map/preview";
+import type { LevelEntry, LevelId, LobbyWorld, WorldId } from "../../protocol/generated";
+
+interface Props {
+  world: LobbyWorld;
+  makeRoom: (world: WorldId, level: LevelId) => void;
+  fail: (error: unknown) => void;
+}
+
+/** Drawn when it is first scrolled to, since a world may have hundreds of levels. */
+function Preview({ tree, level }: { tree: Tree; level: LevelId }): JSX.Element {
+  const canvas = useRef<HTMLCanvasElement>(null);
+  useEffect(() => {
+    const element = canvas.current;
+    if (!element) return undefined;
+    const observer = new IntersectionObserver((entries) => {
+      if (!entries.some(({ isIntersecting }) => isIntersecting)) return;
+      observer.disconnect();
+      // The card does its job without a picture.
+      drawPreview(element, tree, level).catch(() => {});
+    });
+    observer.observe(element);
+    return () => observer.disconnect();
+  }, [tree, level]);
+  return <canvas ref={canvas} width={560} height={300} />;
+}
+
+export function WorldShelf({ world, makeRoom, fail }: Props): JSX.Element {
+  const tree = useMemo(() => new Tree(objects, world.root), [world.root]);
+  const levels = useSignal<LevelEntry[]>([]);
+  useEffect(() => {
+    tree.levels().then((listed) => {
+      levels.value = listed;
+    }, fail);
+  }, [tree]);
+  return (
+    <section aria-label={world.name}>
+      <h2>
+        {world.name}
+        <small>Pick a level to make a room for it.</small>
+      </h2>
+      <ol class="level-cards">
+        {levels.value.map(({ id, name, goal, sandbox }, index) => (
+          <li key={id}>
+            <button type="button" data-level={id} onClick={() => makeRoom(world.id, id)}>
+              <Preview tree={tree} level={id} />
+              <span class="badge">{sandbox ? "∞" : index + 1}</span>
+              <strong>{name}</strong>
+              <small>{goal}</small>
+            </button>
+          </li>
+        ))}
+      </ol>
+    </section>
+  );
+}

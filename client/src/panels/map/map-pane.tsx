@@ -1,0 +1,76 @@
+import type { JSX } from "preact";
+import type { Table } from "../../app/table";
+import { cellKey } from "../../model/hex";
+import { ZoomButtons } from "../action-button";
+import { Pane, Surface } from "../pane";
+import { Ending } from "./ending";
+import { RunControls } from "./run-controls";
+
+function Goal({ table }: { table: Table }): JSX.Element | null {
+  const sheet = table.content.value?.sheet;
+  if (!sheet?.goal) return null;
+  return (
+    <section class="goal" aria-label="Goal">
+      <h2>Goal</h2>
+      <p>{sheet.goal}</p>
+    </section>
+  );
+}
+
+function StatusLines({ table }: { table: Table }): JSX.Element {
+  return (
+    <ul class="status-lines" aria-label="Status">
+      {table.status.value?.map((line, index) => (
+        <li key={index}>{line}</li>
+      ))}
+    </ul>
+  );
+}
+
+/** Names what is under the pointer. */
+function CellName({ table: { map, room } }: { table: Table }): JSX.Element | null {
+  const cell = map.hover.value;
+  const scene = cell && room.stage.scene.value;
+  if (!cell || !scene) return null;
+  const { kinds, terrain } = scene.content;
+  const tile = terrain.tile(cell, room.draft.value.paint, scene.view.cells);
+  const actors = [...scene.view.actors.values()]
+    .filter(({ at }) => cellKey(at) === cellKey(cell))
+    .map(({ kind, wisp }) => (wisp ? `Wisp ${wisp}` : (kinds.creatures.get(kind)?.name ?? kind)));
+  return (
+    <p class="cell-name">
+      {[...new Set(actors), kinds.tiles.get(tile)?.name ?? tile].join(" · ")}
+      <small>[{cell.join(", ")}]</small>
+    </p>
+  );
+}
+
+function Progress({ table: { room } }: { table: Table }): JSX.Element | null {
+  const loading = room.stage.loading.value;
+  if (!loading) return null;
+  return (
+    <div class="loading">
+      <label>
+        {loading.error ? `Trying again: ${loading.error}` : "Fetching the world…"}
+        <progress value={loading.share} />
+      </label>
+    </div>
+  );
+}
+
+export function MapPane({ table }: { table: Table }): JSX.Element {
+  return (
+    <Pane table={table} name="map">
+      <Goal table={table} />
+      <div class="stage">
+        <Surface view={table.map} label="Map" />
+        <StatusLines table={table} />
+        <CellName table={table} />
+        <ZoomButtons table={table} />
+        <Ending table={table} />
+        <Progress table={table} />
+      </div>
+      <RunControls table={table} />
+    </Pane>
+  );
+}

@@ -1,0 +1,56 @@
+import type { JSX } from "preact";
+import type { Table } from "../app/table";
+import type { Diagnostic, Place } from "../protocol/generated";
+import { Icon } from "./icon";
+
+function Excerpt({ place }: { place: Place }): JSX.Element {
+  const letters = Array.from(place.text);
+  const [start, end] = [place.column - 1, place.column - 1 + place.length];
+  return (
+    <pre class="excerpt">
+      <span class="line-number">{place.line}</span>
+      {letters.slice(0, start).join("").trimStart()}
+      <mark>{letters.slice(start, end).join("")}</mark>
+      {letters.slice(end).join("")}
+    </pre>
+  );
+}
+
+function Problem({ problem }: { problem: Diagnostic }): JSX.Element {
+  const { severity, file, place, message, help } = problem;
+  return (
+    <li class={severity}>
+      <code>{place ? `${file}:${place.line}:${place.column}` : file}</code>
+      <p>{message}</p>
+      {place && <Excerpt place={place} />}
+      {help && <p class="help">{help}</p>}
+    </li>
+  );
+}
+
+export function Problems({ table: { room } }: { table: Table }): JSX.Element | null {
+  const fault = room.run.value?.fault;
+  const problems = [...(fault ? [fault] : []), ...room.problems.value];
+  if (problems.length === 0) return null;
+  const grave = problems.some(({ severity }) => severity === "error");
+  const title = grave ? "The world's files have a mistake" : "The world's files have warnings";
+  return (
+    <section class={`problems ${grave ? "error" : "warning"}`} aria-label="Problems">
+      <details open={grave}>
+        <summary>
+          <Icon name="warning" />
+          <strong>{fault ? "A rule failed" : title}</strong>
+          {grave && (
+            <span>{fault ? "The run waits for a fix." : "The last good world runs on."}</span>
+          )}
+          <Icon name="down" />
+        </summary>
+        <ul aria-live="polite">
+          {problems.map((problem, index) => (
+            <Problem key={index} problem={problem} />
+          ))}
+        </ul>
+      </details>
+    </section>
+  );
+}

@@ -1,0 +1,164 @@
+import { batch, computed, signal } from "@preact/signals-core";
+import { EMPTY_DRAFT } from "../model/draft";
+import { randomHex } from "../model/random";
+import {
+  type ClientMessage,
+  type Diagnostic,
+  type Hello,
+  type LevelId,
+  type Op,
+  type People,
+  type RunStatus,
+  type ServerMessage,
+  type Snapshot,
+  VERSION,
+  type Welcome,
+} from "../protocol/generated";
+import { Connection, type Dial } from "./connection";
+import { Emitter } from "./emitter";
+import { Replica } from "./replica";
+import { type Load, type Source, Stage } from "./stage";
+
+export type Ticket = Pick<Hello, "key" | "name" | "room" | "token">;
+export type Request = Exclude<ClientMessage, { type: "hello" | "edit" | "rename" }>;
+export type SaveState = "saved" | "saving" | "offline";
+
+export const MAX_PENDING_EDITS = 1_000;
+
+/** One page's stay in a room, across as many connections as it takes. */
+export class Session<Content extends Source> {
+  readonly online = signal(false);
+  /** Why the server turned this page away for good. */
+  readonly farewell = signal<string | undefined>(undefined);
+  readonly welcome = signal<Welcome | undefined>(undefined);
+  readonly level = signal<LevelId>("");
+  readonly draft = signal(EMPTY_DRAFT);
+  readonly run = signal<RunStatus | undefined>(undefined);
+  readonly people = signal<People>({ editors: [], spectators: 0 });
+  readonly problems = signal<readonly Diagnostic[]>([]);
+  readonly unsaved = signal(0);
+  /** Why something that this page asked for was not done. */
+  readonly refusals = new Emitter<string>();
+  readonly stage: Stage<Content>;
+
+  readonly mayEdit = computed(
+    () => (this.welcome.value?.role ?? "spectator") !== "spectator" && !this.farewell.value,
+  );
+  readonly saveState = computed((): SaveState => {
+    if (!this.online.value) return "offline";
+    return this.unsaved.value > 0 ? "saving" : "saved";
+  });
+
+  private readonly replica = new Replica(randomHex(12));
+  private readonly connection: Connection;
+  private renamed = false;
+
+  constructor(
+    private ticket: Ticket,
+    dial: Dial,
+    load: Load<Content>,
+  ) {
+    this.stage = new Stage(load);
+    this.connection = new Connection(dial, {
+      opened: () => {
+        const resume = [this.replica.stream];
+        this.connection.send({ type: "hello", version: VERSION, ...this.ticket, resume });
+      },
+      received: (message) => batch(() => this.receive(message)),
+      dropped: () => {
+        this.online.value = false;
+      },
+      ended: (reason) => {
+        this.online.value = false;
+        this.farewell.value = reason;
+      },
+    });
+    this.connection.open();
+  }
+
+  /** Shows the edit at once, and sends it now or when the connection is back. */
+  edit(ops: Op[]): void {
+    if (ops.length === 0 || !this.mayEdit.value) return;
+    if (this.replica.pending.length >= MAX_PENDING_EDITS) {
+      this.refusals.emit("Too many edits are waiting to be saved. Wait for the server to return.");
+      return;
+    }
+    const edit = this.replica.edit(ops);
+    batch(() => this.showReplica());
+    if (this.online.value) this.connection.send({ type: "edit", ...edit });
+  }
+
+  /** Unlike an edit, a request means little later, so it is not kept. */
+  request(request: Request): void {
+    if (this.online.value) this.connection.send(request);
+    else this.refusals.emit("That needs the server, and the connection is down.");
+  }
+
+  rename(name: string): void {
+    this.ticket = { ...this.ticket, name };
+    this.renamed = !this.online.value;
+    if (this.online.value) this.connection.send({ type: "rename", name });
+  }
+
+  close(): void {
+    this.connection.close();
+    this.online.value = false;
+  }
+
+  private receive(message: ServerMessage): void {
+    switch (message.type) {
+      case "welcome":
+        this.welcome.value = message;
+        break;
+      case "snapshot":
+        this.takeSnapshot(message);
+        break;
+      case "edits":
+        this.replica.confirm(message.edits);
+        break;
+      case "duplicate":
+        this.replica.withdraw(message.id);
+        break;
+      case "rejected":
+        this.replica.withdraw(message.id);
+        this.refusals.emit(`Your edit was undone: ${message.reason}`);
+        break;
+      case "refused":
+        this.refusals.emit(message.reason);
+        break;
+      case "frame":
+        this.stage.advance({ root: message.root, level: this.level.value }, message.steps);
+        break;
+      case "run":
+        this.run.value = message;
+        break;
+      case "people":
+        this.people.value = message;
+        break;
+      case "problems":
+        this.problems.value = message.problems;
+        break;
+    }
+    this.showReplica();
+  }
+
+  private takeSnapshot(snapshot: Snapshot): void {
+    this.replica.reset(snapshot);
+    this.level.value = snapshot.level;
+    this.run.value = snapshot.run;
+    this.people.value = snapshot.people;
+    this.problems.value = snapshot.problems;
+    this.stage.advance({ root: snapshot.root, level: snapshot.level }, [snapshot.view]);
+    if (this.online.value) return;
+
+    // Only now is it known which edits the server lacks, and no newer one may overtake them.
+    this.online.value = true;
+    for (const edit of this.replica.pending) this.connection.send({ type: "edit", ...edit });
+    if (this.renamed) this.rename(this.ticket.name);
+  }
+
+  private showReplica(): void {
+    this.draft.value = this.replica.shown;
+    this.unsaved.value = this.replica.pending.length;
+  }
+}

@@ -1,0 +1,91 @@
+import { batch, signal } from "@preact/signals-core";
+import type { Order } from "../content/bundle";
+import { messageOf } from "../content/objects";
+import { RunView } from "../model/run-view";
+import type { Event, Hash, LevelId, Step } from "../protocol/generated";
+import { Emitter } from "./emitter";
+
+export interface Source {
+  readonly root: Hash;
+  readonly level: LevelId;
+}
+
+/** A state of the run, with the content of the very root that it ran under. */
+export interface Scene<Content> {
+  readonly content: Content;
+  readonly view: RunView;
+}
+
+export interface Loading {
+  readonly share: number;
+  /** Why the last attempt failed. Another follows. */
+  readonly error: string | null;
+}
+
+export type Load<Content> = (order: Order<Content>) => Promise<Content>;
+
+const RETRY_AFTER = 2_000;
+const MAX_HELD_EVENTS = 32;
+
+function same(a: Source | undefined, b: Source): boolean {
+  return a?.root === b.root && a.level === b.level;
+}
+
+/**
+ * Keeps steps from being drawn with another root's content. While a root is fetched, the last
+ * scene stands still and steps are folded into a copy, so nothing queues however long it takes.
+ */
+export class Stage<Content extends Source> {
+  readonly scene = signal<Scene<Content> | undefined>(undefined);
+  readonly loading = signal<Loading | undefined>(undefined);
+  readonly events = new Emitter<Event>();
+  private latest = new RunView();
+  private wanted: Source | undefined;
+  private held: Event[] = [];
+
+  constructor(private readonly load: Load<Content>) {}
+
+  advance(source: Source, steps: readonly Step[]): void {
+    const scene = this.scene.peek();
+    const ready = scene && same(scene.content, source);
+    if (!ready && scene?.view === this.latest) this.latest = this.latest.clone();
+
+    for (const step of steps) this.latest.apply(step);
+    const events = steps.flatMap((step) => step.events ?? []);
+    this.held = [...this.held, ...events].slice(-MAX_HELD_EVENTS);
+
+    if (ready) {
+      this.show(scene.content);
+    } else if (!same(this.wanted, source)) {
+      this.wanted = { ...source };
+      this.loading.value = { share: 0, error: null };
+      void this.fetch(this.wanted);
+    }
+  }
+
+  private async fetch(source: Source): Promise<void> {
+    const report = (change: Partial<Loading>): void => {
+      const loading = this.loading.peek();
+      if (loading && this.wanted === source) this.loading.value = { ...loading, ...change };
+    };
+    while (this.wanted === source) {
+      const earlier = this.scene.peek()?.content;
+      const content = await this.load({
+        ...source,
+        earlier,
+        progress: (share) => report({ share }),
+      }).catch((error: unknown) => report({ error: messageOf(error) }));
+      if (!content) await new Promise((resolve) => setTimeout(resolve, RETRY_AFTER));
+      else if (this.wanted === source) this.show(content);
+    }
+  }
+
+  private show(content: Content): void {
+    this.wanted = undefined;
+    batch(() => {
+      this.scene.value = { content, view: this.latest };
+      this.loading.value = undefined;
+    });
+    for (const event of this.held.splice(0)) this.events.emit(event);
+  }
+}

@@ -1,0 +1,69 @@
+import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { Stage } from "../src/sync/stage";
+
+beforeEach(() => vi.useFakeTimers());
+afterEach(() => vi.useRealTimers());
+
+async function stageOn(root) {
+  const loads = [];
+  const stage = new Stage(
+    (order) => new Promise((resolve, reject) => loads.push({ order, resolve, reject })),
+  );
+  const advance = (root, step, more) =>
+    stage.advance({ root, level: "first" }, [{ step, ...more }]);
+  const finish = async (index) => {
+    loads[index].resolve(loads[index].order);
+    await vi.advanceTimersByTimeAsync(0);
+  };
+  const shown = () => [stage.scene.value?.content.root, stage.scene.value?.view.step];
+  advance(root, 1);
+  expect(stage.scene.value).toBeUndefined();
+  await finish(0);
+  return { stage, loads, advance, finish, shown };
+}
+
+test("steps under a new root wait for it, and their events with them", async () => {
+  const { stage, loads, advance, finish, shown } = await stageOn("old");
+  const events = [];
+  stage.events.listen((event) => events.push(event.text));
+  advance("old", 2);
+  advance("new", 3, { status: ["Tide"], events: [{ type: "notice", text: "Restarted" }] });
+  advance("new", 4);
+  expect([shown(), stage.scene.value.view.status, events]).toEqual([["old", 2], [], []]);
+  expect(loads).toHaveLength(2);
+  await finish(1);
+  expect([shown(), stage.scene.value.view.status, events]).toEqual([
+    ["new", 4],
+    ["Tide"],
+    ["Restarted"],
+  ]);
+  expect(stage.loading.value).toBeUndefined();
+});
+
+test("a newer root supersedes one that is still being fetched", async () => {
+  const { advance, finish, shown } = await stageOn("a");
+  advance("b", 2);
+  advance("c", 3);
+  await finish(1);
+  expect(shown()).toEqual(["a", 1]);
+  await finish(2);
+  expect(shown()).toEqual(["c", 3]);
+});
+
+test("a save that is undone in mid-fetch needs no fetch", async () => {
+  const { advance, finish, shown } = await stageOn("a");
+  advance("b", 2);
+  advance("a", 3);
+  await finish(1);
+  expect(shown()).toEqual(["a", 3]);
+});
+
+test("a failed fetch says why and is tried again", async () => {
+  const { stage, loads, advance, finish, shown } = await stageOn("a");
+  advance("b", 2);
+  loads[1].reject(new Error("the server answered 503"));
+  await vi.advanceTimersByTimeAsync(2_000);
+  expect(stage.loading.value.error).toBe("the server answered 503");
+  await finish(2);
+  expect(shown()).toEqual(["b", 2]);
+});
