@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     content::Hash,
+    identity::Secret,
     model::{LevelId, RoomId, WorldId},
 };
 
@@ -32,7 +33,8 @@ pub struct NewRoom {
     /// The world's first level if left out.
     pub level: Option<LevelId>,
     /// The player's key, as in the hello. It makes them the room's host.
-    pub key: String,
+    #[cfg_attr(test, ts(type = "string"))]
+    pub key: Secret,
 }
 
 /// The answer to `POST api/rooms`.
@@ -41,7 +43,8 @@ pub struct NewRoom {
 pub struct RoomMade {
     pub room: RoomId,
     /// The token for editors.
-    pub token: String,
+    #[cfg_attr(test, ts(type = "string"))]
+    pub token: Secret,
 }
 
 /// The body of any answer from `api/` that is not a success.

@@ -8,6 +8,7 @@ use super::Step;
 use crate::{
     content::Hash,
     format::Diagnostic,
+    identity::{Role, Secret},
     model::{Design, DesignId, Edit, EditId, LevelId, Overlay, RoomId, StreamId, WorldId},
 };
 
@@ -47,11 +48,13 @@ pub enum ClientMessage {
 pub struct Hello {
     pub version: u32,
     /// The player's own secret: 32 to 64 hex digits that the client made at random, and keeps.
-    pub key: String,
+    #[cfg_attr(test, ts(type = "string"))]
+    pub key: Secret,
     pub name: String,
     pub room: RoomId,
     /// From the link. It decides the role.
-    pub token: String,
+    #[cfg_attr(test, ts(type = "string"))]
+    pub token: Secret,
     /// Streams with edits that were never acknowledged. The welcome says how far each got.
     #[serde(default)]
     pub resume: Vec<StreamId>,
@@ -111,16 +114,6 @@ pub struct Welcome {
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct PeerId(pub u32);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(rename_all = "kebab-case")]
-pub enum Role {
-    /// An editor with the key that made the room.
-    Host,
-    Editor,
-    Spectator,
-}
-
 /// How to invite others. A link is `<base>play#<room>.<token>` or `<base>watch#<room>.<token>`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -128,9 +121,11 @@ pub struct Links {
     /// The server's address for other machines, ending in `/`. Null if it listens on loopback only.
     pub base: Option<String>,
     /// The token for editors. Null for a spectator.
-    pub edit: Option<String>,
+    #[cfg_attr(test, ts(type = "string | null"))]
+    pub edit: Option<Secret>,
     /// The token for spectators.
-    pub watch: String,
+    #[cfg_attr(test, ts(type = "string"))]
+    pub watch: Secret,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

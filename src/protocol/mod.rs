@@ -4,13 +4,19 @@
 //! the files under `derived/` are JSON.
 
 mod api;
+mod decode;
+mod farewell;
 #[cfg(test)]
 mod generate;
 mod messages;
+mod packet;
 mod step;
 
 pub use api::*;
+pub use decode::*;
+pub use farewell::*;
 pub use messages::*;
+pub use packet::*;
 pub use step::*;
 
 /// Sent in the hello. It changes only when an older client could no longer follow.
