@@ -37,6 +37,15 @@ export class Camera {
     return { x: (world.x - x) * zoom + size.x / 2, y: (world.y - y) * zoom + size.y / 2 };
   }
 
+  /** Keeps the top left corner, so that a panel opening below moves nothing under the pointer. */
+  resize(size: Vec): void {
+    const [{ x, y, zoom }, old] = [this.pose.peek(), this.size.peek()];
+    if (size.x === old.x && size.y === old.y) return;
+    const [wider, higher] = [(size.x - old.x) / zoom, (size.y - old.y) / zoom];
+    this.pose.value = { x: x + wider / 2, y: y + higher / 2, zoom };
+    this.size.value = size;
+  }
+
   /** Moves what is shown by so many CSS pixels. */
   pan(by: Vec): void {
     const { x, y, zoom } = this.pose.value;

@@ -76,7 +76,7 @@ export function mountLayers(host: HTMLElement, camera: Camera, layers: Layer[]):
   };
 
   const measure = (): void => {
-    camera.size.value = { x: host.clientWidth, y: host.clientHeight };
+    camera.resize({ x: host.clientWidth, y: host.clientHeight });
   };
   const observer = new ResizeObserver(measure);
   observer.observe(host);

@@ -67,11 +67,16 @@ function drawLabels(pen: Pen, stones: readonly Stone[], content: Content): void 
       pen.fillText(line, stone.x, below(stone, index + 1));
     }
   }
+  // Threads run behind the names of ports.
+  Object.assign(pen, { lineWidth: 3, lineJoin: "round", strokeStyle: INK.night });
   for (const side of ["input", "output"] as const) {
     pen.textAlign = side === "input" ? "right" : "left";
     for (const ports of stones.map((stone) => stone[side]).filter(({ length }) => length > 1)) {
-      for (const { name, x, y } of ports)
-        pen.fillText(name, x + (side === "input" ? -8 : 8), y - 5);
+      for (const { name, x, y } of ports) {
+        const beside = x + (side === "input" ? -9 : 9);
+        pen.strokeText(name, beside, y - 6);
+        pen.fillText(name, beside, y - 6);
+      }
     }
   }
 }

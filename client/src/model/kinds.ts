@@ -8,7 +8,8 @@ import type {
   TileKind,
 } from "../protocol/generated";
 
-export const FAMILIES: readonly Family[] = ["sense", "logic", "memory", "action"];
+/** In the order that a newcomer needs them. */
+export const FAMILIES: readonly Family[] = ["sense", "action", "logic", "memory"];
 
 function byId<Kind extends { id: Name }>(kinds: Kind[]): ReadonlyMap<Name, Kind> {
   return new Map(kinds.map((kind) => [kind.id, kind]));
