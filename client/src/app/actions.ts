@@ -68,7 +68,6 @@ const registry = {
     keys: [" "],
     enabled: maySteer,
     run({ room, ending }) {
-      if (ending.value) room.request({ type: "restart" });
       room.request({ type: room.run.value?.playing && !ending.value ? "pause" : "play" });
     },
   },

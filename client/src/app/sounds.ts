@@ -9,7 +9,7 @@ const LEAST_GAP_MS = 90;
 const CHIMES: Record<Outcome, number[]> = { won: [523, 659, 784, 1047], lost: [294, 220] };
 
 let audio: AudioContext | undefined;
-let lastHeard = 0;
+const lastHeard = { sound: 0, fate: 0 };
 
 function chime(outcome: Outcome): void {
   audio ??= new AudioContext();
@@ -28,13 +28,15 @@ export function soundOut(room: Room, event: Event): void {
   if (event.type !== "sound" && event.type !== "fate") return;
   // Browsers keep a page silent until it has been touched.
   if (muted.peek() || document.hidden || !navigator.userActivation?.hasBeenActive) return;
-  if (performance.now() - lastHeard < LEAST_GAP_MS) return;
-  lastHeard = performance.now();
 
   const content = room.stage.scene.peek()?.content;
+  // In a sandbox wisps come and go all the time.
+  if (event.type === "fate" && content?.sheet.sandbox) return;
+  if (performance.now() - lastHeard[event.type] < LEAST_GAP_MS) return;
+  lastHeard[event.type] = performance.now();
+
   if (event.type === "fate") {
-    // In a sandbox wisps come and go all the time.
-    if (!content?.sheet.sandbox) chime(event.outcome);
+    chime(event.outcome);
     return;
   }
   content?.assets

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { playerName } from "../app/memory";
 
-const MAX_NAME = 24;
+const MAX_NAME = 32;
 
 export function NameField({ rename }: { rename: (name: string) => void }): JSX.Element {
   return (
