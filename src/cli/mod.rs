@@ -3,7 +3,11 @@
 //! Results go to stdout; logs and progress go to stderr. The exit status is 0 when the job was
 //! done, 1 for bad input or failure, and 2 for bad usage.
 
+mod check;
 mod init;
+mod inputs;
+mod run;
+mod serve;
 mod sync;
 
 use std::{
@@ -23,12 +27,20 @@ use crate::format::{Diagnostic, printable};
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
+    #[command(flatten)]
+    serve: serve::Args,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    /// Host worlds, and print the link to the lobby
+    Serve(serve::Args),
     /// Write an editable copy of the built-in world
     Init(init::Args),
+    /// Validate a world and prove its solutions
+    Check(check::Args),
+    /// Run a design on a level once
+    Run(run::Args),
     /// Use the content store alone, on any folder
     Sync(sync::Args),
 }
@@ -55,9 +67,9 @@ impl From<Vec<Diagnostic>> for Failure {
     }
 }
 
-impl From<Diagnostic> for Failure {
-    fn from(diagnostic: Diagnostic) -> Self {
-        Self::Files(vec![diagnostic])
+impl From<Box<Diagnostic>> for Failure {
+    fn from(diagnostic: Box<Diagnostic>) -> Self {
+        Self::Files(vec![*diagnostic])
     }
 }
 
@@ -85,16 +97,21 @@ fn report(diagnostics: &[Diagnostic]) {
 fn dispatch(cli: Cli) -> Result {
     match cli.command {
         Some(Command::Init(args)) => init::run(args),
+        Some(Command::Check(args)) => check::run(args),
+        Some(Command::Run(args)) => run::run(args),
         Some(Command::Sync(args)) => sync::run(args),
-        None => Err(Failure::new("no command")),
+        Some(Command::Serve(args)) => serve::run(args),
+        None => serve::run(cli.serve),
     }
 }
 
 /// Runs the `runeloom` command with the process's arguments.
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
+    let filter = EnvFilter::try_from_env("RUNELOOM_LOG").unwrap_or_else(|_| "info".into());
     tracing_subscriber::fmt()
-        .with_env_filter(EnvFilter::try_from_env("RUNELOOM_LOG").unwrap_or_else(|_| "info".into()))
+        // Below `info`, tungstenite logs what clients send, tokens included.
+        .with_env_filter(filter.add_directive("tungstenite=info".parse().expect("a directive")))
         .with_writer(io::stderr)
         .with_ansi(stderr_has_colour())
         .with_target(false)

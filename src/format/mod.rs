@@ -1,6 +1,25 @@
 //! Files that people write, and what we say when they are wrong.
 
+mod design;
 mod diagnostic;
+mod layout;
+mod level;
+mod names;
+mod placement;
 mod report;
+mod text;
+mod toml;
+mod world;
 
+#[cfg(test)]
+mod tests;
+
+pub use design::*;
 pub use diagnostic::*;
+pub use level::*;
+pub use names::*;
+pub use text::*;
+pub use world::*;
+
+/// The first thing that is wrong with a file.
+pub type Result<T> = std::result::Result<T, Box<Diagnostic>>;

@@ -83,6 +83,12 @@ impl Op {
         !matches!(self, Self::MoveRune { .. })
     }
 
+    /// Whether it changes the overlay, and not the design.
+    pub fn affects_the_map(&self) -> bool {
+        use Op::*;
+        matches!(self, Paint { .. } | DropActor { .. } | RemoveActor { .. } | ClearOverlay)
+    }
+
     fn check(&self) -> Result<(), EditError> {
         let on_the_loom =
             |at: &Point| at.is_on_the_loom().then_some(()).ok_or(EditError::OffTheLoom);

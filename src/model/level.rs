@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Cell, Facing, Name, PlacementId, Settings};
+use super::{Cell, Design, Facing, MechanicKind, Name, PlacementId, Settings};
 
 pub const MAX_MAP_SIDE: u16 = 256;
 pub const MAX_WISPS: u8 = 32;
@@ -10,6 +10,8 @@ pub const MAX_WISPS: u8 = 32;
 pub const MAX_PUZZLE_WISPS: u8 = 4;
 /// The most creatures on a map at once.
 pub const MAX_CREATURES: usize = 2_000;
+/// The most placements in a level, and in all of its variants together.
+pub const MAX_PLACEMENTS: usize = 10_000;
 pub const MAX_LIMIT: u32 = 12_000;
 /// The `kind` that places a wisp, and the tag that every wisp has.
 pub const WISP: &str = "wisp";
@@ -25,6 +27,8 @@ pub struct Level {
     pub limit: Option<u32>,
     /// It never ends: a wisp that is lost or leaves starts again.
     pub sandbox: bool,
+    /// False if it is too crowded to prove, and is judged by sampled runs.
+    pub murphy: bool,
     /// The tile of each cell. Rows may differ in length.
     pub rows: Vec<Vec<Name>>,
     /// Wisps, creatures and tiles put down when a run starts, each drawn on its own.
@@ -33,6 +37,8 @@ pub struct Level {
     pub variants: Vec<Vec<Placement>>,
     /// Mechanics that the level turns on, with their settings, or off.
     pub mechanics: BTreeMap<Name, Option<Settings>>,
+    /// What is on the loom when a room first comes here.
+    pub design: Design,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -55,6 +61,13 @@ impl Level {
 
     pub fn height(&self) -> u16 {
         self.rows.len() as u16
+    }
+
+    /// What the level sets of a mechanic, or nothing if the mechanic is off.
+    pub fn settings_of(&self, mechanic: &MechanicKind) -> Option<&Settings> {
+        static DEFAULTS: Settings = Settings::new();
+        let usual = (!mechanic.optional).then_some(&DEFAULTS);
+        self.mechanics.get(&mechanic.kind.id).map_or(usual, Option::as_ref)
     }
 
     pub fn max_wisps(&self) -> u8 {

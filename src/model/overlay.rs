@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cell, Facing, Name, PlacementId, Settings};
+use super::{Cell, Facing, Name, Placement, PlacementId, Settings};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -36,6 +36,13 @@ pub struct Dropped {
     pub facing: Facing,
     #[serde(default)]
     pub settings: Settings,
+}
+
+impl Dropped {
+    pub fn placement(&self, id: &PlacementId) -> Placement {
+        let Self { kind, at, facing, settings } = self.clone();
+        Placement { id: id.clone(), kind, at: vec![at], facing: vec![facing], settings }
+    }
 }
 
 /// A map as a list of pairs, since neither JSON nor JavaScript has lists as keys.

@@ -61,7 +61,7 @@ pub enum Domain {
     Odds {
         max: i32,
     },
-    /// `[column, row]`.
+    /// `[column, row]`, or `false` for no cell.
     Cell,
     /// A wisp's number, from 1.
     Wisp,
@@ -79,6 +79,7 @@ impl Domain {
                 (1..=*max).contains(&of) && (0..=of).contains(&wins)
             }
             (Self::Cell, Value::Pair(column, row)) => side.contains(column) && side.contains(row),
+            (Self::Cell, Value::Flag(false)) => true,
             (Self::Wisp, Value::Number(number)) => (1..=i32::from(MAX_WISPS)).contains(number),
             _ => false,
         }

@@ -1,1 +1,127 @@
-//! rules
+//! Turns a world's Luau files into the behaviours that `sim` asks for.
+//!
+//! Every call runs in a fresh instance of the rule's module and of all that it requires, in a VM of
+//! the calling thread. So no rule can keep state of its own, and no thread waits for another's VM.
+
+mod api;
+mod declaration;
+mod failure;
+mod fields;
+mod link;
+mod source;
+mod vm;
+mod walk;
+
+use std::sync::Arc;
+
+use declaration::Declaration;
+pub use source::{RULES, Source, Sources};
+pub use walk::Mentions;
+
+use crate::{
+    format::{Diagnostic, WorldFile},
+    sim::{Answer, Class, Fault, Hook, Instance, Leaf, Question, RuleId, Rulebook, Scripts},
+};
+
+pub struct Rules {
+    sources: Arc<Sources>,
+    book: Arc<Rulebook>,
+    /// By class, then in the catalogue's order.
+    declarations: [Vec<Arc<Declaration>>; 4],
+    walks: [Vec<Arc<walk::Walked>>; 4],
+}
+
+impl Rules {
+    /// Loads and tries every rule. What `previous` found out is reused wherever it must still hold.
+    pub fn load(
+        sources: Sources,
+        basics: &WorldFile,
+        previous: Option<&Self>,
+    ) -> Result<Self, Vec<Diagnostic>> {
+        let sources = Arc::new(sources);
+        let previous = previous.filter(|old| old.sources.same_libraries(&sources));
+        let mut errors = Vec::new();
+        let mut declared = Vec::new();
+        for source in sources.iter().filter(|source| source.rule().is_some()) {
+            let mut known = previous.into_iter().flat_map(|old| old.declarations.iter().flatten());
+            match known.find(|it| Arc::ptr_eq(&it.source, source)) {
+                Some(known) => declared.push(known.clone()),
+                None => match Declaration::read(&sources, source) {
+                    Ok(declaration) => declared.push(Arc::new(declaration)),
+                    Err(error) => errors.push(*error),
+                },
+            }
+        }
+        if !errors.is_empty() {
+            return Err(errors);
+        }
+        let (book, declarations) = link::link(declared, basics)?;
+        let mut rules =
+            Self { sources, book: book.into(), declarations, walks: Default::default() };
+        let previous = previous.filter(|old| link::same_names(&old.book, &rules.book));
+        for rule in
+            Class::ALL.into_iter().flat_map(|class| rules.book.rules(class)).collect::<Vec<_>>()
+        {
+            let unchanged =
+                |old: &&Self| Arc::ptr_eq(old.declaration(rule), rules.declaration(rule));
+            let walked = match previous.filter(unchanged) {
+                Some(old) => Ok(old.walks[rule.0 as usize][rule.1].clone()),
+                None => walk::walk(&rules, rule).map(Arc::new),
+            };
+            match walked {
+                Ok(walked) => rules.walks[rule.0 as usize].push(walked),
+                Err(error) => errors.push(*error),
+            }
+        }
+        if errors.is_empty() { Ok(rules) } else { Err(errors) }
+    }
+
+    fn declaration(&self, RuleId(class, index): RuleId) -> &Arc<Declaration> {
+        &self.declarations[class as usize][index]
+    }
+
+    pub fn sources(&self) -> &Sources {
+        &self.sources
+    }
+
+    pub fn source(&self, rule: RuleId) -> &Source {
+        &self.declaration(rule).source
+    }
+
+    /// The pictures, sounds and kinds that a rule declares or was seen to use.
+    pub fn mentions(&self, RuleId(class, index): RuleId) -> &Mentions {
+        &self.walks[class as usize][index].mentions
+    }
+
+    /// The pictures of the marks that a rule declares.
+    pub fn mark_sprites(&self, rule: RuleId) -> impl Iterator<Item = &String> {
+        self.declaration(rule).marks.iter().map(|mark| &mark.sprite)
+    }
+
+    pub fn warnings(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.walks.iter().flatten().filter_map(|walked| walked.warning.as_ref())
+    }
+}
+
+impl Scripts for Rules {
+    fn book(&self) -> &Arc<Rulebook> {
+        &self.book
+    }
+
+    fn call(
+        &self,
+        instance: &Arc<Instance>,
+        hook: Hook,
+        ask: &mut dyn FnMut(Question) -> Option<Answer>,
+    ) -> Result<Leaf, Fault> {
+        api::call(self, instance, hook, vm::Voice::Heard, ask)
+    }
+
+    fn impure(&self, instance: &Instance, hook: Hook) -> Fault {
+        let mistake = failure::Mistake::impure();
+        self.source(instance.rule)
+            .error_at_key(hook.name(), mistake.message)
+            .with_help(mistake.help)
+            .into()
+    }
+}

@@ -1,1 +1,36 @@
-//! sim
+//! Game state, and one step. It knows no rune, tile or creature by name, and no Luau: behaviour
+//! comes through [`Scripts`], and is cached as decision trees.
+//!
+//! A [`Board`] is a level under one set of rules. A [`Program`] adds a design, and is a list of
+//! operations. A [`Runner`] performs them on a [`State`], and takes every draw from [`Dice`], so
+//! whoever holds the dice decides whether one branch is followed or all of them.
+
+mod answer;
+mod apply;
+mod board;
+mod carry;
+mod components;
+mod crowd;
+mod deal;
+mod dice;
+mod hook;
+mod memory;
+mod program;
+mod rulebook;
+mod runner;
+mod sight;
+mod state;
+mod trees;
+mod wiring;
+
+pub use board::*;
+pub use carry::*;
+pub use components::*;
+pub use deal::*;
+pub use dice::*;
+pub use hook::*;
+pub use memory::*;
+pub use program::*;
+pub use rulebook::*;
+pub use runner::*;
+pub use state::*;

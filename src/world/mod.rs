@@ -1,1 +1,175 @@
-//! world
+//! Turns one snapshot of a world's folder into a validated [`World`], or into diagnostics.
+
+mod assets;
+mod derived;
+mod files;
+#[cfg(test)]
+pub mod fixture;
+mod levels;
+#[cfg(test)]
+mod tests;
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use files::Files;
+use levels::LoadedLevel;
+pub use levels::Solution;
+
+use crate::{
+    content::{Hash, Snapshot, Store},
+    format::{Diagnostic, WORLD_FILE, WorldFile, read_world},
+    model::{Catalogue, Level, LevelId, Overlay, WorldId},
+    rules::{RULES, Rules},
+    sim::{Board, Scripts},
+};
+
+/// The folders of a directory that make up a world.
+pub const FOLDERS: [&str; 2] = ["assets", "world"];
+
+pub struct World {
+    /// As on disk.
+    source: Snapshot,
+    published: Snapshot,
+    basics: WorldFile,
+    rules: Arc<Rules>,
+    levels: BTreeMap<LevelId, LoadedLevel>,
+    /// In the order that players see them. Never empty.
+    order: Vec<LevelId>,
+    solutions: Vec<Solution>,
+    warnings: Vec<Diagnostic>,
+}
+
+impl World {
+    /// Reads and checks everything, but for what is the same as in `previous`. It runs Luau, and
+    /// puts the files under `derived/` into `store`.
+    pub fn load(
+        snapshot: &Snapshot,
+        store: &Store,
+        previous: Option<&Self>,
+    ) -> Result<Self, Vec<Diagnostic>> {
+        let files = Files { snapshot, store, previous: previous.map(|old| &old.source) };
+        let basics =
+            files.text(WORLD_FILE).and_then(|file| read_world(&file)).map_err(|it| vec![*it])?;
+        let rules = match previous {
+            Some(old) if files.is_unchanged(RULES) && files.is_unchanged(WORLD_FILE) => {
+                old.rules.clone()
+            }
+            _ => {
+                let old = previous.map(|old| &*old.rules);
+                Arc::new(Rules::load(files.sources(old.map(Rules::sources))?, &basics, old)?)
+            }
+        };
+        let catalogue = &rules.book().catalogue;
+        let previous = previous.filter(|old| old.catalogue() == catalogue);
+
+        let mut problems = files.strays();
+        problems.extend(rules.warnings().cloned());
+        problems.extend(assets::check(&files, &rules, &basics));
+        let levels = levels::load(&files, catalogue, previous, &mut problems);
+        if problems.iter().any(Diagnostic::is_error) {
+            return Err(problems);
+        }
+        let mut order: Vec<LevelId> = levels.keys().cloned().collect();
+        order.sort_by_key(|id| levels[id].file.level.order);
+        let solutions = levels::solutions(&files, catalogue, &levels, previous);
+        problems.extend(solutions.iter().filter_map(Solution::warning));
+
+        let source = snapshot.clone();
+        let mut world = Self {
+            published: source.clone(),
+            source,
+            basics,
+            rules,
+            levels,
+            order,
+            solutions,
+            warnings: problems,
+        };
+        world.published = derived::publish(&world, store, previous)?;
+        Ok(world)
+    }
+
+    pub fn id(&self) -> &WorldId {
+        &self.basics.id
+    }
+
+    pub fn name(&self) -> &str {
+        &self.basics.name
+    }
+
+    /// The tree that clients see: with `derived/`, and without `world/solutions/`.
+    pub fn published(&self) -> &Snapshot {
+        &self.published
+    }
+
+    pub fn root(&self) -> Hash {
+        self.published.root()
+    }
+
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+
+    pub fn catalogue(&self) -> &Catalogue {
+        &self.rules.book().catalogue
+    }
+
+    pub fn level(&self, id: &str) -> Option<&Level> {
+        self.levels.get(id).map(|loaded| &loaded.file.level)
+    }
+
+    /// In the order that players see them.
+    pub fn levels(&self) -> impl Iterator<Item = (&LevelId, &Level)> + Clone {
+        self.order.iter().map(|id| (id, &self.levels[id].file.level))
+    }
+
+    pub fn first_level(&self) -> &LevelId {
+        &self.order[0]
+    }
+
+    pub fn solutions(&self) -> &[Solution] {
+        &self.solutions
+    }
+
+    /// `level` must have been read with this world's catalogue.
+    pub fn board(&self, level: &Level, overlay: &Overlay) -> Arc<Board> {
+        Arc::new(Board::new(self.rules.clone(), level, overlay))
+    }
+}
+
+/// One level under one root.
+#[derive(Clone)]
+pub struct Stage {
+    world: Arc<World>,
+    level: LevelId,
+}
+
+impl Stage {
+    pub fn new(world: Arc<World>, level: &LevelId) -> Option<Self> {
+        world.levels.contains_key(level).then(|| Self { world, level: level.clone() })
+    }
+
+    pub fn world(&self) -> &Arc<World> {
+        &self.world
+    }
+
+    pub fn level(&self) -> &LevelId {
+        &self.level
+    }
+
+    pub fn definition(&self) -> &Level {
+        &self.world.levels[&self.level].file.level
+    }
+
+    pub fn board(&self, overlay: &Overlay) -> Arc<Board> {
+        self.world.board(self.definition(), overlay)
+    }
+
+    /// Whether every run goes the same on both, as it does when only a picture has changed.
+    pub fn plays_like(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.world.rules, &other.world.rules)
+            && self.level == other.level
+            && (std::ptr::eq(self.definition(), other.definition())
+                || self.definition() == other.definition())
+    }
+}

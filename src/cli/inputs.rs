@@ -1,0 +1,107 @@
+//! The world, the level and the design that a command is about.
+
+use std::{
+    fs::File,
+    io::Read,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use super::{Failure, Result, tell};
+use crate::{
+    content::{Scanner, Snapshot, Store},
+    embedded,
+    format::{DesignFile, Diagnostic, MAX_TEXT_FILE, TextFile, find_name, read_level},
+    model::{Level, Overlay},
+    sim::Program,
+    world::{FOLDERS, World},
+};
+
+#[derive(clap::Args)]
+#[group(id = "inputs")]
+pub struct Args {
+    /// A level's file, or the name of one of the world's levels
+    level: PathBuf,
+    /// A design's file
+    design: PathBuf,
+    /// The world whose rules apply [default: this folder if it holds `world/`, else the built-in one]
+    #[arg(long, value_name = "DIR")]
+    world: Option<PathBuf>,
+}
+
+pub struct Job {
+    pub level: Level,
+    pub program: Arc<Program>,
+}
+
+impl Args {
+    pub fn load(&self) -> Result<Job> {
+        let world = load_world(self.world.as_deref())?;
+        let level = self.level(&world)?;
+        let design = DesignFile::read(read_text(&self.design)?, world.catalogue())?;
+        let program = compile(&world, &level, &design)?;
+        Ok(Job { level, program })
+    }
+
+    fn level(&self, world: &World) -> Result<Level> {
+        let name = self.level.to_string_lossy();
+        let is_a_path = self.level.extension().is_some() || self.level.components().count() > 1;
+        if is_a_path || self.level.is_file() {
+            let stem = self.level.file_stem().unwrap_or_default().to_string_lossy();
+            return Ok(read_level(&read_text(&self.level)?, &stem, world.catalogue())?.level);
+        }
+        let index =
+            find_name("level", &name, world.levels().map(|(id, _)| &**id)).map_err(|it| {
+                Failure::new(format!("{}, and no file of that name: {}", it.message, it.help))
+            })?;
+        Ok(world.levels().nth(index).expect("it was just found").1.clone())
+    }
+}
+
+/// A room keeps a rune that can't work and runs on. Here it is an error, as it is surely a mistake.
+pub fn compile(
+    world: &World,
+    level: &Level,
+    file: &DesignFile,
+) -> std::result::Result<Arc<Program>, Vec<Diagnostic>> {
+    let program = Program::new(world.board(level, &Overlay::default()), &file.design);
+    if program.flaws.is_empty() {
+        return Ok(Arc::new(program));
+    }
+    Err(program.flaws.iter().take(20).map(|flaw| file.explain(flaw)).collect())
+}
+
+fn read_text(path: &Path) -> Result<TextFile> {
+    let (name, mut bytes) = (path.to_string_lossy(), Vec::new());
+    File::open(path)
+        .and_then(|file| file.take(MAX_TEXT_FILE + 1).read_to_end(&mut bytes))
+        .map_err(|error| Failure::new(format!("can't read `{name}`: {error}")))?;
+    Ok(TextFile::decode(name, &bytes)?)
+}
+
+/// With no folder: the current one if it holds `world/`, else the built-in world.
+pub fn load_world(dir: Option<&Path>) -> Result<World> {
+    let store = Store::memory();
+    let snapshot = match dir.or(Path::new("world").is_dir().then_some(Path::new("."))) {
+        Some(dir) if !dir.join("world").is_dir() => {
+            return Err(Failure::new(format!(
+                "`{}` holds no `world` folder; name the folder that does, or make one with `runeloom init DIR`",
+                dir.display()
+            )));
+        }
+        Some(dir) => {
+            let scan = Scanner::new(dir)
+                .only(FOLDERS)
+                .store(store.clone())
+                .scan()
+                .map_err(Failure::new)?;
+            scan.warnings.iter().for_each(|warning| tell(&format!("warning: {warning}")));
+            scan.snapshot
+        }
+        None => {
+            let files = embedded::world_files().map(|(path, bytes)| (path.into(), bytes.into()));
+            Snapshot::empty().with_files(&store, files).map_err(Failure::new)?
+        }
+    };
+    Ok(World::load(&snapshot, &store, None)?)
+}

@@ -1,0 +1,152 @@
+//! A level's file.
+
+use std::collections::BTreeMap;
+
+use super::{
+    Diagnostic, Result, Severity, TextFile,
+    design::read_runes,
+    placement::{Placements, facings},
+    toml::{Node, keys_of},
+};
+use crate::model::*;
+
+/// In a map: the world's ground, with a wisp on it.
+pub const WISP_GLYPH: char = '@';
+const MAX_VARIANTS: usize = 1_000;
+
+pub struct LevelFile {
+    pub level: Level,
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// `id` stands in for a missing name.
+pub fn read_level(file: &TextFile, id: &str, catalogue: &Catalogue) -> Result<LevelFile> {
+    let document = file.parse()?;
+    let top = Node::root(file, &document).keyed(&[
+        "name",
+        "goal",
+        "order",
+        "limit",
+        "sandbox",
+        "murphy",
+        "facing",
+        "map",
+        "place",
+        "variant",
+        "mechanics",
+        "runes",
+    ])?;
+    let map = top.need("map")?;
+    let (rows, wisps) = read_map(map, catalogue)?;
+    let mut level = Level {
+        name: top.read("name", |name| name.prose(80))?.unwrap_or_else(|| id.into()),
+        goal: top.read("goal", |goal| goal.prose(500))?.unwrap_or_default(),
+        order: top.read("order", |order| order.number(-1_000_000..=1_000_000))?.unwrap_or(1_000),
+        limit: top.read("limit", |limit| Ok(limit.number(1..=MAX_LIMIT as i32)? as u32))?,
+        sandbox: top.read("sandbox", |it| it.flag())?.unwrap_or(false),
+        murphy: top.read("murphy", |it| it.flag())?.unwrap_or(true),
+        rows,
+        placements: Vec::new(),
+        variants: Vec::new(),
+        mechanics: top.read("mechanics", |it| read_mechanics(it, catalogue))?.unwrap_or_default(),
+        design: Design::default(),
+    };
+
+    let mut own = Placements::new(&level, catalogue);
+    let facing = facings(top.get("facing"))?;
+    wisps.into_iter().try_for_each(|at| own.add_wisp(map, vec![at], facing.clone()))?;
+    top.items("place").into_iter().try_for_each(|place| own.add(place))?;
+    let mut variants = Vec::new();
+    let mut wisp_count = None;
+    for node in top.items("variant") {
+        let mut variant = own.variant();
+        node.keyed(&["place"])?
+            .items("place")
+            .into_iter()
+            .try_for_each(|place| variant.add(place))?;
+        if *wisp_count.get_or_insert(variant.wisps()) != variant.wisps() {
+            return node.fail("every variant must place the same number of wisps");
+        }
+        variants.push(variant.finish()?);
+        if variants.len() > MAX_VARIANTS
+            || variants.iter().map(Vec::len).sum::<usize>() > MAX_PLACEMENTS
+        {
+            return node.fail(format!(
+                "a level has at most {MAX_VARIANTS} variants, with {MAX_PLACEMENTS} placements"
+            ));
+        }
+    }
+    if wisp_count.unwrap_or(own.wisps()) == 0 && !level.sandbox {
+        return map.fail(format!("this level has no wisp: put a `{WISP_GLYPH}` where it starts"));
+    }
+    (level.placements, level.variants) = (own.finish()?, variants);
+
+    // A rune's file may come and go without taking the level with it.
+    let mut warnings = Vec::new();
+    match top.read("runes", |runes| read_runes(runes, catalogue)) {
+        Ok(design) => level.design = design.map(|(design, _)| design).unwrap_or_default(),
+        Err(error) => {
+            let message = format!("{}, so new rooms start with an empty loom", error.message);
+            warnings.push(Diagnostic { severity: Severity::Warning, message, ..*error });
+        }
+    }
+    Ok(LevelFile { level, warnings })
+}
+
+/// Gives the rows, and the wisps' cells in reading order.
+fn read_map(map: Node, catalogue: &Catalogue) -> Result<(Vec<Vec<Name>>, Vec<Cell>)> {
+    let tiles: BTreeMap<char, &Name> =
+        catalogue.tiles.iter().filter_map(|tile| Some((tile.glyph?, &tile.kind.id))).collect();
+    let (mut rows, mut wisps) = (Vec::new(), Vec::new());
+    for line in map.text()?.lines().filter(|line| !line.trim().is_empty()) {
+        let mut row = Vec::new();
+        for (offset, glyph) in line.char_indices().filter(|(_, glyph)| !glyph.is_whitespace()) {
+            if row.len().max(rows.len()) >= MAX_MAP_SIDE.into() {
+                return map.fail(format!("a map has at most {MAX_MAP_SIDE} columns and rows"));
+            }
+            let at = Cell(row.len() as u16, rows.len() as u16);
+            wisps.extend((glyph == WISP_GLYPH).then_some(at));
+            let tile = if glyph == WISP_GLYPH {
+                Some(&catalogue.ground)
+            } else {
+                tiles.get(&glyph).copied()
+            };
+            let Some(tile) = tile else {
+                // The line is found again in the file unless it was written with escapes.
+                let span = map.value.span();
+                let start =
+                    map.file.text[span.clone()].find(line).map(|it| span.start + it + offset);
+                let span = start.map_or(span, |start| start..start + glyph.len_utf8());
+                let error =
+                    map.file.error(span, format!("no tile has the glyph `{glyph}`, at {at}"));
+                let known = tiles.iter().map(|(glyph, tile)| format!("`{glyph}` {tile}"));
+                return Err(error
+                    .with_help(format!(
+                        "choose from `@` wisp, {}",
+                        known.collect::<Vec<_>>().join(", ")
+                    ))
+                    .into());
+            };
+            row.push(tile.clone());
+        }
+        rows.push(row);
+    }
+    if rows.is_empty() { map.fail("the map is empty") } else { Ok((rows, wisps)) }
+}
+
+fn read_mechanics(table: Node, catalogue: &Catalogue) -> Result<BTreeMap<Name, Option<Settings>>> {
+    let mechanic = |entry: Node| {
+        let index =
+            entry.key_among("mechanic", catalogue.mechanics.iter().map(|it| &*it.kind.id))?;
+        let kind = &catalogue.mechanics[index].kind;
+        let settings = match entry.flag() {
+            Ok(on) => on.then(Settings::new),
+            Err(_) if entry.entries().is_err() => {
+                return entry.wrong("true, false or a table of settings");
+            }
+            Err(_) => Some(entry.keyed(&keys_of(kind, &[]))?.settings(kind, &catalogue.tags)?),
+        };
+        Ok((kind.id.clone(), settings))
+    };
+    table.entries()?.into_iter().map(mechanic).collect()
+}

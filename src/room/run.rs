@@ -1,0 +1,188 @@
+//! A room's run: it steps, and goes on through changes to its design, level and rules.
+
+mod cast;
+mod signals;
+#[cfg(test)]
+mod tests;
+mod view;
+
+use std::sync::Arc;
+
+use view::{Record, View};
+
+use crate::{
+    format::Diagnostic,
+    model::{Design, Op, Overlay},
+    protocol::{Event, Step},
+    sim::{self, Before, Board, Deal, Fault, Mechanic, Program, Runner, Seeded, State, Touched},
+    world::Stage,
+};
+
+pub struct Run {
+    stage: Stage,
+    runner: Runner,
+    seed: u32,
+    dice: Seeded,
+    deal: Deal,
+    state: State,
+    /// Each step is taken on a copy, so that a rule that fails leaves the run where it was.
+    spare: State,
+    steps: u64,
+    changed: bool,
+    fault: Option<Fault>,
+    view: View,
+}
+
+impl Run {
+    pub fn new(stage: Stage, design: &Design, overlay: &Overlay, seed: u32) -> Self {
+        let program = Arc::new(Program::new(stage.board(overlay), design));
+        let mut run = Self {
+            stage,
+            runner: Runner::new(program),
+            seed,
+            dice: Seeded::new(seed.into()),
+            deal: Deal { variant: 0, poses: Vec::new() },
+            state: State::default(),
+            spare: State::default(),
+            steps: 0,
+            changed: false,
+            fault: None,
+            view: View::default(),
+        };
+        run.restart(seed);
+        run
+    }
+
+    pub fn stage(&self) -> &Stage {
+        &self.stage
+    }
+
+    pub fn seed(&self) -> u32 {
+        self.seed
+    }
+
+    /// Whether its design, level or rules changed on the way.
+    pub fn changed(&self) -> bool {
+        self.changed
+    }
+
+    pub fn fault(&self) -> Option<&Diagnostic> {
+        self.fault.as_deref()
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.state.outcome.is_some()
+    }
+
+    /// The run as it stands, as one step with `reset`.
+    pub fn view(&self) -> Step {
+        self.view.whole(self.steps)
+    }
+
+    pub fn restart(&mut self, seed: u32) -> Step {
+        (self.seed, self.view) = (seed, View::default());
+        let Step { events, .. } = self.begin();
+        Step { events, ..self.view() }
+    }
+
+    fn begin(&mut self) -> Step {
+        (self.dice, self.steps, self.changed) = (Seeded::new(self.seed.into()), 0, false);
+        self.deal = Deal::draw(&self.runner.program().board, &mut self.dice);
+        self.state = self.deal.state(self.runner.program());
+        self.start(|_| true)
+    }
+
+    /// Starts the mechanics that are `wanted`, and shows the run under its new program.
+    fn start(&mut self, wanted: impl Fn(&Mechanic) -> bool) -> Step {
+        let started =
+            self.attempt(|runner, state, dice, record| runner.start(state, wanted, dice, record));
+        self.view.recast(
+            self.runner.program(),
+            &self.state,
+            started.unwrap_or_default(),
+            self.steps,
+        )
+    }
+
+    /// Keeps what `work` does only if no rule fails.
+    fn attempt(
+        &mut self,
+        work: impl FnOnce(&mut Runner, &mut State, &mut Seeded, &mut Record) -> Result<(), Fault>,
+    ) -> Option<Record> {
+        let (mut dice, mut record) = (self.dice.clone(), Record::default());
+        self.spare.clone_from(&self.state);
+        let worked = work(&mut self.runner, &mut self.spare, &mut dice, &mut record);
+        self.fault = worked
+            .and_then(|()| self.runner.status(&self.spare))
+            .map(|it| record.status = it)
+            .err();
+        self.fault.is_none().then(|| {
+            std::mem::swap(&mut self.state, &mut self.spare);
+            self.dice = dice;
+            record
+        })
+    }
+
+    /// Nothing if the run is over or a rule has failed.
+    pub fn step(&mut self) -> Option<Step> {
+        if self.is_over() || self.fault.is_some() {
+            return None;
+        }
+        let record =
+            self.attempt(|runner, state, dice, record| runner.step(state, dice, record))?;
+        self.steps += 1;
+        Some(self.view.advance(self.runner.program(), &self.state, record, self.steps))
+    }
+
+    /// Goes on after `ops` have been applied to the design and overlay, or under a new root.
+    pub fn update(&mut self, stage: Stage, design: &Design, overlay: &Overlay, ops: &[Op]) -> Step {
+        let old = self.runner.program().clone();
+        let same_board = stage.plays_like(&self.stage) && !ops.iter().any(Op::affects_the_map);
+        let same_level = stage.level() == self.stage.level();
+        self.stage = stage;
+        if same_board && !ops.iter().any(Op::affects_the_run) {
+            return Step { step: self.steps, ..Step::default() };
+        }
+        let board = if same_board { old.board.clone() } else { self.stage.board(overlay) };
+        let program = Arc::new(Program::new(board, design));
+        self.runner.set_program(program.clone());
+        if !same_level || self.steps == 0 && self.is_over() {
+            return self.restart(self.seed);
+        }
+        if self.steps == 0 {
+            return self.begin();
+        }
+
+        let before = Before { program: &old, deal: &self.deal, state: &self.state };
+        let carried = sim::carry(before, &program, &touched(ops), &mut self.dice);
+        let notice = |number| Event::Notice {
+            text: format!("Wisp {number} starts again, because its cell is now closed to it."),
+        };
+        let mut step = if carried.displaced.is_empty() || program.board.sandbox {
+            self.changed |= !self.is_over();
+            (self.deal, self.state) = (carried.deal, carried.state);
+            let name = |board: &Board, it: &Mechanic| {
+                board.book.kind(board.instances[it.instance].rule).id.clone()
+            };
+            let running: Vec<_> =
+                old.board.mechanics.iter().map(|it| name(&old.board, it)).collect();
+            self.start(|mechanic| !running.contains(&name(&program.board, mechanic)))
+        } else {
+            self.restart(self.seed)
+        };
+        step.events.extend(carried.displaced.into_iter().map(notice));
+        step
+    }
+}
+
+fn touched(ops: &[Op]) -> Touched {
+    let mut touched = Touched::default();
+    for op in ops {
+        match op {
+            Op::Paint { at, .. } => drop(touched.cells.insert(*at)),
+            Op::DropActor { id, .. } => drop(touched.actors.insert(id.clone())),
+            _ => {}
+        }
+    }
+    touched
+}

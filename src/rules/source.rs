@@ -1,0 +1,133 @@
+//! The Luau files of one snapshot, compiled.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use mlua::chunk::Compiler;
+
+use crate::{
+    format::Diagnostic,
+    sim::{Class, Fault},
+};
+
+pub const RULES: &str = "world/rules";
+
+pub struct Source {
+    /// Such as `world/rules/runes/eye.luau`.
+    pub path: String,
+    pub text: String,
+    pub(super) bytecode: Vec<u8>,
+}
+
+impl Source {
+    pub fn compile(path: String, text: String) -> Result<Self, Fault> {
+        match Compiler::new().set_debug_level(1).compile(&text) {
+            Ok(bytecode) => Ok(Self { path, text, bytecode }),
+            Err(error) => {
+                let said = match error {
+                    mlua::Error::SyntaxError { message, .. } => message,
+                    other => other.to_string(),
+                };
+                let located = said.trim_start_matches(':').split_once(": ");
+                let (line, message) = located
+                    .and_then(|(line, message)| Some((line.parse().ok()?, message)))
+                    .unwrap_or((1, &said));
+                Err(Diagnostic::error(path, message).at_line(&text, line).into())
+            }
+        }
+    }
+
+    /// The class and the name of the rule, or nothing for a library.
+    pub(super) fn rule(&self) -> Option<(Class, &str)> {
+        let (folder, file) = self.path.strip_prefix(RULES)?.strip_prefix('/')?.split_once('/')?;
+        let is_it = |class: &Class| folder.strip_suffix('s') == Some(class.name());
+        let name = file.rsplit_once('.').filter(|_| !file.contains('/'))?.0;
+        Some((Class::ALL.into_iter().find(is_it)?, name))
+    }
+
+    /// Luau doesn't say where a table's field was written, so it is looked for in the text.
+    pub fn error_at_key(&self, key: &str, message: impl AsRef<str>) -> Diagnostic {
+        let is_key = |before: &str, after: &str| {
+            !before.ends_with(|letter: char| letter.is_alphanumeric() || letter == '_')
+                && after.trim_start().strip_prefix('=').is_some_and(|rest| !rest.starts_with('='))
+        };
+        self.error_where(key, is_key, message.as_ref())
+    }
+
+    /// Points at the string `text`.
+    pub fn error_at_string(&self, text: &str, message: impl AsRef<str>) -> Diagnostic {
+        let quotes = ['"', '\'', '`'];
+        let is_string =
+            |before: &str, after: &str| before.ends_with(quotes) && after.starts_with(quotes);
+        self.error_where(text, is_string, message.as_ref())
+    }
+
+    fn error_where(
+        &self,
+        word: &str,
+        fits: impl Fn(&str, &str) -> bool,
+        message: &str,
+    ) -> Diagnostic {
+        let error = Diagnostic::error(&self.path, message);
+        let mut spans = self.text.match_indices(word).map(|(start, _)| start..start + word.len());
+        let found = spans.find(|span| {
+            let line = self.text[..span.start].rsplit('\n').next().unwrap_or_default();
+            !line.contains("--") && fits(line, &self.text[span.end..])
+        });
+        match found {
+            Some(span) => error.at(&self.text, span),
+            None => {
+                let line = self.text.lines().position(|line| line.starts_with("return"));
+                error.at_line(&self.text, line.unwrap_or(0) + 1)
+            }
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Sources(BTreeMap<String, Arc<Source>>);
+
+impl Sources {
+    pub fn insert(&mut self, source: Arc<Source>) {
+        self.0.insert(source.path.clone(), source);
+    }
+
+    pub fn get(&self, path: &str) -> Option<&Arc<Source>> {
+        self.0.get(path)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Arc<Source>> + Clone {
+        self.0.values()
+    }
+
+    pub(super) fn same_libraries(&self, other: &Self) -> bool {
+        let libraries = |sources: &Self| -> Vec<*const Source> {
+            sources.iter().filter(|source| source.rule().is_none()).map(Arc::as_ptr).collect()
+        };
+        libraries(self) == libraries(other)
+    }
+
+    /// The library that the file `from` means by `require(wanted)`.
+    pub(super) fn resolve(&self, from: &str, wanted: &str) -> Result<&Arc<Source>, String> {
+        if !wanted.starts_with("./") && !wanted.starts_with("../") {
+            return Err(format!("`require` takes a path from this file, such as \"../{wanted}\""));
+        }
+        let mut parts: Vec<&str> = from.split('/').collect();
+        parts.pop();
+        for part in wanted.trim_end_matches(".luau").split('/') {
+            match part {
+                "." | "" => {}
+                ".." => drop(parts.pop()),
+                name => parts.push(name),
+            }
+        }
+        let path = format!("{}.luau", parts.join("/"));
+        match self.get(&path) {
+            Some(source) if source.rule().is_none() => Ok(source),
+            Some(_) => {
+                Err(format!("`{path}` is a rule; move what is shared to a file in `{RULES}/lib`"))
+            }
+            None if path.starts_with(RULES) => Err(format!("there is no file `{path}` to require")),
+            None => Err(format!("`require` reaches only the files in `{RULES}`")),
+        }
+    }
+}

@@ -1,0 +1,154 @@
+//! Answers a hook's questions from the state.
+
+use smallvec::SmallVec;
+
+use super::{
+    crowd::others,
+    sight::{Pose, Sight, bearing},
+    *,
+};
+use crate::model::Facing;
+
+/// What one call of a hook is about.
+#[derive(Default)]
+pub(super) struct Frame {
+    /// By slot, as they were when the hook began.
+    pub poses: SmallVec<[Pose; 3]>,
+    /// A bit for each of a rune's lit inputs.
+    pub inputs: u16,
+    /// The first word of the rule's own memory.
+    pub memory: usize,
+}
+
+impl Frame {
+    #[inline]
+    pub fn new(memory: usize, poses: &[Pose]) -> Self {
+        Self { poses: SmallVec::from_slice(poses), inputs: 0, memory }
+    }
+
+    #[inline]
+    pub fn pose(&self, slot: Slot) -> Pose {
+        self.poses[usize::from(slot.0)]
+    }
+
+    #[inline]
+    pub fn actor(&self, slot: Slot) -> usize {
+        self.pose(slot).actor().expect("scripts only use an actor's slot as an actor")
+    }
+
+    /// The place's position, with its anchor's facing and actor.
+    #[inline]
+    pub fn locate(&self, place: Place) -> Pose {
+        let anchor = place.anchor.map_or_else(Pose::default, |slot| self.pose(slot));
+        Pose { at: anchor.at + place.turned.seen_from(anchor.facing) + place.fixed, ..anchor }
+    }
+
+    /// The owner's first word. A creature has no wisp's memory.
+    #[inline]
+    pub fn words_of(&self, owner: Owner, board: &Board) -> Option<usize> {
+        match owner {
+            Owner::Own => Some(self.memory),
+            Owner::Level => Some(0),
+            Owner::Wisp(slot) => {
+                let actor = self.actor(slot);
+                (actor < board.wisps.len()).then(|| board.wisp_memory(actor))
+            }
+        }
+    }
+
+    #[inline]
+    fn read(&self, address: Address, sight: &Sight) -> u16 {
+        let first = self.words_of(address.owner, sight.board);
+        first.map_or(0, |first| sight.state.words[first + usize::from(address.shape.offset)])
+    }
+
+    fn fill(&mut self, found: Option<Pose>) -> Answer {
+        self.poses.extend(found);
+        found.is_some().into()
+    }
+
+    /// The questions of nearly every step are here, and the rest out of line.
+    #[inline(always)]
+    pub fn answer(&mut self, question: &Question, sight: &Sight, dice: &mut impl Dice) -> Answer {
+        match *question {
+            Question::Lit { input } => self.inputs >> input & 1,
+            Question::Chance { wins, of } => dice.chance(wins, of).into(),
+            Question::Roll { sides } => dice.roll(sides.into()) as Answer,
+            Question::Has { place, filter } => {
+                let pose = self.locate(place);
+                sight.has(pose.at, filter, pose.actor()).into()
+            }
+            Question::Open { who, place } => {
+                sight.is_open(self.actor(who), self.locate(place).at).into()
+            }
+            Question::Wants { who, wish } => sight.state.actors[self.actor(who)].wishes >> wish & 1,
+            Question::Between { address, least, most } => {
+                (least..=most).contains(&self.read(address, sight)).into()
+            }
+            _ => self.answer_rarer(question, sight),
+        }
+    }
+
+    #[inline(never)]
+    fn answer_rarer(&mut self, question: &Question, sight: &Sight) -> Answer {
+        let Sight { board, state, .. } = *sight;
+        let tags_of = |actor: usize| board.breed_of(&state.actors[actor]).tags;
+        match *question {
+            Question::Is { place, tile } => {
+                let at = sight.cell(self.locate(place).at);
+                (at.map_or(board.edge, |at| state.cell(board, at).ground.kind) == tile).into()
+            }
+            Question::Near { place, range, filter } => {
+                sight.is_near(self.locate(place), range, filter).into()
+            }
+            Question::Nearest { place, range, filter } => {
+                let from = self.locate(place);
+                let found = sight.nearest(from, range, filter);
+                self.fill(found.map(|at| Pose { at, facing: from.facing, actor: None }))
+            }
+            Question::ActorAt { place, filter } => {
+                let pose = self.locate(place);
+                let is_empty = |at| matches!(sight.crowd.on(board, at), Some((0, _)));
+                let found = sight.cell(pose.at).filter(|&at| !is_empty(at)).and_then(|at| {
+                    others(&state.actors, at, pose.actor()).find(|&it| filter.matches(tags_of(it)))
+                });
+                self.fill(found.map(|actor| Pose::of(state, actor)))
+            }
+            Question::Wisp { number } => {
+                let index = board.wisps.iter().position(|&wisp| wisp == number);
+                let found = index.filter(|&index| state.actors[index].is_on_the_map());
+                self.fill(found.map(|actor| Pose::of(state, actor)))
+            }
+            Question::Bearing { from, to } => {
+                bearing(self.locate(from), self.locate(to).at).map_or(6, Answer::from)
+            }
+            Question::Distance { from, to } => {
+                (self.locate(to).at - self.locate(from).at).length().min(MAX_COUNT.into()) as Answer
+            }
+            Question::Facing { who, seen_by } => {
+                let ahead = seen_by.map_or(Facing::East, |slot| self.pose(slot).facing);
+                (self.pose(who).facing as Answer + 6 - ahead as Answer) % 6
+            }
+            Question::Tagged { who, filter } => filter.matches(tags_of(self.actor(who))).into(),
+            Question::Number { who } => board.wisps.get(self.actor(who)).map_or(0, |&it| it.into()),
+            Question::Any { filter } => sight.matching(filter, None).next().is_some().into(),
+            Question::Count { filter } => {
+                sight.all_matching(filter).len().min(MAX_COUNT.into()) as Answer
+            }
+            Question::Read { address } => self.read(address, sight),
+            Question::Item { address, index } => {
+                let first = self.words_of(address.owner, board);
+                let items = first.map_or(&[][..], |it| address.shape.values(&state.words[it..]));
+                let index = if index < 0 { index + items.len() as i16 } else { index };
+                usize::try_from(index).ok().and_then(|it| items.get(it)).map_or(0, |item| item + 1)
+            }
+            Question::Lit { .. }
+            | Question::Chance { .. }
+            | Question::Roll { .. }
+            | Question::Has { .. }
+            | Question::Open { .. }
+            | Question::Wants { .. }
+            | Question::Between { .. } => unreachable!("`answer` has dealt with it"),
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! Where every random draw comes from.
+
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+pub trait Dice {
+    /// From 0 to `sides - 1`, all equally likely. `sides` is at least 2.
+    fn roll(&mut self, sides: u32) -> u32;
+
+    /// True `wins` times in `of`, where `0 < wins < of`.
+    fn chance(&mut self, wins: u32, of: u32) -> bool;
+
+    /// One of `count` things, with no draw if there is no choice.
+    fn pick(&mut self, count: usize) -> usize {
+        if count > 1 { self.roll(count as u32) as usize } else { 0 }
+    }
+}
+
+/// A seed gives the same run in every release, so both the generator and the way from its bits to
+/// a draw are fixed here.
+#[derive(Clone, Debug)]
+pub struct Seeded(Xoshiro256PlusPlus);
+
+impl Seeded {
+    pub fn new(seed: u64) -> Self {
+        Self(Xoshiro256PlusPlus::seed_from_u64(seed))
+    }
+}
+
+impl Dice for Seeded {
+    #[inline]
+    fn roll(&mut self, sides: u32) -> u32 {
+        ((u128::from(self.0.next_u64()) * u128::from(sides)) >> 64) as u32
+    }
+
+    #[inline]
+    fn chance(&mut self, wins: u32, of: u32) -> bool {
+        self.roll(of) < wins
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The figures are from a separate implementation of SplitMix64 and xoshiro256++.
+    #[test]
+    fn a_seed_always_gives_the_same_draws() {
+        let mut dice = Seeded::new(1);
+        assert_eq!([(); 6].map(|()| dice.roll(1000)), [811, 747, 100, 746, 184, 590]);
+    }
+}
