@@ -1,1 +1,145 @@
-//! host
+//! Keeps rooms and worlds running: a task for each open room, and a thread for each world on disk.
+
+mod audience;
+mod metrics;
+mod names;
+mod outlet;
+mod reload;
+mod room_task;
+#[cfg(test)]
+mod tests;
+mod worlds;
+
+use std::sync::Arc;
+
+use dashmap::DashMap;
+pub use metrics::{Counted, Metrics};
+pub use outlet::Outlet;
+use room_task::Request;
+use tokio::sync::{mpsc, oneshot, watch};
+pub use worlds::{Worlds, WorldsError};
+
+use crate::{
+    identity::{Access, BadKey, PlayerId, Role},
+    model::{LevelId, RoomId, WorldId},
+    protocol::{ClientMessage, CloseCode, Farewell, Hello, NewRoom, PeerId, RoomMade},
+    room::{Document, Event},
+    saves::{Journal, Storage, StorageError},
+};
+
+/// How many requests may wait for a room. Past that, its connections stop reading.
+const INBOX: usize = 64;
+/// How often a join starts over because the room closed under it.
+const JOIN_TRIES: usize = 3;
+
+pub struct Host {
+    pub worlds: Worlds,
+    /// The server's address for other machines, ending in `/`.
+    pub base: Option<String>,
+    pub metrics: Arc<Metrics>,
+    storage: Arc<dyn Storage>,
+    rooms: DashMap<RoomId, mpsc::Sender<Request>>,
+    /// Each room holds a receiver until it has stopped.
+    stopping: watch::Sender<bool>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum NewRoomError {
+    #[error(transparent)]
+    Key(#[from] BadKey),
+    #[error("this server does not host the world `{0}`")]
+    World(WorldId),
+    #[error("that world has no level `{0}`")]
+    Level(LevelId),
+    #[error("the room could not be saved: {0}")]
+    Storage(#[from] StorageError),
+}
+
+impl Host {
+    pub fn new(
+        worlds: Worlds,
+        storage: Arc<dyn Storage>,
+        base: Option<String>,
+        metrics: Arc<Metrics>,
+    ) -> Arc<Self> {
+        let stopping = watch::Sender::new(false);
+        Arc::new(Self { worlds, base, metrics, storage, rooms: DashMap::new(), stopping })
+    }
+
+    /// The room is durable by the time that this returns.
+    pub async fn create_room(&self, request: NewRoom) -> Result<RoomMade, NewRoomError> {
+        let access = Access::new(PlayerId::of(&request.key)?);
+        let world = self.worlds.get(&request.world).ok_or(NewRoomError::World(request.world))?;
+        let level = request.level.unwrap_or_else(|| world.first_level().clone());
+        if world.level(&level).is_none() {
+            return Err(NewRoomError::Level(level));
+        }
+        let made = RoomMade { room: names::room_id(), token: access.edit.clone() };
+        let document = Document::new(names::room_name(), world.id().clone(), level, access);
+        Journal::create(&*self.storage, &made.room, &document).await?;
+        Ok(made)
+    }
+
+    /// Seats a connection in a room, which is loaded if need be. The welcome comes through `outlet`.
+    pub async fn join(
+        self: &Arc<Self>,
+        hello: Hello,
+        outlet: Arc<dyn Outlet>,
+    ) -> Result<Seat, Farewell> {
+        for _ in 0..JOIN_TRIES {
+            if *self.stopping.borrow() {
+                return Err(Farewell::stopping());
+            }
+            let room = self.inbox_of(&hello.room);
+            let (reply, answer) = oneshot::channel();
+            // If the room has closed, the reply is dropped along with the request.
+            let _ = room.send(Request::Join(Box::new(hello.clone()), outlet.clone(), reply)).await;
+            if let Ok(seated) = answer.await {
+                return seated.map(|(peer, role)| Seat { room, peer, role });
+            }
+        }
+        Err(Farewell::new(CloseCode::Failed, "the room stopped on an error"))
+    }
+
+    fn inbox_of(self: &Arc<Self>, id: &RoomId) -> mpsc::Sender<Request> {
+        let open = || {
+            let (sender, inbox) = mpsc::channel(INBOX);
+            tokio::spawn(room_task::run(self.clone(), id.clone(), inbox));
+            sender
+        };
+        self.rooms.entry(id.clone()).or_insert_with(open).clone()
+    }
+
+    /// Has every room save what it has taken and close its connections, and waits for that.
+    pub async fn stop(&self) {
+        self.stopping.send_replace(true);
+        self.stopping.closed().await;
+    }
+}
+
+/// A connection's place in a room. It must be given up with [`Seat::leave`].
+pub struct Seat {
+    room: mpsc::Sender<Request>,
+    peer: PeerId,
+    pub role: Role,
+}
+
+impl Seat {
+    /// Waits while the room is busy.
+    pub async fn ask(&self, message: ClientMessage) {
+        self.tell(Event::Message(self.peer, message)).await;
+    }
+
+    pub async fn caught_up(&self) {
+        self.tell(Event::CaughtUp(self.peer)).await;
+    }
+
+    pub async fn leave(self) {
+        self.tell(Event::Left(self.peer)).await;
+    }
+
+    async fn tell(&self, event: Event) {
+        // A room that has stopped has closed this connection's outlet too.
+        let _ = self.room.send(Request::Event(event)).await;
+    }
+}

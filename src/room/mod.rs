@@ -1,1 +1,246 @@
-//! room
+//! One room: its edits, its people and its run. Events go in and effects come out. It has no
+//! sockets, no storage and no clock, and is told the time.
+
+mod document;
+mod ledger;
+mod playback;
+mod requests;
+mod roster;
+mod run;
+mod snapshots;
+#[cfg(test)]
+mod tests;
+
+use std::{mem, sync::Arc, time::Instant};
+
+pub use document::{Change, Document};
+use ledger::{Entry, Ledger};
+use playback::Playback;
+use roster::Roster;
+
+use crate::{
+    format::Diagnostic,
+    model::{Edit, RoomId},
+    protocol::{ClientMessage, Farewell, Frame, PeerId, RunStatus, ServerMessage},
+    world::{Stage, World},
+};
+
+/// The last good world, and what is wrong with its files now.
+#[derive(Clone)]
+pub struct Edition {
+    pub world: Arc<World>,
+    pub problems: Arc<[Diagnostic]>,
+}
+
+pub enum Event {
+    Message(PeerId, ClientMessage),
+    /// The peer missed messages, and is ready for a fresh snapshot.
+    CaughtUp(PeerId),
+    Left(PeerId),
+    Edition(Edition),
+    /// Answers the last [`Effect::Save`].
+    Saved,
+    /// Answers the last [`Effect::Save`] with a cause. The room tries again later.
+    SaveFailed(String),
+    /// The room's deadline has come.
+    Time,
+}
+
+#[derive(Debug)]
+pub enum Effect {
+    /// Starts a peer afresh. It must be sent nothing else before its first `Start`, nor between
+    /// missing a message and the next.
+    Start(PeerId, Vec<ServerMessage>),
+    Send(Vec<PeerId>, ServerMessage),
+    Broadcast(ServerMessage),
+    /// The peer is no longer in the room.
+    Close(PeerId, Farewell),
+    /// Make these durable, all or none. No other save starts until this one is answered.
+    Save(Vec<Change>),
+}
+
+pub struct Room {
+    id: RoomId,
+    /// The server's address for other machines.
+    base: Option<String>,
+    edition: Edition,
+    ledger: Ledger,
+    playback: Playback,
+    roster: Roster,
+    /// What everyone was last told.
+    status: RunStatus,
+    problems: Vec<Diagnostic>,
+    effects: Vec<Effect>,
+}
+
+impl Room {
+    /// If the world no longer has the room's level, the room moves to the first, and keeps what
+    /// it built for the other.
+    pub fn open(
+        id: RoomId,
+        mut document: Document,
+        edition: Edition,
+        base: Option<String>,
+        seed: u64,
+        now: Instant,
+    ) -> Self {
+        let world = &edition.world;
+        let is_lost = world.level(document.level()).is_none();
+        if is_lost {
+            document.visit(world.first_level());
+        }
+        let stage = Stage::new(world.clone(), document.level()).expect("the world has the level");
+        let playback = Playback::new(stage.clone(), document.work(), seed, now);
+        let mut ledger = Ledger::new(document, now);
+        if is_lost {
+            ledger.visit(stage);
+        }
+        let (status, problems) = (playback.status(), edition.problems.to_vec());
+        let (roster, effects) = (Roster::new(), Vec::new());
+        Self { id, base, edition, ledger, playback, roster, status, problems, effects }
+    }
+
+    /// What has been saved, and nothing more.
+    pub fn document(&self) -> &Document {
+        self.ledger.durable()
+    }
+
+    /// The world that it plays in, if the latest no longer has its level.
+    pub fn older_world(&self) -> Option<&World> {
+        self.edition.world.level(self.playback.level()).is_none().then(|| self.playback.world())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.roster.is_empty()
+    }
+
+    /// Whether every change that it has taken is durable.
+    pub fn is_settled(&self) -> bool {
+        self.ledger.is_settled()
+    }
+
+    /// When to send [`Event::Time`]. An empty room with nothing to save has no deadline.
+    pub fn deadline(&self) -> Option<Instant> {
+        let watched = [self.playback.deadline(), self.roster.deadline()];
+        let watched = watched.into_iter().flatten().filter(|_| !self.is_empty());
+        watched.chain(self.ledger.deadline()).min()
+    }
+
+    /// What has to be done, in order.
+    pub fn take_effects(&mut self) -> Vec<Effect> {
+        mem::take(&mut self.effects)
+    }
+
+    pub fn handle(&mut self, event: Event, now: Instant) {
+        match event {
+            Event::Message(peer, message) => self.receive(peer, message, now),
+            Event::CaughtUp(peer) => self.start_afresh(peer),
+            Event::Left(peer) => self.roster.remove(peer),
+            Event::Edition(edition) => {
+                self.edition = edition;
+                if let Some(stage) = self.stage_in_edition() {
+                    self.playback.follow(stage);
+                }
+                self.review_problems();
+            }
+            Event::Saved => self.ledger.save_succeeded(),
+            Event::SaveFailed(cause) => self.save_failed(&cause, now),
+            Event::Time => {}
+        }
+        self.release_entries(now);
+        self.effects.extend(self.ledger.start_save(now).map(Effect::Save));
+        if !self.is_empty() {
+            self.show(now);
+        }
+    }
+
+    fn stage_in_edition(&self) -> Option<Stage> {
+        Stage::new(self.edition.world.clone(), self.document().level())
+    }
+
+    fn save_failed(&mut self, cause: &str, now: Instant) {
+        if !self.ledger.is_failing() {
+            let reason = format!("Nothing is being saved ({cause}). Edits wait until that mends.");
+            self.effects
+                .push(Effect::Send(self.roster.editors(), ServerMessage::Refused { reason }));
+        }
+        for control in self.ledger.save_failed(now) {
+            self.playback.control(control, now);
+        }
+    }
+
+    /// Lets all that no longer waits for the disk take effect.
+    fn release_entries(&mut self, now: Instant) {
+        let mut edits = Vec::new();
+        while let Some(entry) = self.ledger.release() {
+            match entry {
+                Entry::Edit(edit) => {
+                    self.pass_to_the_run(&edit);
+                    edits.push(edit);
+                    if !matches!(self.ledger.peek(), Some(Entry::Edit(_))) {
+                        let (revision, edits) = (self.document().revision(), mem::take(&mut edits));
+                        self.broadcast(ServerMessage::Edits { revision, edits });
+                    }
+                }
+                Entry::Rejected { peer, id, reason } => {
+                    self.send(peer, ServerMessage::Rejected { id, reason });
+                }
+                Entry::Duplicate { peer, id } => self.send(peer, ServerMessage::Duplicate { id }),
+                Entry::Visit(stage) if stage.level() == self.playback.level() => {}
+                Entry::Visit(stage) => {
+                    // The world may have changed while the visit was being saved.
+                    let stage = self.stage_in_edition().unwrap_or(stage);
+                    self.playback.visit(stage, self.ledger.durable().work());
+                    self.status = self.playback.status();
+                    self.review_problems();
+                    self.send_snapshots();
+                }
+                Entry::Control(control) => self.playback.control(control, now),
+            }
+        }
+    }
+
+    fn pass_to_the_run(&mut self, edit: &Edit) {
+        if edit.level == *self.document().level() {
+            self.playback.edited(&edit.ops);
+        }
+    }
+
+    /// Sends the frame that is due, and any news of the run and the people.
+    fn show(&mut self, now: Instant) {
+        let steps = self.playback.advance(self.ledger.durable().work(), now);
+        if !steps.is_empty() {
+            let (root, revision) = (self.playback.root(), self.document().revision());
+            self.broadcast(ServerMessage::Frame(Frame { root, revision, steps }));
+        }
+        let status = self.playback.status();
+        if status != self.status {
+            self.status = status.clone();
+            self.broadcast(ServerMessage::Run(status));
+        }
+        if let Some(people) = self.roster.news(now) {
+            self.broadcast(ServerMessage::People(people));
+        }
+    }
+
+    fn review_problems(&mut self) {
+        let mut problems = self.edition.problems.to_vec();
+        let level = self.document().level();
+        if self.edition.world.level(level).is_none() {
+            let message = "this level is gone; the room plays on its last copy until it returns";
+            problems.push(Diagnostic::warning(format!("world/levels/{level}.toml"), message));
+        }
+        if problems != self.problems {
+            self.problems = problems.clone();
+            self.broadcast(ServerMessage::Problems { problems });
+        }
+    }
+
+    fn send(&mut self, peer: PeerId, message: ServerMessage) {
+        self.effects.push(Effect::Send(vec![peer], message));
+    }
+
+    fn broadcast(&mut self, message: ServerMessage) {
+        self.effects.push(Effect::Broadcast(message));
+    }
+}

@@ -1,1 +1,17 @@
-//! saves
+//! Rooms on disk. [`record`] turns a room into bytes, a [`Storage`] keeps bytes, and a [`Journal`]
+//! joins the two for one room.
+
+#[cfg(test)]
+mod conformance;
+mod journal;
+#[cfg(test)]
+mod memory;
+mod record;
+mod sqlite;
+mod storage;
+
+pub use journal::{Journal, OpenError};
+#[cfg(test)]
+pub use memory::{Fault, Memory};
+pub use sqlite::Sqlite;
+pub use storage::{Storage, StorageError};

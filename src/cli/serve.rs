@@ -1,0 +1,198 @@
+//! `runeloom serve`: hosts worlds until it is told to stop.
+
+use std::{
+    io::{self, ErrorKind, Write},
+    net::{IpAddr, Ipv4Addr, SocketAddr},
+    path::{Path, PathBuf},
+    process::{Command, Stdio},
+    sync::Arc,
+    thread,
+};
+
+use tokio::net::{TcpListener, TcpSocket};
+use tracing::{info, warn};
+
+use super::{Failure, Result, report, tell};
+use crate::{
+    content::Store,
+    format::printable,
+    host::{Host, Metrics, Worlds, WorldsError},
+    saves::Sqlite,
+    server,
+};
+
+const DEFAULT_PORT: u16 = 7878;
+/// How many connections may wait to be accepted, as when a whole audience comes back at once.
+const BACKLOG: u32 = 4096;
+/// Rules run on the runtime's threads, so those get the stack of a main thread.
+const STACK: usize = 8 << 20;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Folders to host, each holding `world/` and `assets/` [default: this folder if it holds
+    /// `world/`, else the built-in world]
+    #[arg(value_name = "DIR")]
+    dirs: Vec<PathBuf>,
+    /// The address to listen on; port 0 takes any free port
+    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:7878", value_parser = parse_address)]
+    bind: SocketAddr,
+    /// Let other machines on the network join
+    #[arg(long)]
+    lan: bool,
+    /// Where rooms are saved
+    #[arg(long, value_name = "DIR", default_value = "runeloom-data")]
+    data: PathBuf,
+    /// Open the lobby in a browser
+    #[arg(long)]
+    open: bool,
+}
+
+pub fn run(args: Args) -> Result {
+    let runtime = tokio::runtime::Builder::new_multi_thread()
+        .enable_all()
+        .thread_stack_size(STACK)
+        .build()?;
+    let _entered = runtime.enter();
+    let mut address = args.bind;
+    if args.lan && address.ip().is_loopback() {
+        address.set_ip(Ipv4Addr::UNSPECIFIED.into());
+    }
+    let listener = listen(address).map_err(|error| cannot_listen(address, &error))?;
+    let address = listener.local_addr()?;
+    let host = open_host(&args, server::shared_link(address))?;
+    let stop = stop_signal()?;
+
+    let link = server::local_link(address);
+    writeln!(io::stdout(), "{link}")?;
+    tell(&greeting(&host, &args.data, address));
+    if args.open {
+        open_browser(link);
+    }
+    runtime.block_on(server::serve(listener, host, async {
+        stop.await;
+        info!("saving and stopping");
+    }));
+    Ok(())
+}
+
+fn parse_address(text: &str) -> std::result::Result<SocketAddr, String> {
+    let numeric = text.replacen("localhost", "127.0.0.1", 1);
+    let port_only =
+        || Some((Ipv4Addr::LOCALHOST, text.trim_start_matches(':').parse().ok()?).into());
+    let ip_only = || Some((numeric.parse::<IpAddr>().ok()?, DEFAULT_PORT).into());
+    let address = numeric.parse().ok().or_else(ip_only).or_else(port_only);
+    address.ok_or_else(|| "give an IP address, a port, or both, as in 127.0.0.1:7878".into())
+}
+
+fn listen(address: SocketAddr) -> io::Result<TcpListener> {
+    let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+    // Lets a restarted server have its port back. On Windows it would let it steal a live one.
+    socket.set_reuseaddr(!cfg!(windows))?;
+    socket.bind(address)?;
+    socket.listen(BACKLOG)
+}
+
+fn cannot_listen(address: SocketAddr, error: &io::Error) -> Failure {
+    Failure::new(match error.kind() {
+        ErrorKind::AddrInUse => {
+            format!("{address} is taken; stop what is using it, or choose another port with --bind")
+        }
+        _ => format!("can't listen on {address}: {error}"),
+    })
+}
+
+fn open_host(args: &Args, base: Option<String>) -> Result<Arc<Host>> {
+    let unusable = |cause: &dyn std::error::Error| {
+        Failure::new(format!("can't use the data folder `{}`: {cause}", args.data.display()))
+    };
+    let storage = Sqlite::open(&args.data).map_err(|error| unusable(&error))?;
+    let store = Store::open(args.data.join("content")).map_err(|error| unusable(&error))?;
+    let metrics = Arc::new(Metrics::new());
+    let mut worlds = Worlds::new(store, metrics.clone(), report);
+    let added = match &args.dirs[..] {
+        [] if Path::new("world").is_dir() => worlds.add_folder(Path::new(".")),
+        [] => worlds.add_built_in(),
+        dirs => dirs.iter().try_for_each(|dir| {
+            worlds.add_folder(dir).inspect_err(|error| {
+                if dirs.len() > 1 && matches!(error, WorldsError::Invalid(_)) {
+                    tell(&printable(&format!("In {}:", dir.display())));
+                }
+            })
+        }),
+    };
+    match added {
+        Ok(()) => Ok(Host::new(worlds, Arc::new(storage), base, metrics)),
+        Err(WorldsError::Invalid(problems)) => Err(problems.into()),
+        Err(error) => Err(Failure::new(error)),
+    }
+}
+
+fn greeting(host: &Host, data: &Path, address: SocketAddr) -> String {
+    let names: Vec<_> = host.worlds.all().map(|world| world.name().to_owned()).collect();
+    let friends = match &host.base {
+        Some(link) => format!("Friends on your network can open {link}"),
+        None if address.ip().is_loopback() => {
+            "Only this machine can join; --lan lets friends in.".into()
+        }
+        None => "This machine seems to be on no network, so links work only here.".into(),
+    };
+    let (names, data) = (names.join(", "), data.display());
+    printable(&format!("Hosting {names}, with rooms saved in {data}. Ctrl+C stops it.\n{friends}"))
+}
+
+/// Listens from now on, so that no signal after the link is printed can end the process unflushed.
+#[cfg(unix)]
+fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    let mut terminate = signal(SignalKind::terminate())?;
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+        }
+    })
+}
+
+#[cfg(windows)]
+fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+    let mut interrupt = tokio::signal::windows::ctrl_c()?;
+    Ok(async move {
+        interrupt.recv().await;
+    })
+}
+
+fn open_browser(link: String) {
+    let opener = match std::env::consts::OS {
+        "macos" => "open",
+        "windows" => "explorer",
+        _ => "xdg-open",
+    };
+    // Some openers last as long as the browser does.
+    thread::spawn(move || {
+        let ran =
+            Command::new(opener).arg(link).stdin(Stdio::null()).stdout(Stdio::null()).status();
+        if let Err(error) = ran {
+            warn!("can't open a browser with {opener}: {error}");
+        }
+    });
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_address_may_leave_out_its_port_or_its_ip() {
+        for (text, meant) in [
+            ("0.0.0.0:80", "0.0.0.0:80"),
+            ("localhost:0", "127.0.0.1:0"),
+            ("9000", "127.0.0.1:9000"),
+            (":9000", "127.0.0.1:9000"),
+            ("::1", "[::1]:7878"),
+        ] {
+            assert_eq!(parse_address(text), Ok(meant.parse().unwrap()));
+        }
+        assert!(parse_address("example:80").is_err() && parse_address("70000").is_err());
+    }
+}

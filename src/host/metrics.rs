@@ -1,0 +1,78 @@
+//! What the server counts and times.
+
+use prometheus_client::{
+    encoding::text::encode,
+    metrics::{
+        counter::Counter,
+        gauge::Gauge,
+        histogram::{Histogram, exponential_buckets},
+    },
+    registry::{Metric, Registry},
+};
+
+pub struct Metrics {
+    registry: Registry,
+    pub connections: Gauge,
+    pub rooms: Gauge,
+    pub edits: Counter,
+    pub frames: Counter,
+    pub skipped_writes: Counter,
+    pub failed_commits: Counter,
+    pub failed_reloads: Counter,
+    pub tick_lateness: Histogram,
+    pub commit_time: Histogram,
+    pub reload_time: Histogram,
+}
+
+/// Counts as one in a gauge for as long as it lives.
+pub struct Counted(Gauge);
+
+impl Counted {
+    pub fn new(gauge: &Gauge) -> Self {
+        gauge.inc();
+        Self(gauge.clone())
+    }
+}
+
+impl Drop for Counted {
+    fn drop(&mut self) {
+        self.0.dec();
+    }
+}
+
+fn add<M: Metric + Clone>(registry: &mut Registry, name: &str, help: &str, metric: M) -> M {
+    registry.register(name, help, metric.clone());
+    metric
+}
+
+impl Metrics {
+    pub fn new() -> Self {
+        let mut registry = Registry::with_prefix("runeloom");
+        let to = &mut registry;
+        let gauge = |to: &mut _, name, help| add(to, name, help, Gauge::default());
+        let counter = |to: &mut _, name, help| add(to, name, help, Counter::default());
+        let timer = |to: &mut _, name, help| {
+            add(to, name, help, Histogram::new(exponential_buckets(0.000_25, 2.0, 15)))
+        };
+        Self {
+            connections: gauge(to, "connections", "Open WebSockets"),
+            rooms: gauge(to, "rooms", "Rooms in memory"),
+            edits: counter(to, "edits", "Edits made durable"),
+            frames: counter(to, "frames", "Frames made, once for each room"),
+            skipped_writes: counter(to, "skipped_writes", "Writes that a slow client went without"),
+            failed_commits: counter(to, "failed_commits", "Saves of edits that failed"),
+            failed_reloads: counter(to, "failed_reloads", "Changes that left a world invalid"),
+            tick_lateness: timer(to, "tick_lateness_seconds", "How late a room woke"),
+            commit_time: timer(to, "commit_seconds", "Time to make a group of edits durable"),
+            reload_time: timer(to, "reload_seconds", "Time to validate and announce a change"),
+            registry,
+        }
+    }
+
+    /// In the OpenMetrics text format, which Prometheus reads.
+    pub fn render(&self) -> String {
+        let mut text = String::new();
+        encode(&mut text, &self.registry).expect("writing to a string can't fail");
+        text
+    }
+}

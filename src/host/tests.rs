@@ -1,0 +1,167 @@
+//! Room tasks over storage that fails, on a clock that jumps whenever all are waiting.
+
+use std::time::Duration;
+
+use bytes::Buf;
+use serde_json::json;
+use tokio::time::{sleep, timeout};
+use tokio_tungstenite::tungstenite::protocol::frame::FrameHeader;
+
+use super::*;
+use crate::{
+    content::Store,
+    identity::Secret,
+    protocol::{Packet, ServerMessage, VERSION},
+    saves::{Fault, Memory},
+};
+
+type Heard = Result<ServerMessage, CloseCode>;
+
+struct Ear(mpsc::UnboundedSender<Heard>);
+
+impl Outlet for Ear {
+    fn start(&self, packet: &Packet) {
+        self.send(packet);
+    }
+
+    fn send(&self, packet: &Packet) -> bool {
+        let mut rest = std::io::Cursor::new(&packet.0);
+        while let Some((_, length)) = FrameHeader::parse(&mut rest).unwrap() {
+            let payload = rest.copy_to_bytes(length as usize);
+            let _ = self.0.send(Ok(rmp_serde::from_slice(&payload).unwrap()));
+        }
+        true
+    }
+
+    fn close(&self, farewell: &Farewell) {
+        let _ = self.0.send(Err(farewell.code));
+    }
+}
+
+struct Guest {
+    seat: Seat,
+    heard: mpsc::UnboundedReceiver<Heard>,
+    revision: u32,
+}
+
+impl Guest {
+    /// The next message that is about edits, or the close.
+    async fn next(&mut self) -> Heard {
+        use ServerMessage::*;
+        loop {
+            match timeout(Duration::from_secs(60), self.heard.recv()).await.unwrap().unwrap() {
+                Ok(Welcome(_) | Frame(_) | Run(_) | People(_)) => {}
+                heard => return heard,
+            }
+        }
+    }
+
+    async fn edit(&self, seq: u32) {
+        let id = json!({ "stream": "s", "seq": seq });
+        let edit =
+            json!({ "type": "edit", "id": id, "level": "crossing", "design": "main", "ops": [] });
+        self.seat.ask(serde_json::from_value(edit).unwrap()).await;
+    }
+}
+
+struct Rig {
+    host: Arc<Host>,
+    storage: Arc<Memory>,
+    hello: Hello,
+}
+
+impl Rig {
+    async fn new() -> Self {
+        let (storage, metrics) = (Arc::new(Memory::default()), Arc::new(Metrics::new()));
+        let mut worlds = Worlds::new(Store::memory(), metrics.clone(), |_| {});
+        worlds.add_built_in().unwrap();
+        let host = Host::new(worlds, storage.clone(), None, metrics);
+        let (key, world) = (Secret::random(), "base".parse().unwrap());
+        let wanted = NewRoom { world, level: "crossing".parse().ok(), key: key.clone() };
+        let RoomMade { room, token } = host.create_room(wanted).await.unwrap();
+        let hello =
+            Hello { version: VERSION, key, name: "Ash".into(), room, token, resume: vec![] };
+        Self { host, storage, hello }
+    }
+
+    async fn join(&self) -> Result<Guest, CloseCode> {
+        let (ear, heard) = mpsc::unbounded_channel();
+        let seat = self.host.join(self.hello.clone(), Arc::new(Ear(ear))).await;
+        let mut guest = Guest { seat: seat.map_err(|farewell| farewell.code)?, heard, revision: 0 };
+        loop {
+            if let ServerMessage::Snapshot(snapshot) = guest.next().await? {
+                return Ok(Guest { revision: snapshot.revision, ..guest });
+            }
+        }
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_edit_outlasts_a_full_disk() {
+    let rig = Rig::new().await;
+    let mut ash = rig.join().await.unwrap();
+    rig.storage.set_fault(Some(Fault::Refuse));
+    ash.edit(1).await;
+    assert!(matches!(ash.next().await, Ok(ServerMessage::Refused { .. })));
+    sleep(Duration::from_secs(10)).await;
+    rig.storage.set_fault(None);
+    assert!(matches!(ash.next().await, Ok(ServerMessage::Edits { revision: 1, .. })));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_save_that_was_made_but_reported_as_failed_is_not_applied_twice() {
+    let rig = Rig::new().await;
+    let mut ash = rig.join().await.unwrap();
+    rig.storage.set_fault(Some(Fault::LoseReply));
+    ash.edit(1).await;
+    assert!(matches!(ash.next().await, Ok(ServerMessage::Refused { .. })));
+    rig.storage.set_fault(None);
+    assert_eq!(ash.next().await, Err(CloseCode::Failed));
+
+    let mut ash = rig.join().await.unwrap();
+    assert_eq!(ash.revision, 1);
+    ash.edit(1).await;
+    assert!(matches!(ash.next().await, Ok(ServerMessage::Duplicate { .. })));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_room_that_fails_to_load_is_not_replaced() {
+    let rig = Rig::new().await;
+    rig.storage.set_fault(Some(Fault::Refuse));
+    assert_eq!(rig.join().await.err(), Some(CloseCode::Failed));
+    rig.storage.set_fault(None);
+    rig.storage.append(&rig.hello.room, 1, b"rubbish".into()).await.unwrap();
+    let before = rig.storage.load(&rig.hello.room).await;
+    assert_eq!(rig.join().await.err(), Some(CloseCode::CannotOpen));
+    assert_eq!(rig.storage.load(&rig.hello.room).await, before);
+    assert!(rig.host.rooms.is_empty());
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_empty_room_unloads_and_a_join_at_that_moment_still_finds_it() {
+    let rig = Rig::new().await;
+    for seq in 1..=20 {
+        let mut ash = rig.join().await.unwrap();
+        assert_eq!(ash.revision, seq - 1);
+        ash.edit(seq).await;
+        ash.next().await.unwrap();
+        ash.seat.leave().await;
+        sleep(room_task::IDLE).await;
+    }
+    sleep(Duration::from_secs(1)).await;
+    assert!(rig.host.rooms.is_empty());
+}
+
+#[tokio::test(start_paused = true)]
+async fn stopping_waits_for_the_edits_that_were_taken() {
+    let rig = Rig::new().await;
+    let mut ash = rig.join().await.unwrap();
+    rig.storage.set_fault(Some(Fault::Refuse));
+    ash.edit(1).await;
+    ash.next().await.unwrap();
+    rig.storage.set_fault(None);
+    rig.host.stop().await;
+    assert!(matches!(ash.next().await, Ok(ServerMessage::Edits { revision: 1, .. })));
+    assert_eq!(ash.next().await, Err(CloseCode::Stopping));
+    assert_eq!(rig.join().await.err(), Some(CloseCode::Stopping));
+}

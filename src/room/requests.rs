@@ -1,0 +1,114 @@
+//! What peers ask of a room, and whether they may.
+
+use std::time::Instant;
+
+use super::{
+    Effect, Event, Room,
+    playback::{Control, SPEEDS},
+    roster::MAX_EDITORS,
+};
+use crate::{
+    identity::{PlayerId, Role},
+    protocol::{
+        ClientMessage, CloseCode, Farewell, Hello, Links, PeerId, ServerMessage, VERSION, Welcome,
+    },
+    world::Stage,
+};
+
+impl Room {
+    pub fn join(&mut self, hello: &Hello, now: Instant) -> Result<(PeerId, Role), Farewell> {
+        let player =
+            PlayerId::of(&hello.key).map_err(|error| Farewell::new(CloseCode::Malformed, error))?;
+        let Some(role) = self.document().access.role(player, &hello.token) else {
+            return Err(Farewell::new(CloseCode::Token, "this link does not open this room"));
+        };
+        if !self.roster.has_space_for(role) {
+            let reason = format!("a room holds at most {MAX_EDITORS} editors");
+            return Err(Farewell::new(CloseCode::Busy, reason));
+        }
+        if self.is_empty() {
+            self.playback.wake(now);
+        }
+        let peer = self.roster.add(role, &hello.name, player.hue());
+        hello.resume.iter().for_each(|stream| self.roster.uses(peer, stream));
+        // What was put off while the room was empty, such as a new root, lands before the snapshot.
+        self.handle(Event::Time, now);
+        let messages = vec![self.welcome(peer, role), self.snapshot(self.roster.streams(peer))];
+        self.effects.push(Effect::Start(peer, messages));
+        Ok((peer, role))
+    }
+
+    fn welcome(&self, you: PeerId, role: Role) -> ServerMessage {
+        let document = self.document();
+        ServerMessage::Welcome(Welcome {
+            version: VERSION,
+            you,
+            role,
+            room: self.id.clone(),
+            name: document.name.clone(),
+            world: document.world.clone(),
+            links: Links {
+                base: self.base.clone(),
+                edit: role.may_edit().then(|| document.access.edit.clone()),
+                watch: document.access.watch.clone(),
+            },
+        })
+    }
+
+    pub(super) fn receive(&mut self, peer: PeerId, message: ClientMessage, now: Instant) {
+        let Some(role) = self.roster.role(peer) else { return };
+        match message {
+            ClientMessage::Hello(_) => {
+                self.dismiss(peer, CloseCode::OutOfTurn, "a connection says hello only once");
+            }
+            ClientMessage::Rename { name } => self.roster.rename(peer, &name),
+            ClientMessage::Edit(edit) if !role.may_edit() => {
+                let reason = "a spectator can't edit".into();
+                self.send(peer, ServerMessage::Rejected { id: edit.id, reason });
+            }
+            _ if !role.may_edit() => self.refuse(peer, "a spectator can't steer the run".into()),
+            // Not a rejection, which is final: the client comes back and sends its edits again.
+            _ if self.ledger.is_full() => {
+                self.dismiss(peer, CloseCode::Busy, "too many edits are waiting to be saved");
+            }
+            ClientMessage::Edit(edit) => {
+                self.roster.uses(peer, &edit.id.stream);
+                self.ledger.edit(peer, edit);
+            }
+            ClientMessage::Visit { level } => {
+                match Stage::new(self.edition.world.clone(), &level) {
+                    Some(stage) => self.ledger.visit(stage),
+                    None => self.refuse(peer, format!("this world has no level `{level}`")),
+                }
+            }
+            ClientMessage::Play => self.control(Control::Play, now),
+            ClientMessage::Pause => self.control(Control::Pause, now),
+            ClientMessage::Step => self.control(Control::Step, now),
+            ClientMessage::Restart { seed } => self.control(Control::Restart(seed), now),
+            ClientMessage::Speed { speed } if SPEEDS.contains(&speed) => {
+                self.control(Control::Speed(speed), now);
+            }
+            ClientMessage::Speed { .. } => {
+                let (slowest, fastest) = SPEEDS.into_inner();
+                self.refuse(peer, format!("the speed is {slowest} to {fastest} steps a second"));
+            }
+        }
+    }
+
+    fn control(&mut self, control: Control, now: Instant) {
+        if self.ledger.is_failing() {
+            self.playback.control(control, now);
+        } else {
+            self.ledger.control(control);
+        }
+    }
+
+    fn refuse(&mut self, peer: PeerId, reason: String) {
+        self.send(peer, ServerMessage::Refused { reason });
+    }
+
+    fn dismiss(&mut self, peer: PeerId, code: CloseCode, reason: &str) {
+        self.roster.remove(peer);
+        self.effects.push(Effect::Close(peer, Farewell::new(code, reason)));
+    }
+}

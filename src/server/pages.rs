@@ -1,0 +1,48 @@
+//! The browser client. It is one page, which looks at its own address to see what to show.
+
+use axum::{
+    extract::Path,
+    http::{StatusCode, header},
+    response::IntoResponse,
+};
+
+use super::routes::{IMMUTABLE, OPAQUE};
+use crate::embedded;
+
+const POLICY: &str = "default-src 'self'; img-src 'self' blob: data:; media-src 'self' blob:; \
+    object-src 'none'; base-uri 'none'; form-action 'self'";
+
+/// A page that can change a room may not be framed, lest a click on it be stolen.
+pub async fn private() -> impl IntoResponse {
+    page(format!("{POLICY}; frame-ancestors 'none'"))
+}
+
+pub async fn embeddable() -> impl IntoResponse {
+    page(POLICY.into())
+}
+
+fn page(policy: String) -> impl IntoResponse {
+    let headers = [
+        (header::CONTENT_TYPE, "text/html; charset=utf-8".into()),
+        (header::CACHE_CONTROL, "no-cache".into()),
+        (header::CONTENT_SECURITY_POLICY, policy),
+    ];
+    let missing = (StatusCode::INTERNAL_SERVER_ERROR, "this build holds no browser client\n");
+    embedded::client_file("index.html").map(|html| (headers, html)).ok_or(missing)
+}
+
+/// The bundler puts a hash of its bytes in each file's name.
+pub async fn static_file(Path(path): Path<String>) -> impl IntoResponse {
+    let kind = match path.rsplit('.').next() {
+        Some("js") => "text/javascript; charset=utf-8",
+        Some("css") => "text/css; charset=utf-8",
+        Some("svg") => "image/svg+xml",
+        Some("png") => "image/png",
+        Some("webp") => "image/webp",
+        Some("woff2") => "font/woff2",
+        _ => OPAQUE,
+    };
+    let headers = [(header::CONTENT_TYPE, kind), (header::CACHE_CONTROL, IMMUTABLE)];
+    let file = embedded::client_file(&format!("static/{path}"));
+    file.map(|bytes| (headers, bytes)).ok_or((StatusCode::NOT_FOUND, "no such file\n"))
+}

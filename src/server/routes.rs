@@ -1,0 +1,61 @@
+//! Every route but `/ws`.
+
+use std::sync::Arc;
+
+use axum::{
+    Router,
+    extract::{DefaultBodyLimit, State},
+    http::{HeaderValue, StatusCode, header},
+    response::IntoResponse,
+    routing::{get, post},
+};
+use tower_http::{
+    compression::{
+        CompressionLayer, Predicate,
+        predicate::{NotForContentType, SizeAbove},
+    },
+    set_header::SetResponseHeaderLayer,
+};
+
+use super::{api, content, pages};
+use crate::host::Host;
+
+/// For anything whose address changes with its bytes.
+pub const IMMUTABLE: &str = "public, max-age=31536000, immutable";
+pub const OPAQUE: &str = "application/octet-stream";
+/// The policy of all but our own pages: opened in a tab, it runs nothing and has no origin.
+const INERT: &str = "default-src 'none'; sandbox";
+const MAX_BODY: usize = 16 << 10;
+
+pub fn all(host: Arc<Host>) -> Router {
+    let default =
+        |name, value| SetResponseHeaderLayer::if_not_present(name, HeaderValue::from_static(value));
+    let compressible = SizeAbove::new(512)
+        .and(NotForContentType::IMAGES)
+        .and(NotForContentType::const_new(OPAQUE));
+    Router::new()
+        .route("/", get(pages::private))
+        .route("/play", get(pages::private))
+        .route("/watch", get(pages::embeddable))
+        .route("/static/{*path}", get(pages::static_file))
+        .route("/api/lobby", get(api::lobby))
+        .route("/api/rooms", post(api::create_room))
+        .route("/content/roots/{world}", get(content::root))
+        .route("/content/objects/{fan}/{rest}", get(content::object))
+        .route("/healthz", get("ok\n"))
+        .route("/metrics", get(metrics))
+        .fallback((StatusCode::NOT_FOUND, "there is nothing at this address\n"))
+        .layer((
+            CompressionLayer::new().compress_when(compressible),
+            default(header::CACHE_CONTROL, "no-store"),
+            default(header::CONTENT_SECURITY_POLICY, INERT),
+            default(header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+            DefaultBodyLimit::max(MAX_BODY),
+        ))
+        .with_state(host)
+}
+
+async fn metrics(State(host): State<Arc<Host>>) -> impl IntoResponse {
+    let format = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+    ([(header::CONTENT_TYPE, format)], host.metrics.render())
+}

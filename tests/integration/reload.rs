@@ -1,0 +1,104 @@
+//! Saving a world's files while a room plays in it.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::{
+    client::Client,
+    server::{Server, eventually},
+    support::Folder,
+};
+
+const RULE: &str = "fen/world/rules/creatures/shade.luau";
+const LEVEL: &str = "fen/world/levels/first-light.toml";
+
+/// With nothing on the loom, the run goes on for ever.
+fn playing() -> (Folder, Server, Client) {
+    let folder = Folder::empty();
+    folder.runeloom(["init", "fen"]).succeeds();
+    let server = Server::start(&folder, &["serve", "fen"]);
+    let mut client = Client::join(&server, &server.new_room("fen", "first-light"));
+    client.send(json!({ "type": "speed", "speed": 20 }));
+    client.send(json!({ "type": "play" }));
+    client.until("frame", |frame| frame["steps"][0]["step"].as_u64() > Some(1));
+    (folder, server, client)
+}
+
+/// The first root other than `old`. The run must not start again on the way.
+fn next_root(client: &mut Client, old: &Value) -> Value {
+    let frame = client.until("frame", |frame| {
+        assert!(frame["steps"][0]["step"].as_u64() > Some(1), "{frame}");
+        frame["root"] != *old
+    });
+    frame["root"].clone()
+}
+
+#[test]
+fn a_saved_rule_level_or_sprite_is_one_new_root_and_the_run_goes_on() {
+    let (folder, server, mut client) = playing();
+    let mut root = client.snapshot["root"].clone();
+    let sprite = "fen/assets/creatures/shade.svg";
+    for (path, addition) in [(RULE, "-- new\n"), (LEVEL, "# new\n"), (sprite, "<!-- new -->\n")] {
+        let text = folder.read(path) + addition;
+        folder.write(path, &text);
+        root = next_root(&mut client, &root);
+        let hash = server.find(root.as_str().unwrap(), &path["fen/".len()..]).unwrap();
+        assert_eq!(server.object(&hash).text(), text);
+        assert_eq!(server.get("/api/lobby").json()["worlds"][0]["root"], root);
+    }
+}
+
+#[test]
+fn a_typo_is_reported_everywhere_and_the_last_good_world_runs_on() {
+    let (folder, server, mut client) = playing();
+    let (root, good) = (client.snapshot["root"].clone(), folder.read(RULE));
+    let bad = format!("local x = = 1\n{good}");
+    folder.write(RULE, &bad);
+    let problem = client.expect("problems")["problems"][0].clone();
+    assert_eq!(
+        (&problem["file"], &problem["place"]["line"]),
+        (&json!(RULE["fen/".len()..]), &json!(1))
+    );
+    eventually("the terminal shows it", || server.log().contains("creatures/shade.luau:1"));
+    assert_eq!(client.expect("frame")["root"], root);
+    assert_eq!(server.object(&blake3::hash(bad.as_bytes()).to_hex()).status, 404);
+    assert_eq!(Client::join(&server, &client.watch_link()).snapshot["problems"][0], problem);
+
+    folder.write(RULE, good);
+    assert_eq!(client.expect("problems")["problems"], json!([]));
+    assert_eq!(client.expect("frame")["root"], root);
+}
+
+#[test]
+fn a_world_can_not_change_its_id_while_it_is_hosted() {
+    let (folder, _server, mut client) = playing();
+    folder.write(
+        "fen/world/world.toml",
+        folder.read("fen/world/world.toml").replacen("fen", "dell", 1),
+    );
+    let problem = &client.expect("problems")["problems"][0];
+    assert_eq!(problem["message"], "the id changed from `fen` to `dell`");
+}
+
+#[test]
+fn a_room_whose_level_is_deleted_plays_on_and_can_still_be_joined() {
+    let (folder, server, mut client) = playing();
+    let (root, level) = (client.snapshot["root"].clone(), folder.read(LEVEL));
+    fs::remove_file(folder.path().join(LEVEL)).unwrap();
+    let is_about_it = |problem: &Value| problem["file"] == LEVEL["fen/".len()..];
+    client.until("problems", |message| {
+        message["problems"].as_array().unwrap().iter().any(is_about_it)
+    });
+    for save in 0..=runeloom::content::RECENT_ROOTS {
+        let before = server.get("/content/roots/fen").body;
+        folder.write("fen/assets/note.txt", save.to_string());
+        eventually("it is published", || server.get("/content/roots/fen").body != before);
+    }
+    assert_eq!(client.expect("frame")["root"], root);
+    assert_eq!(Client::join(&server, &client.watch_link()).snapshot["root"], root);
+    assert!(server.find(root.as_str().unwrap(), "derived/levels/first-light.json").is_some());
+
+    folder.write(LEVEL, level + "# back\n");
+    next_root(&mut client, &root);
+}
