@@ -135,6 +135,7 @@ impl Frame {
             Question::Count { filter } => {
                 sight.all_matching(filter).len().min(MAX_COUNT.into()) as Answer
             }
+            Question::Sandbox => board.sandbox.into(),
             Question::Read { address } => self.read(address, sight),
             Question::Item { address, index } => {
                 let first = self.words_of(address.owner, board);

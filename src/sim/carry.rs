@@ -72,7 +72,7 @@ fn tile_of(board: &Board, cell: Patch) -> (&Name, &Settings) {
     (&kind.kind.id, &board.tile_settings[usize::from(cell.ground.settings)])
 }
 
-/// A played tile stays as played, unless the tile that its cell starts with has changed.
+/// A cell keeps its played tile and its marks, unless the tile that it starts with has changed.
 fn carry_cells(before: Before, board: &Board, touched: &Touched, state: &mut State) {
     let (old_board, catalogue) = (&*before.program.board, &board.book.catalogue);
     let old_start = before.deal.state(before.program);
@@ -82,9 +82,10 @@ fn carry_cells(before: Before, board: &Board, touched: &Touched, state: &mut Sta
             continue;
         }
         let (played, mut cell) = (before.state.cell(old_board, at), state.cell(board, at));
-        if tile_of(old_board, old_start.cell(old_board, at)) == tile_of(board, cell)
-            && let Some(kind) = catalogue.tile(tile_of(old_board, played).0)
-        {
+        if tile_of(old_board, old_start.cell(old_board, at)) != tile_of(board, cell) {
+            continue;
+        }
+        if let Some(kind) = catalogue.tile(tile_of(old_board, played).0) {
             cell.ground.kind = kind as u16;
         }
         for old_mark in bits(played.marks.into()).map(|it| &old_board.book.catalogue.marks[it]) {

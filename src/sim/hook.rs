@@ -232,6 +232,8 @@ pub enum Question {
     Count {
         filter: Filter,
     },
+    /// Is the level a sandbox?
+    Sandbox,
     /// A register's value, or a list's length.
     Read {
         address: Address,

@@ -124,6 +124,8 @@ export type Level = {
 	--- Does any cell of the map match?
 	has: (self: Level, filter: Filter) -> boolean,
 	count: (self: Level, filter: Filter) -> number,
+	--- A sandbox never ends: a wisp that wins or is lost starts again.
+	is_sandbox: (self: Level) -> boolean,
 	--- For all the wisps at once.
 	win: (self: Level, reason: string?) -> (),
 	lose: (self: Level, reason: string?) -> (),

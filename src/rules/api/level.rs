@@ -25,6 +25,7 @@ pub const LEVEL: &[Method] = &[
         let filter = arguments.narrow_filter(1, call)?;
         Ok(call.ask(Question::Count { filter })?.into())
     }),
+    ("is_sandbox", |call, _| Ok(call.yes(Question::Sandbox)?.into())),
     ("win", |call, arguments| end(call, arguments, None, Outcome::Won)),
     ("lose", |call, arguments| end(call, arguments, None, Outcome::Lost)),
     ("sound", |call, arguments| {

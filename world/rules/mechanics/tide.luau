@@ -20,14 +20,21 @@ return api.mechanic({
 	marks = { water = { sprite = "marks/water.svg", tags = { "deadly" } } },
 	settle = function(self: api.Mechanic)
 		local age, low = self.memory.age, self.settings.low
-		if age:at_least(low + self.settings.high - 1) then
-			self.level:cells("water"):unmark("water")
-			return age:set(0)
-		elseif age:is(low - 1) then
+		local is_over = age:at_least(low + self.settings.high - 1)
+		-- Each step, since the shore and the settings can be edited in the middle of a tide.
+		if age:at_least(low - 1) and not is_over then
 			self.level:cells("shore"):mark("water")
+		else
+			self.level:cells("water"):unmark("water")
+		end
+		if age:is(low - 1) then
 			self.level:sound("sounds/tide.wav")
 		end
-		return age:add(1)
+		if is_over then
+			age:set(0)
+		else
+			age:add(1)
+		end
 	end,
 	enter = drown,
 	tend = drown,

@@ -14,10 +14,10 @@ return api.rune({
 	},
 	memory = { waited = { max = "every" } },
 	show = function(self: api.Rune): api.Shown
-		return self.memory.waited:is(self.settings.every - 1)
+		return self.memory.waited:at_least(self.settings.every - 1)
 	end,
 	take = function(self: api.Rune)
-		if self:lit("reset") or self.memory.waited:is(self.settings.every - 1) then
+		if self:lit("reset") or self.memory.waited:at_least(self.settings.every - 1) then
 			self.memory.waited:set(0)
 		else
 			self.memory.waited:add(1)

@@ -9,9 +9,10 @@ return api.rune({
 	order = 250,
 	inputs = { "in" },
 	wisp = true,
+	wishes = { "erase" },
 	marks = { dust = { sprite = "marks/dust.svg" } },
 	act = function(self: api.Rune)
-		if self:lit("in") then
+		if self:lit("in") and not self.wisp:wants("erase") then
 			self.wisp:cell():mark("dust")
 		end
 	end,
