@@ -161,7 +161,7 @@ key: string, name: string, room: RoomId,
  */
 token: string,
 /**
- * Streams with edits that were never acknowledged. The welcome says how far each got.
+ * Streams with edits that were never acknowledged. The snapshot says how far each got.
  */
 resume: Array<StreamId>, };
 

@@ -1,0 +1,155 @@
+import { expect, type Page } from "@playwright/test";
+
+/** Someone at a browser. They act by mouse and keys, and see the canvases through the probe. */
+export class Player {
+  /** Console errors and uncaught exceptions. A test fails unless this ends empty. */
+  errors: string[] = [];
+  /** The hash of each object that was fetched, in order. */
+  fetched: string[] = [];
+  sockets = 0;
+  loads = 0;
+
+  constructor(readonly page: Page) {
+    page.on("console", (message) => message.type() === "error" && this.errors.push(message.text()));
+    page.on("pageerror", (error) => this.errors.push(String(error.stack)));
+    page.on("websocket", () => this.sockets++);
+    page.on("load", () => this.loads++);
+    page.on("request", (request) => {
+      const object = /content\/objects\/(\w{2})\/(\w{62})$/.exec(request.url());
+      if (object) this.fetched.push(object[1] + object[2]);
+    });
+  }
+
+  /** Chromium itself logs each request that fails. A test that causes some says which. */
+  excuse(expected: RegExp) {
+    this.errors = this.errors.filter((error) => !expected.test(error));
+  }
+
+  scene = () => this.page.evaluate(() => window.runeloom?.scene());
+  run = () => this.page.evaluate(() => window.runeloom.run());
+  runes = () => this.page.evaluate(() => window.runeloom.runes());
+  threads = () => this.page.evaluate(() => window.runeloom.threads());
+  cell = (at) => this.page.evaluate((cell) => window.runeloom.cell(cell), at);
+  rune = async (id) => (await this.runes()).find((rune) => rune.id === id);
+  step = async () => (await this.scene()).step;
+  actors = async (kind) => (await this.scene()).actors.filter((actor) => actor.kind === kind);
+  button = (name) => this.page.getByRole("button", { name, exact: true });
+
+  get connection() {
+    return this.page.getByRole("status", { name: "Connection" });
+  }
+
+  get problems() {
+    return this.page.getByRole("region", { name: "Problems" });
+  }
+
+  get selection() {
+    return this.page.getByRole("region", { name: "Selection" });
+  }
+
+  get ending() {
+    return this.page.getByRole("alert", { name: "Ending" });
+  }
+
+  /** The design, in a form that is the same in every browser. */
+  async design() {
+    const runes = (await this.runes()).map(({ id, kind, at, settings }) => [
+      id,
+      { kind, at, settings },
+    ]);
+    const threads = (await this.threads()).map((t) => `${t.from}.${t.output} ${t.to}.${t.input}`);
+    return { runes: Object.fromEntries(runes), threads: threads.sort() };
+  }
+
+  async makeRoom(lobby: string, level?: string) {
+    await this.page.goto(lobby);
+    await (level
+      ? this.page.locator(`[data-level="${level}"]`)
+      : this.button("Make a room")
+    ).click();
+    await this.arrive();
+  }
+
+  async join(link: string) {
+    await this.page.goto(link);
+    await this.arrive();
+  }
+
+  async links() {
+    await this.button("Invite").click();
+    const play = await this.page.getByLabel("Link for friends").inputValue();
+    const watch = await this.page.getByLabel("Link for spectators").inputValue();
+    await this.button("Invite").click();
+    return { play, watch };
+  }
+
+  async drag(from, to) {
+    await this.page.mouse.move(from.x, from.y);
+    await this.page.mouse.down();
+    await this.page.mouse.move(to.x, to.y, { steps: 3 });
+    await this.page.mouse.up();
+  }
+
+  /** A point of a canvas, given as shares of its width and height. */
+  async spot(view: "Loom" | "Map", across: number, down: number) {
+    const box = await this.page.getByRole("application", { name: view }).boundingBox();
+    return { x: box.x + box.width * across, y: box.y + box.height * down };
+  }
+
+  /** Drags a rune from the palette. Returns its id. */
+  async place(kind: string, across: number, down: number) {
+    const known = new Set((await this.runes()).map(({ id }) => id));
+    const entry = this.page.locator(`[data-rune="${kind}"]`);
+    await entry.scrollIntoViewIfNeeded();
+    const box = await entry.boundingBox();
+    const from = { x: box.x + box.width / 2, y: box.y + box.height / 2 };
+    await this.drag(from, await this.spot("Loom", across, down));
+    const placed = (await this.runes()).find((rune) => rune.kind === kind && !known.has(rune.id));
+    expect(placed, `a new ${kind} shows at once`).toBeDefined();
+    return placed.id;
+  }
+
+  async select(id: string) {
+    await expect.poll(() => this.rune(id)).toBeDefined();
+    const { page } = await this.rune(id);
+    await this.page.mouse.click(page.x, page.y);
+  }
+
+  async tie(from: string, to: string, input = "in") {
+    for (const id of [from, to]) await expect.poll(() => this.rune(id)).toBeDefined();
+    const target = (await this.rune(to)).inputs[input];
+    // A little short of the port, which snapping makes up for.
+    await this.drag((await this.rune(from)).outputs.out, { x: target.x - 12, y: target.y - 3 });
+    expect(await this.threads()).toContainEqual(expect.objectContaining({ from, to, input }));
+  }
+
+  /** Changes a setting of the selected rune. */
+  async set(setting: string, value: string | number) {
+    const field = this.selection.getByLabel(setting, { exact: true });
+    if (typeof value === "string") await field.selectOption(value);
+    else {
+      await field.fill(String(value));
+      await field.press("Enter");
+    }
+  }
+
+  /** The red, green and blue that a view's canvases show at a point of the page. */
+  pixel(view: "Loom" | "Map", at) {
+    return this.page.getByRole("application", { name: view }).evaluate((host, { x, y }) => {
+      const { left, top } = host.getBoundingClientRect();
+      const pen = new OffscreenCanvas(1, 1).getContext("2d");
+      const [column, row] = [x - left, y - top].map((css) => Math.round(css * devicePixelRatio));
+      for (const layer of host.children) pen.drawImage(layer, column, row, 1, 1, 0, 0, 1, 1);
+      return [...pen.getImageData(0, 0, 1, 1).data.slice(0, 3)];
+    }, at);
+  }
+
+  async cellColour(at) {
+    return this.pixel("Map", (await this.cell(at)).page);
+  }
+
+  private async arrive() {
+    await this.page.waitForURL(/\/(play|watch)#/);
+    await expect.poll(this.scene).toBeDefined();
+  }
+}
