@@ -55,7 +55,7 @@ pub struct Hello {
     /// From the link. It decides the role.
     #[cfg_attr(test, ts(type = "string"))]
     pub token: Secret,
-    /// Streams with edits that were never acknowledged. The welcome says how far each got.
+    /// Streams with edits that were never acknowledged. The snapshot says how far each got.
     #[serde(default)]
     pub resume: Vec<StreamId>,
 }

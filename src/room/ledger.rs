@@ -66,7 +66,8 @@ pub struct Ledger {
     saved: usize,
     saving: usize,
     next_save: Instant,
-    failing: bool,
+    /// Why the last save failed, if it did.
+    failure: Option<String>,
 }
 
 impl Ledger {
@@ -79,7 +80,7 @@ impl Ledger {
             saved: 0,
             saving: 0,
             next_save: now,
-            failing: false,
+            failure: None,
         }
     }
 
@@ -95,8 +96,8 @@ impl Ledger {
         self.backlog >= MAX_BACKLOG
     }
 
-    pub fn is_failing(&self) -> bool {
-        self.failing
+    pub fn failure(&self) -> Option<&str> {
+        self.failure.as_deref()
     }
 
     pub fn edit(&mut self, peer: PeerId, edit: Edit) {
@@ -140,12 +141,12 @@ impl Ledger {
     }
 
     pub fn save_succeeded(&mut self) {
-        (self.saved, self.saving, self.failing) = (self.saving, 0, false);
+        (self.saved, self.saving, self.failure) = (self.saving, 0, None);
     }
 
     /// Keeps the changes for another try, and gives back the controls, which need no disk.
-    pub fn save_failed(&mut self, now: Instant) -> Vec<Control> {
-        (self.saving, self.next_save, self.failing) = (0, now + RETRY, true);
+    pub fn save_failed(&mut self, cause: String, now: Instant) -> Vec<Control> {
+        (self.saving, self.next_save, self.failure) = (0, now + RETRY, Some(cause));
         let mut controls = Vec::new();
         self.queue.retain(|entry| {
             let Entry::Control(control) = entry else { return true };

@@ -144,7 +144,7 @@ impl Room {
                 self.review_problems();
             }
             Event::Saved => self.ledger.save_succeeded(),
-            Event::SaveFailed(cause) => self.save_failed(&cause, now),
+            Event::SaveFailed(cause) => self.save_failed(cause, now),
             Event::Time => {}
         }
         self.release_entries(now);
@@ -158,14 +158,20 @@ impl Room {
         Stage::new(self.edition.world.clone(), self.document().level())
     }
 
-    fn save_failed(&mut self, cause: &str, now: Instant) {
-        if !self.ledger.is_failing() {
-            let reason = format!("Nothing is being saved ({cause}). Edits wait until that mends.");
-            self.effects
-                .push(Effect::Send(self.roster.editors(), ServerMessage::Refused { reason }));
-        }
-        for control in self.ledger.save_failed(now) {
+    fn save_failed(&mut self, cause: String, now: Instant) {
+        let is_news = self.ledger.failure().is_none();
+        for control in self.ledger.save_failed(cause, now) {
             self.playback.control(control, now);
+        }
+        if is_news {
+            self.tell_of_failure(self.roster.editors());
+        }
+    }
+
+    fn tell_of_failure(&mut self, editors: Vec<PeerId>) {
+        if let Some(cause) = self.ledger.failure() {
+            let reason = format!("nothing is being saved ({cause}); edits wait until that mends");
+            self.effects.push(Effect::Send(editors, ServerMessage::Refused { reason }));
         }
     }
 

@@ -35,6 +35,9 @@ impl Room {
         self.handle(Event::Time, now);
         let messages = vec![self.welcome(peer, role), self.snapshot(self.roster.streams(peer))];
         self.effects.push(Effect::Start(peer, messages));
+        if role.may_edit() {
+            self.tell_of_failure(vec![peer]);
+        }
         Ok((peer, role))
     }
 
@@ -96,7 +99,7 @@ impl Room {
     }
 
     fn control(&mut self, control: Control, now: Instant) {
-        if self.ledger.is_failing() {
+        if self.ledger.failure().is_some() {
             self.playback.control(control, now);
         } else {
             self.ledger.control(control);

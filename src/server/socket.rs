@@ -4,7 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use bytes::Bytes;
 use futures_util::StreamExt;
-use tokio::time::timeout;
+use tokio::{sync::Semaphore, time::timeout};
 use tokio_tungstenite::{
     WebSocketStream,
     tungstenite::{
@@ -30,6 +30,9 @@ const HEARTBEAT: Duration = Duration::from_secs(30);
 const LINGER: Duration = Duration::from_secs(5);
 /// Tungstenite clears its whole read buffer at each attempt to read, and every connection has one.
 const READ_BUFFER: usize = 2 << 10;
+
+/// Decoding takes many times a message's size in memory, so large ones take turns.
+static LARGE_DECODES: Semaphore = Semaphore::const_new(2);
 
 type Socket<S> = WebSocketStream<Shared<S>>;
 
@@ -121,6 +124,7 @@ async fn listen<S: Stream>(
 
 async fn pass_on(bytes: Bytes, seat: &Seat) -> Result<(), Farewell> {
     let message = if bytes.len() > MAX_SMALL_MESSAGE && seat.role.may_edit() {
+        let _turn = LARGE_DECODES.acquire().await;
         // A large paste takes long enough to delay another room's tick.
         let decoding = tokio::task::spawn_blocking(move || protocol::decode(&bytes, MAX_MESSAGE));
         decoding.await.map_err(|_| Farewell::stopping())??

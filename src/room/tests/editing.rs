@@ -83,8 +83,11 @@ fn a_failing_disk_acknowledges_nothing_and_loses_nothing() {
     rig.fail();
     assert_eq!(rig.kinds(ash), ["refused", "run"]);
     assert_eq!(rig.kinds(fern), ["run"]);
+    let late = rig.enter(Role::Editor, &[]);
+    assert_eq!(rig.kinds(late), ["welcome", "snapshot", "refused"]);
 
     rig.wait(RETRY);
+    rig.take(ash);
     rig.sync();
     assert!(
         matches!(&rig.take(ash)[0], ServerMessage::Edits { revision: 2, edits } if edits.len() == 2)
