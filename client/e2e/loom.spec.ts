@@ -68,6 +68,13 @@ test("a loop without memory is marked with its reason, until it is cut", async (
   await host.select(first);
   await expect(host.selection).toContainText(/loop/i);
 
+  await test.step("the card keeps off the stone that it describes", async () => {
+    const { page } = await host.rune(second);
+    await host.drag(page, await host.spot("Loom", 0.7, 0.9));
+    const card = await host.selection.boundingBox();
+    expect(card.y + card.height).toBeLessThan((await host.rune(second)).page.y - 32);
+  });
+
   await host.select(second);
   await host.button("Delete").click();
   await expect.poll(async () => (await host.rune(first)).flaw).toBeUndefined();

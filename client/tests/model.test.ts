@@ -74,6 +74,15 @@ describe("a view of the run", () => {
     expect([view.step, view.actors.size, view.ending]).toEqual([0, 0, null]);
   });
 
+  test("counts a wisp that has left, until the run starts again", () => {
+    const view = new RunView();
+    view.apply({ step: 0, reset: true, actors: [wisp, { ...wisp, id: 2, wisp: 2 }] });
+    view.apply({ step: 1, gone: [2] });
+    expect([view.actors.size, view.wisps]).toEqual([1, 2]);
+    view.apply({ step: 0, reset: true, actors: [wisp] });
+    expect(view.wisps).toBe(1);
+  });
+
   test("a port's number is dark when given, though it was another's", () => {
     const view = new RunView();
     view.apply({

@@ -24,7 +24,7 @@ function pointOf({ x, y }: Vec): Point {
 
 /** This page's selection and gestures on the loom, and the edits that they make. */
 export class Editor {
-  readonly camera = new Camera(0.08, 2.5);
+  readonly camera = new Camera(0.02, 2.5);
   readonly shift = signal<Shift | undefined>(undefined);
   readonly sketch = signal<Sketch | undefined>(undefined);
   readonly hover = signal<Hit | undefined>(undefined);
@@ -33,6 +33,7 @@ export class Editor {
 
   readonly content = computed(() => this.room.stage.scene.value?.content);
   readonly flaws = computed(() => this.room.stage.scene.value?.view.flaws);
+  readonly wisps = computed(() => this.room.stage.scene.value?.view.wisps ?? 0);
   readonly layout = computed(() =>
     layOut(this.room.draft.value, this.content.value?.kinds, this.shift.value),
   );

@@ -25,8 +25,8 @@ function wrap(parts: readonly string[], glue: string, letters: number): string[]
   return lines;
 }
 
-function settingLines({ rune, kind }: Stone, content: Content): string[] {
-  const settings = kind ? settingsInUse(rune, kind, content.sheet.max_wisps) : [];
+function settingLines({ rune, kind }: Stone, wisps: number): string[] {
+  const settings = kind ? settingsInUse(rune, kind, wisps) : [];
   const parts = settings.map((setting) => describeSetting(setting, settingValue(rune, setting)));
   return wrap(parts, " · ", LINE_LETTERS);
 }
@@ -54,7 +54,7 @@ function drawPorts(pen: Pen, stones: readonly Stone[]): void {
 }
 
 /** Setting a font is slow, so all the text in one font is written together. */
-function drawLabels(pen: Pen, stones: readonly Stone[], content: Content): void {
+function drawLabels(pen: Pen, stones: readonly Stone[], wisps: number): void {
   const below = ({ y, height }: Stone, line: number): number =>
     y + height / 2 + 18 + line * LINE_HEIGHT;
   Object.assign(pen, { font: `600 12.5px ${FONT}`, textAlign: "center", fillStyle: INK.text });
@@ -63,7 +63,7 @@ function drawLabels(pen: Pen, stones: readonly Stone[], content: Content): void 
   }
   Object.assign(pen, { font: `11px ${FONT}`, fillStyle: INK.faint });
   for (const stone of stones) {
-    for (const [index, line] of settingLines(stone, content).entries()) {
+    for (const [index, line] of settingLines(stone, wisps).entries()) {
       pen.fillText(line, stone.x, below(stone, index + 1));
     }
   }
@@ -104,6 +104,7 @@ export function stoneLayer(editor: Editor): Layer {
     inputs: () => [
       editor.layout.value,
       editor.flaws.value,
+      editor.wisps.value,
       editor.content.value?.assets.arrivals.value,
     ],
     draw(pass) {
@@ -121,7 +122,7 @@ export function stoneLayer(editor: Editor): Layer {
       pen.globalAlpha = 1;
       if (zoom >= DETAIL_ZOOM) {
         drawPorts(pen, stones);
-        drawLabels(pen, stones, content);
+        drawLabels(pen, stones, editor.wisps.value);
       }
       for (const stone of stones) {
         const flaw = flaws.get(stone.id);

@@ -5,6 +5,7 @@ import { type Layer, type Pass, prefersStillness } from "../canvas/surface";
 import { HEX_HEIGHT, HEX_WIDTH } from "../model/hex";
 import { contains, grow } from "../model/vec";
 import type { Actor } from "../protocol/generated";
+import type { Scene } from "../sync/stage";
 import { Motion, type Stance } from "./motion";
 import { isSeenFromAfar } from "./terrain-layer";
 
@@ -32,10 +33,10 @@ function drawSprite(
   pen.restore();
 }
 
-function drawWisp(pass: Pass, content: Content, actor: Actor, at: Stance, lost: boolean): void {
+function drawWisp(pass: Pass, { content, view }: Scene<Content>, actor: Actor, at: Stance): void {
   const { pen } = pass;
   pen.save();
-  if (lost) pen.globalAlpha = 0.4;
+  if (view.ending?.outcome === "lost") pen.globalAlpha = 0.4;
   else {
     pen.globalCompositeOperation = "lighter";
     glow(pen, at.x, at.y, HEX_WIDTH * 1.5, "#d9a032");
@@ -55,7 +56,7 @@ function drawWisp(pass: Pass, content: Content, actor: Actor, at: Stance, lost: 
   pen.stroke();
   pen.restore();
 
-  if (content.sheet.max_wisps > 1) {
+  if (view.wisps > 1) {
     pen.beginPath();
     disc(pen, at.x - 30, at.y - 36, 19);
     pen.fillStyle = INK.night;
@@ -104,8 +105,7 @@ export function actorLayer(room: Room): Layer {
       for (const [{ kind }, at] of creatures) {
         drawSprite(pass, content, content.kinds.creatures.get(kind)?.sprite, at);
       }
-      const lost = view.ending?.outcome === "lost";
-      for (const [actor, at] of wisps) drawWisp(pass, content, actor, at, lost);
+      for (const [actor, at] of wisps) drawWisp(pass, scene, actor, at);
     },
   };
 }

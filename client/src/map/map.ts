@@ -21,7 +21,7 @@ export class MapView {
 
   fit(): void {
     const terrain = this.room.stage.scene.value?.content.terrain;
-    if (terrain) this.camera.fit(mapBounds(terrain.width, terrain.height), 24, 0.9);
+    if (terrain) this.camera.fit(mapBounds(terrain.width, terrain.height), 12, 0.9);
   }
 
   /** Returns the function that takes it down. */

@@ -26,6 +26,8 @@ export class RunView {
   flaws: ReadonlyMap<RuneId, Flaw> = new Map();
   status: readonly string[] = [];
   ending: Ending | null = null;
+  /** The highest number that a wisp has had in this run. */
+  wisps = 0;
   /** These count changes to the mutable parts, so that a layer can tell when to redraw. */
   versions = { actors: 0, cells: 0, lit: 0 };
   private ports = new Map<PortId, OutputKey>();
@@ -36,7 +38,10 @@ export class RunView {
     if (step.reset) this.forget();
 
     for (const id of step.gone ?? []) this.actors.delete(id);
-    for (const actor of step.actors ?? []) this.actors.set(actor.id, actor);
+    for (const actor of step.actors ?? []) {
+      this.actors.set(actor.id, actor);
+      this.wisps = Math.max(this.wisps, actor.wisp ?? 0);
+    }
     for (const [id, column, row, sixths] of step.moves ?? []) {
       const actor = this.actors.get(id);
       const facing = FACINGS[sixths];
@@ -92,5 +97,6 @@ export class RunView {
     this.flaws = new Map();
     this.status = [];
     this.ending = null;
+    this.wisps = 0;
   }
 }

@@ -7,10 +7,9 @@ export function settingValue(rune: Rune, setting: Setting): Value {
 }
 
 /** Which wisp a rune serves is no question on a level that has one. */
-export function settingsInUse(rune: Rune, kind: RuneKind, maxWisps: number): Setting[] {
+export function settingsInUse(rune: Rune, kind: RuneKind, wisps: number): Setting[] {
   return kind.settings.filter(
-    (setting) =>
-      setting.domain.type !== "wisp" || maxWisps > 1 || settingValue(rune, setting) !== 1,
+    (setting) => setting.domain.type !== "wisp" || wisps > 1 || settingValue(rune, setting) !== 1,
   );
 }
 

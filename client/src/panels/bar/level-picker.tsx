@@ -34,7 +34,7 @@ export function LevelPicker({ table }: { table: Table }): JSX.Element | null {
           </li>
         ))}
       </ol>
-      <p class="note">Everyone in the room comes along. Each level keeps its design.</p>
+      <p class="note">Everyone comes along. Each level keeps its design.</p>
     </Popover>
   );
 }

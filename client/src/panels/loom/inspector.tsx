@@ -1,3 +1,4 @@
+import { useComputed } from "@preact/signals";
 import type { ComponentChildren, JSX } from "preact";
 import type { Table } from "../../app/table";
 import type { Stone } from "../../loom/layout";
@@ -7,6 +8,9 @@ import { sentence } from "../farewell";
 import { Icon } from "../icon";
 import { SettingField } from "./setting-field";
 import { StoneIcon } from "./stone-icon";
+
+/** About the most that the card takes at the foot of the loom, in CSS pixels. */
+const CARD_ROOM = 230;
 
 function Head({ table, children }: { table: Table; children: ComponentChildren }): JSX.Element {
   const mayEdit = table.room.mayEdit.value;
@@ -26,7 +30,7 @@ function RuneCard({ table, stone }: { table: Table; stone: Stone }): JSX.Element
   const content = table.content.value;
   if (!content) return null;
   const flaw = editor.flaws.value?.get(id);
-  const settings = kind ? settingsInUse(rune, kind, content.sheet.max_wisps) : [];
+  const settings = kind ? settingsInUse(rune, kind, editor.wisps.value) : [];
   const strays = kind ? straySettings(rune, kind) : [];
   return (
     <>
@@ -77,11 +81,17 @@ function counted(count: number, noun: string): string[] {
 export function Inspector({ table }: { table: Table }): JSX.Element | null {
   const { editor } = table.loom;
   const [stones, strands] = [editor.chosenStones.value, editor.chosenStrands.value];
+  const wouldCover = useComputed(() => {
+    const [stone, ...others] = editor.chosenStones.value;
+    const { y: height } = editor.camera.size.value;
+    const line = Math.max(height / 2, height - CARD_ROOM);
+    return stone && others.length === 0 && editor.camera.toScreen(stone).y > line;
+  }).value;
   if (!editor.hasSelection) return null;
   const only = strands.length === 0 && stones.length === 1 && stones[0];
   const summary = [...counted(stones.length, "rune"), ...counted(strands.length, "thread")];
   return (
-    <section class="inspector" aria-label="Selection">
+    <section class={`inspector ${wouldCover ? "aloft" : ""}`} aria-label="Selection">
       {only ? (
         <RuneCard key={only.id} table={table} stone={only} />
       ) : (
