@@ -132,8 +132,4 @@ impl Catalogue {
     pub fn creature(&self, id: &str) -> Option<usize> {
         self.creatures.iter().position(|creature| &*creature.kind.id == id)
     }
-
-    pub fn mechanic(&self, id: &str) -> Option<usize> {
-        self.mechanics.iter().position(|mechanic| &*mechanic.kind.id == id)
-    }
 }

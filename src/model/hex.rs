@@ -103,10 +103,6 @@ impl Facing {
     pub const NAMES: [&str; 6] =
         ["east", "south-east", "south-west", "west", "north-west", "north-east"];
 
-    pub fn name(self) -> &'static str {
-        Self::NAMES[self as usize]
-    }
-
     /// The facing after `sixths` of a turn clockwise.
     #[inline]
     pub fn turned(self, sixths: u8) -> Self {

@@ -188,8 +188,9 @@ fn unknown_global(name: &str) -> Mistake {
     Mistake::new(format!("`{name}` is not defined")).with_help(help)
 }
 
-fn caller(lua: &Lua) -> (String, usize) {
-    let place = lua.inspect_stack(1, |frame| {
+/// The file and line of the running function, or at level 1 of its caller.
+fn place(lua: &Lua, level: usize) -> (String, usize) {
+    let place = lua.inspect_stack(level, |frame| {
         let file = frame.source().source.unwrap_or_default();
         (file.trim_start_matches('=').to_owned(), frame.current_line().unwrap_or(0))
     });
@@ -201,18 +202,24 @@ impl Shared {
         let allocated = lua.used_memory().saturating_sub(self.memory_at_start.get());
         // Library calls take time in step with their data, so much data makes all calls dearer.
         self.fuel.set(self.fuel.get() - 1 - 4 * (allocated >> 18) as i64);
-        if self.session.try_borrow().is_ok_and(|session| session.is_none()) {
-            Ok(VmState::Continue)
+        let mistake = if self.session.try_borrow().is_ok_and(|session| session.is_none()) {
+            return Ok(VmState::Continue);
         } else if allocated > MEMORY {
-            Err(too_much_memory().into())
+            too_much_memory()
         } else if self.fuel.get() < 0 {
-            let help = format!("one call of a hook may make {FUEL} calls and turns of a loop");
-            Err(Mistake::new("this rule runs too long, and may be in an endless loop")
-                .with_help(help)
-                .into())
+            Mistake::new("this rule runs too long, and may be in an endless loop").with_help(
+                format!("one call of a hook may make {FUEL} calls and turns of a loop"),
+            )
         } else {
-            Ok(VmState::Continue)
-        }
+            return Ok(VmState::Continue);
+        };
+        // The traceback of an interrupt leaves out the function that was interrupted.
+        let mut places = (0..3).map(|level| place(lua, level));
+        let message = match places.find(|(file, _)| file.starts_with(super::RULES)) {
+            Some((file, line)) => format!("{file}:{line}: {}", mistake.message),
+            None => mistake.message,
+        };
+        Err(Mistake { message, ..mistake }.into())
     }
 
     fn instantiate(&self, lua: &Lua, source: &Source) -> mlua::Result<Value> {
@@ -225,7 +232,7 @@ impl Shared {
     fn require(&self, lua: &Lua, wanted: &str) -> mlua::Result<Value> {
         let source = {
             let Some(session) = &mut *self.session.borrow_mut() else { return Ok(Value::Nil) };
-            let source = session.sources.resolve(&caller(lua).0, wanted).map_err(Mistake::new)?;
+            let source = session.sources.resolve(&place(lua, 1).0, wanted).map_err(Mistake::new)?;
             let depth = session.required.values().filter(|value| value.is_none()).count();
             match session.required.get(&source.path) {
                 Some(Some(value)) => return Ok(value.clone()),
@@ -255,7 +262,7 @@ impl Shared {
         }
         let shown = |value| Ok(tostring.call::<mlua::LuaString>(value)?.to_string_lossy());
         let words = values.into_iter().map(shown).collect::<mlua::Result<Vec<_>>>()?;
-        let (file, line) = caller(lua);
+        let (file, line) = place(lua, 1);
         let said = format!("{file}:{line}: {}", words.join(" ").replace('\n', " "));
         tracing::info!("{}", printable(&said));
         Ok(())

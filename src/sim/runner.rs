@@ -116,6 +116,17 @@ impl Runner {
         Ok(())
     }
 
+    /// Gives whether the operation is done, or is to be performed again.
+    #[inline]
+    pub fn perform(
+        &mut self,
+        operation: Operation,
+        state: &mut State,
+        dice: &mut impl Dice,
+    ) -> Result<bool, Fault> {
+        self.stepping(state, dice, &mut ()).perform(operation)
+    }
+
     /// The line that each mechanic shows, if it shows one.
     pub fn status(&mut self, state: &State) -> Result<Vec<String>, Fault> {
         let Self { program, trees, crowd } = self;

@@ -1,6 +1,10 @@
 //! Turns one snapshot of a world's folder into a validated [`World`], or into diagnostics.
 
+#[cfg(test)]
+pub mod arbitrary;
 mod assets;
+#[cfg(test)]
+mod behaviour;
 mod derived;
 mod files;
 #[cfg(test)]
