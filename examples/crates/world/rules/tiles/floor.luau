@@ -1,0 +1,7 @@
+--!strict
+return {
+	name = "Floor",
+	help = "Bare boards.",
+	glyph = ".",
+	order = 10,
+}

@@ -1,0 +1,8 @@
+--!strict
+return {
+	name = "Wall",
+	help = "Stops wisps and crates.",
+	glyph = "#",
+	order = 20,
+	tags = { "solid", "wall" },
+}
