@@ -5,12 +5,16 @@
 
 pub mod content;
 
+#[cfg(feature = "bench")]
+#[doc(hidden)]
+pub mod bench;
 mod cli;
 mod embedded;
 mod format;
 mod host;
 mod identity;
 mod model;
+mod murphy;
 mod protocol;
 mod room;
 mod rules;

@@ -1,17 +1,27 @@
-//! `runeloom check`: validates a world and its solutions.
+//! `runeloom check`: validates a world, and proves its solutions.
 
 use std::{
     io::{self, Write},
     path::PathBuf,
 };
 
-use super::{Result, inputs, report};
-use crate::format::Diagnostic;
+use super::{
+    Result, inputs,
+    prove::{BudgetArgs, headline},
+    report,
+};
+use crate::{
+    format::Diagnostic,
+    murphy,
+    world::{Solution, World},
+};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// The folder that holds `world/` [default: this one if it does, else the built-in world]
     dir: Option<PathBuf>,
+    #[command(flatten)]
+    budget: BudgetArgs,
 }
 
 pub fn run(args: Args) -> Result {
@@ -23,27 +33,46 @@ pub fn run(args: Args) -> Result {
     );
     let mut errors = Vec::new();
     for solution in world.solutions() {
-        match &solution.read {
-            Ok((level, design)) => {
-                let level = world.level(level).expect("a solution's level is in its world");
-                errors.extend(inputs::compile(&world, level, design).err().into_iter().flatten());
-            }
-            Err(error) => errors.push((**error).clone()),
+        match prove(&world, solution, &args.budget) {
+            Ok(line) => writeln!(io::stdout(), "{line}")?,
+            Err(found) => errors.extend(found),
         }
     }
     if !errors.is_empty() {
         return Err(errors.into());
     }
     let catalogue = world.catalogue();
-    Ok(writeln!(
-        io::stdout(),
-        "The world `{}` is sound: {} runes, {} tiles, {} creatures, {} mechanics, {} levels, {} solutions.",
-        world.id(),
-        catalogue.runes.len(),
-        catalogue.tiles.len(),
-        catalogue.creatures.len(),
-        catalogue.mechanics.len(),
-        world.levels().count(),
-        world.solutions().len(),
-    )?)
+    let counts = [
+        (catalogue.runes.len(), "rune"),
+        (catalogue.tiles.len(), "tile"),
+        (catalogue.creatures.len(), "creature"),
+        (catalogue.mechanics.len(), "mechanic"),
+        (world.levels().count(), "level"),
+        (world.solutions().len(), "solution"),
+    ];
+    let counts =
+        counts.map(|(count, what)| format!("{count} {what}{}", if count == 1 { "" } else { "s" }));
+    Ok(writeln!(io::stdout(), "The world `{}` is sound: {}.", world.id(), counts.join(", "))?)
+}
+
+fn prove(
+    world: &World,
+    solution: &Solution,
+    budget: &BudgetArgs,
+) -> std::result::Result<String, Vec<Diagnostic>> {
+    let (id, design) = solution.read.as_ref().map_err(|error| vec![(**error).clone()])?;
+    let level = world.level(id).expect("a solution's level is in its world");
+    let program = inputs::compile(world, level, design)?;
+    let found = budget
+        .spend(id, |budget, progress| murphy::prove(&program, level, budget, progress))
+        .report;
+    if found.solves() {
+        let name = solution.path.rsplit('/').next().unwrap_or_default();
+        return Ok(format!("{name:<24} {} (states: {})", headline(&found), found.states));
+    }
+    let error =
+        Diagnostic::error(&solution.path, format!("this does not solve `{id}`. {}", found.summary));
+    let help =
+        format!("`runeloom prove {id} {} --replay FILE` shows what goes wrong", solution.path);
+    Err(found.fault.into_iter().chain([error.with_help(help)]).collect())
 }

@@ -11,8 +11,8 @@ use super::{Failure, Result, tell};
 use crate::{
     content::{Scanner, Snapshot, Store},
     embedded,
-    format::{DesignFile, Diagnostic, MAX_TEXT_FILE, TextFile, find_name, read_level},
-    model::{Level, Overlay},
+    format::{DesignFile, Diagnostic, LevelFile, MAX_TEXT_FILE, TextFile, find_name, read_level},
+    model::{Design, Level, Overlay},
     sim::Program,
     world::{FOLDERS, World},
 };
@@ -30,7 +30,9 @@ pub struct Args {
 }
 
 pub struct Job {
-    pub level: Level,
+    pub world: World,
+    pub level: Arc<LevelFile>,
+    pub design: Design,
     pub program: Arc<Program>,
 }
 
@@ -38,23 +40,23 @@ impl Args {
     pub fn load(&self) -> Result<Job> {
         let world = load_world(self.world.as_deref())?;
         let level = self.level(&world)?;
-        let design = DesignFile::read(read_text(&self.design)?, world.catalogue())?;
-        let program = compile(&world, &level, &design)?;
-        Ok(Job { level, program })
+        let file = DesignFile::read(read_text(&self.design)?, world.catalogue())?;
+        let program = compile(&world, &level.level, &file)?;
+        Ok(Job { world, level, design: file.design, program })
     }
 
-    fn level(&self, world: &World) -> Result<Level> {
+    fn level(&self, world: &World) -> Result<Arc<LevelFile>> {
         let name = self.level.to_string_lossy();
         let is_a_path = self.level.extension().is_some() || self.level.components().count() > 1;
         if is_a_path || self.level.is_file() {
             let stem = self.level.file_stem().unwrap_or_default().to_string_lossy();
-            return Ok(read_level(&read_text(&self.level)?, &stem, world.catalogue())?.level);
+            return Ok(read_level(&read_text(&self.level)?, &stem, world.catalogue())?.into());
         }
-        let index =
-            find_name("level", &name, world.levels().map(|(id, _)| &**id)).map_err(|it| {
-                Failure::new(format!("{}, and no file of that name: {}", it.message, it.help))
-            })?;
-        Ok(world.levels().nth(index).expect("it was just found").1.clone())
+        let ids = || world.levels().map(|(id, _)| &**id);
+        let index = find_name("level", &name, ids()).map_err(|it| {
+            Failure::new(format!("{}, and no file of that name: {}", it.message, it.help))
+        })?;
+        Ok(ids().nth(index).and_then(|id| world.level_file(id)).expect("it was just found").clone())
     }
 }
 
@@ -71,7 +73,7 @@ pub fn compile(
     Err(program.flaws.iter().take(20).map(|flaw| file.explain(flaw)).collect())
 }
 
-fn read_text(path: &Path) -> Result<TextFile> {
+pub fn read_text(path: &Path) -> Result<TextFile> {
     let (name, mut bytes) = (path.to_string_lossy(), Vec::new());
     File::open(path)
         .and_then(|file| file.take(MAX_TEXT_FILE + 1).read_to_end(&mut bytes))

@@ -4,8 +4,10 @@
 //! done, 1 for bad input or failure, and 2 for bad usage.
 
 mod check;
+mod export;
 mod init;
 mod inputs;
+mod prove;
 mod run;
 mod serve;
 mod sync;
@@ -41,6 +43,8 @@ enum Command {
     Check(check::Args),
     /// Run a design on a level once
     Run(run::Args),
+    /// Prove whether a design always wins a level, and find the run in which it doesn't
+    Prove(prove::Args),
     /// Use the content store alone, on any folder
     Sync(sync::Args),
 }
@@ -99,6 +103,7 @@ fn dispatch(cli: Cli) -> Result {
         Some(Command::Init(args)) => init::run(args),
         Some(Command::Check(args)) => check::run(args),
         Some(Command::Run(args)) => run::run(args),
+        Some(Command::Prove(args)) => prove::run(args),
         Some(Command::Sync(args)) => sync::run(args),
         Some(Command::Serve(args)) => serve::run(args),
         None => serve::run(cli.serve),

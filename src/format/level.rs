@@ -16,6 +16,7 @@ const MAX_VARIANTS: usize = 1_000;
 
 pub struct LevelFile {
     pub level: Level,
+    pub text: String,
     pub warnings: Vec<Diagnostic>,
 }
 
@@ -90,7 +91,7 @@ pub fn read_level(file: &TextFile, id: &str, catalogue: &Catalogue) -> Result<Le
             warnings.push(Diagnostic { severity: Severity::Warning, message, ..*error });
         }
     }
-    Ok(LevelFile { level, warnings })
+    Ok(LevelFile { level, text: file.text.clone(), warnings })
 }
 
 /// Gives the rows, and the wisps' cells in reading order.

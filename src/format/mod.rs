@@ -6,6 +6,7 @@ mod layout;
 mod level;
 mod names;
 mod placement;
+mod replay;
 mod report;
 mod text;
 mod toml;
@@ -18,6 +19,7 @@ pub use design::*;
 pub use diagnostic::*;
 pub use level::*;
 pub use names::*;
+pub use replay::*;
 pub use text::*;
 pub use world::*;
 

@@ -7,6 +7,7 @@ pub const WORLD_FILE: &str = "world/world.toml";
 
 #[derive(Clone, Debug)]
 pub struct WorldFile {
+    pub text: String,
     pub id: WorldId,
     pub name: String,
     /// The tile under a wisp's start.
@@ -69,6 +70,7 @@ pub fn read_world(file: &TextFile) -> Result<WorldFile> {
         node.text()?.to_lowercase().parse().or_else(|error| node.fail(format!("{error}")))
     };
     Ok(WorldFile {
+        text: file.text.clone(),
         name: top.read("name", |name| name.prose(80))?.unwrap_or_else(|| id.to_string()),
         id,
         ground: Reference::new(top.get("ground"), "ground", "floor")?,

@@ -121,10 +121,6 @@ impl Kind {
 }
 
 impl Catalogue {
-    pub fn rune(&self, id: &str) -> Option<usize> {
-        self.runes.iter().position(|rune| &*rune.kind.id == id)
-    }
-
     pub fn tile(&self, id: &str) -> Option<usize> {
         self.tiles.iter().position(|tile| &*tile.kind.id == id)
     }

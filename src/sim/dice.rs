@@ -39,6 +39,51 @@ impl Dice for Seeded {
     }
 }
 
+/// Gives draws that were made before: a roll as its number, and a chance as 1 or 0.
+pub struct Scripted<'a> {
+    left: &'a [u32],
+    misfit: bool,
+}
+
+impl<'a> Scripted<'a> {
+    pub fn new(draws: &'a [u32]) -> Self {
+        Self { left: draws, misfit: false }
+    }
+
+    /// Whether the draws asked for were just those that it had.
+    pub fn fits(&self) -> bool {
+        self.left.is_empty() && !self.misfit
+    }
+}
+
+impl Dice for Scripted<'_> {
+    fn roll(&mut self, sides: u32) -> u32 {
+        let draw = self.left.split_off_first().copied().filter(|&draw| draw < sides);
+        self.misfit |= draw.is_none();
+        draw.unwrap_or(0)
+    }
+
+    fn chance(&mut self, _: u32, _: u32) -> bool {
+        self.roll(2) == 1
+    }
+}
+
+/// Writes down what other dice give, as [`Scripted`] reads it.
+pub struct Noting<'a> {
+    pub dice: &'a mut dyn Dice,
+    pub draws: &'a mut Vec<u32>,
+}
+
+impl Dice for Noting<'_> {
+    fn roll(&mut self, sides: u32) -> u32 {
+        *self.draws.push_mut(self.dice.roll(sides))
+    }
+
+    fn chance(&mut self, wins: u32, of: u32) -> bool {
+        *self.draws.push_mut(self.dice.chance(wins, of).into()) == 1
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -8,6 +8,7 @@ use super::{wiring::Wiring, *};
 use crate::model::{Design, Flaw, RuneId};
 
 /// A state's words are the board's memory, the runes' memory, the signals, then creatures' memory.
+#[derive(Clone)]
 pub struct Program {
     pub board: Arc<Board>,
     /// The board's, then the runes'.
@@ -160,6 +161,44 @@ impl Program {
         self.operations.extend([Operation::Creatures, Operation::Tiles]);
         self.operations.extend(mechanics(Hook::Settle, None).chain(for_wisps(Hook::Tend)));
         self.operations.push(Operation::Finish);
+    }
+
+    /// The same, without the operations of runes that can't influence an action.
+    pub fn effective(&self) -> Self {
+        let acts = |traits: &Traits| traits.wishes != 0 || traits.hooks.has(Hook::Act);
+        let mut waiting: Vec<_> =
+            (0..self.runes.len()).filter(|&it| acts(self.traits(it))).collect();
+        let mut counts = vec![false; self.runes.len()];
+        while let Some(rune) = waiting.pop() {
+            if !std::mem::replace(&mut counts[rune], true) {
+                waiting.extend(&self.runes[rune].sources);
+            }
+        }
+        let mut program = self.clone();
+        program
+            .operations
+            .retain(|it| !matches!(it, Operation::Rune { rune, .. } if !counts[*rune]));
+        let mut is_read = vec![false; self.signals.end];
+        for (rune, _) in self.runes.iter().zip(&counts).filter(|(_, counts)| **counts) {
+            rune.inputs.into_iter().for_each(|word| is_read[word] = true);
+        }
+        program
+            .feeds
+            .iter_mut()
+            .for_each(|feed| feed.input *= u16::from(is_read[feed.word as usize]));
+        program
+    }
+
+    /// The words before the creatures' that can be other than zero between two steps.
+    pub fn live_words(&self) -> Vec<usize> {
+        let mut words: Vec<usize> = (0..self.board.wisp_memory(self.board.wisps.len())).collect();
+        for operation in &self.operations {
+            if let &Operation::Rune { rune, last: true, .. } = operation {
+                let Wired { memory, instance, .. } = self.runes[rune];
+                words.extend(memory..memory + self.instances[instance].memory.words);
+            }
+        }
+        words
     }
 
     pub fn traits(&self, rune: usize) -> &Traits {

@@ -53,6 +53,7 @@ impl Runner {
     }
 
     /// How often a script has had to run.
+    #[cfg(test)]
     pub fn misses(&self) -> u64 {
         self.trees.misses
     }

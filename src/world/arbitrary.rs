@@ -85,7 +85,7 @@ impl<'a> Arbitrary<'a> {
     /// `runes` of any kind and some to walk with, joined so that every loop has a memory in it.
     pub fn design(&mut self, runes: usize) -> Design {
         let catalogue = self.catalogue;
-        let named = |id: &str| &catalogue.runes[catalogue.rune(id).unwrap()];
+        let named = |id: &str| catalogue.runes.iter().find(|it| &*it.kind.id == id).unwrap();
         let mut kinds = vec![named("chance"), named("spark")];
         kinds.extend((0..runes).map(|_| self.one(&catalogue.runes)));
         kinds.extend((0..self.wisps).flat_map(|_| ["move", "right"].map(named)));

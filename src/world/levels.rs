@@ -94,6 +94,11 @@ pub(super) fn solutions(
             Diagnostic::error(path, format!("a solution is named after its level: {}", it.message))
                 .with_help(it.help)
         })?;
+        if levels.values().nth(index).is_some_and(|level| level.file.level.sandbox) {
+            return Err(
+                Diagnostic::error(path, "a sandbox never ends, so it has no solution").into()
+            );
+        }
         let known = previous.and_then(|old| old.solutions.iter().find(|it| it.path == path));
         let design = match known.filter(|_| files.is_unchanged(path)).map(|known| &known.read) {
             Some(Ok((_, design))) => design.clone(),

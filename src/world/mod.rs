@@ -10,6 +10,7 @@ mod files;
 #[cfg(test)]
 pub mod fixture;
 mod levels;
+mod replay;
 #[cfg(test)]
 mod tests;
 
@@ -18,10 +19,11 @@ use std::{collections::BTreeMap, sync::Arc};
 use files::Files;
 use levels::LoadedLevel;
 pub use levels::Solution;
+pub use replay::program_of;
 
 use crate::{
     content::{Hash, Snapshot, Store},
-    format::{Diagnostic, WORLD_FILE, WorldFile, read_world},
+    format::{Diagnostic, LevelFile, WORLD_FILE, WorldFile, read_world},
     model::{Catalogue, Level, LevelId, Overlay, WorldId},
     rules::{RULES, Rules},
     sim::{Board, Scripts},
@@ -119,7 +121,11 @@ impl World {
     }
 
     pub fn level(&self, id: &str) -> Option<&Level> {
-        self.levels.get(id).map(|loaded| &loaded.file.level)
+        self.level_file(id).map(|file| &file.level)
+    }
+
+    pub fn level_file(&self, id: &str) -> Option<&Arc<LevelFile>> {
+        self.levels.get(id).map(|loaded| &loaded.file)
     }
 
     /// In the order that players see them.

@@ -13,6 +13,34 @@ fn on_case(command: &str, case: &str, flags: &[&str]) -> Value {
 }
 
 #[test]
+fn every_case_gives_its_expected_figures() {
+    let entries = std::fs::read_dir(repository().join("tests/cases")).unwrap();
+    let cases: Vec<_> = entries.map(|it| it.unwrap().path()).filter(|it| it.is_dir()).collect();
+    assert_eq!(cases.len(), 12);
+    for case in cases {
+        let expected = std::fs::read(case.join("expected.json")).unwrap();
+        let expected: Value = serde_json::from_slice(&expected).unwrap();
+        let found = on_case("prove", case.file_name().unwrap().to_str().unwrap(), &[]);
+        for (field, expected) in expected.as_object().unwrap() {
+            let context = format!("{case:?}: {field} is {}, not {expected}", found[field]);
+            let Some((expected, found)) = expected.as_f64().zip(found[field].as_f64()) else {
+                assert_eq!(found.get(field), Some(expected), "{context}");
+                continue;
+            };
+            let allowed = if field == "mean_steps" { 1e-8 * expected } else { 1e-9 };
+            assert!((found - expected).abs() <= allowed, "{context}");
+        }
+        for (field, bounds) in found["bounds"].as_object().unwrap() {
+            let Some((least, most)) = bounds[0].as_f64().zip(bounds[1].as_f64()) else { continue };
+            // The expected figures have twelve digits.
+            let exact = expected[field].as_f64().unwrap();
+            assert!(least - 1e-12 <= exact && exact <= most + 1e-12, "{case:?}: {field} {bounds}");
+            assert!(most - least <= 1e-9, "{case:?}: {field} {bounds}");
+        }
+    }
+}
+
+#[test]
 fn a_seed_always_gives_the_same_run() {
     let runs = |case| {
         ["1", "2", "3", "4"].map(|seed| {

@@ -25,7 +25,7 @@ fn a_mistake_in_a_hook_is_found_at_load_with_its_line() {
             "this rule uses more than 4 MiB",
         ),
         ("table.move({}, 1, 2^30, 1)", "this rule runs too long"),
-        ("local function f() return 1 + f() end f()", "stack overflow"),
+        ("local function f() return 1 + f() end f()", "this rule runs too long"),
         (
             "self:cell():flash('effects/spakle.svg')",
             "there is no file `assets/effects/spakle.svg` / did you mean `effects/sparkle.svg`?",

@@ -1,0 +1,142 @@
+#!/usr/bin/env python3
+"""Runs the Storm model checker beside `runeloom prove`: the same figures, and at what cost.
+
+Storm is installed into `target/storm` for this alone. Run it while nothing else does.
+"""
+
+import json
+import math
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parent.parent
+CASES = ROOT / "tests/cases"
+TARGET = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target"))
+RUNELOOM = str(TARGET / "release/runeloom")
+PYTHON = str(TARGET / "storm/bin/python")
+STORM = [PYTHON, str(ROOT / "benches/storm_jobs.py")]
+ROUNDS = 5
+
+
+@dataclass
+class Cost:
+    wall: float
+    cpu: float
+    mib: float
+    said: dict[str, Any]
+
+
+def measure(command: list[str]) -> Cost:
+    started = time.perf_counter()
+    with subprocess.Popen(command, stdout=subprocess.PIPE, cwd=CASES) as child:
+        assert child.stdout
+        output = child.stdout.read()
+        _, status, usage = os.wait4(child.pid, 0)
+        child.returncode = status
+    if status != 0:
+        sys.exit(f"failed: {command}\n{output.decode()}")
+    said = json.loads(output.splitlines()[-1])
+    return Cost(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, said)
+
+
+def in_turns(commands: dict[str, list[str]]) -> dict[str, Cost]:
+    """The median of each cost, over rounds in which the commands take turns."""
+    rounds = [{name: measure(command) for name, command in commands.items()} for _ in range(ROUNDS)]
+
+    def median(name: str, field: str) -> float:
+        return statistics.median(float(getattr(costs[name], field)) for costs in rounds)
+
+    return {
+        name: Cost(median(name, "wall"), median(name, "cpu"), median(name, "mib"), rounds[0][name].said)
+        for name in commands
+    }
+
+
+def prove(case: str, *flags: str, level: Path | None = None) -> list[str]:
+    files = [str(level or CASES / case / "level.toml"), str(CASES / case / "design.toml")]
+    return [RUNELOOM, "prove", *files, "--json", *flags]
+
+
+def install() -> None:
+    subprocess.run(["cargo", "build", "--release", "--locked"], cwd=ROOT, check=True)
+    if not Path(PYTHON).exists():
+        subprocess.run([sys.executable, "-m", "venv", str(TARGET / "storm")], check=True)
+    subprocess.run([PYTHON, "-m", "pip", "install", "--quiet", "stormpy==2.0.0"], check=True)
+
+
+def confirm(scratch: Path) -> bool:
+    print("Storm on our exported chains")
+    agreed = True
+    for case in sorted(path.name for path in CASES.iterdir() if path.is_dir()):
+        chain = str(scratch / "chain.drn")
+        ours = measure(prove(case, "--drn", chain)).said
+        theirs = measure([*STORM, "drn", chain, str(ours["limit"] or 0)]).said
+        fields = [field for field in theirs if ours[field] is not None]
+        wrong = [
+            f"{field}: {ours[field]} against {theirs[field]}"
+            for field in fields
+            if not math.isclose(ours[field], theirs[field], abs_tol=1e-9, rel_tol=1e-8 * (field == "mean_steps"))
+        ]
+        print(f"  {case:<18} {'; '.join(wrong) or 'agrees on ' + ', '.join(fields)}")
+        agreed &= not wrong
+    return agreed
+
+
+def race() -> bool:
+    costs = in_turns(
+        {
+            "Storm": [*STORM, "prism", str(CASES / "arena/storm.pm")],
+            "Storm, only loaded": [*STORM, "nothing"],
+            "Runeloom, one thread": prove("arena", "--threads", "1"),
+            "Runeloom, all cores": prove("arena"),
+        }
+    )
+    storm = costs["Storm"]
+    print(f"\narena, medians of {ROUNDS}{'':<5}wall s   CPU s     MiB   less CPU   less memory")
+    for name, cost in costs.items():
+        ratios = f"{storm.cpu / cost.cpu:10.1f}×{storm.mib / cost.mib:13.1f}×" if "Runeloom" in name else ""
+        print(f"  {name:<21}{cost.wall:7.2f}{cost.cpu:8.2f}{cost.mib:8.0f}{ratios}")
+    # Storm's default method stops at a relative change of 1e-6.
+    return math.isclose(storm.said["won"], costs["Runeloom, all cores"].said["won"], rel_tol=1e-4)
+
+
+def arena(columns: int, rows: int, path: Path) -> Path:
+    """The arena's two shades in a clearing of another size."""
+    cells = [["."] * columns for _ in range(rows)]
+    cells[0][0], cells[-1][-1] = "@", "X"
+    grid = "\n".join(" ".join(row) for row in cells)
+    shades = [f'{{ kind = "shade", at = {at} }}' for at in ([columns - 1, 0], [0, rows - 1])]
+    path.write_text(f'map = """\n{grid}\n"""\nplace = [{", ".join(shades)}]\n')
+    return path
+
+
+def scale(scratch: Path) -> None:
+    sizes = [(3, 2), (5, 3), (8, 4)]
+    commands = {f"{w} × {h}": prove("arena", level=arena(w, h, scratch / f"{w}.toml")) for w, h in sizes}
+    costs = in_turns({"corridor": prove("corridor"), **commands})
+    idle = costs.pop("corridor")
+    print(f"\nBy size, less the {idle.wall * 1e3:.0f} ms and {idle.mib:.0f} MiB of starting and loading the world")
+    print("  clearing      states   wall ms   CPU µs a state   bytes a state")
+    for name, cost in costs.items():
+        states = cost.said["states"]
+        each = f"{(cost.cpu - idle.cpu) * 1e6 / states:17.2f}{(cost.mib - idle.mib) * 2**20 / states:16.0f}"
+        print(f"  {name:<9}{states:>11,}{(cost.wall - idle.wall) * 1e3:10.0f}{each}")
+
+
+def main() -> None:
+    install()
+    with tempfile.TemporaryDirectory() as scratch:
+        agreed = confirm(Path(scratch)) & race()
+        scale(Path(scratch))
+    sys.exit(None if agreed else "Storm and Runeloom disagree")
+
+
+if __name__ == "__main__":
+    main()

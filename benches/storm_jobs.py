@@ -1,0 +1,48 @@
+"""Storm's side of `storm.py`. Each job prints one line of JSON."""
+
+import json
+import sys
+from typing import Any
+
+import stormpy
+
+# Above this many states, exact elimination gives way to iteration with sound bounds.
+SMALL = 2_000
+
+
+def ask(model: Any, formula: str, environment: Any) -> float:
+    question = stormpy.parse_properties(formula)[0]
+    result = stormpy.model_checking(model, question, only_initial_states=True, environment=environment)
+    return float(result.at(model.initial_states[0]))
+
+
+def exported(path: str, limit: int) -> dict[str, float]:
+    model, environment = stormpy.build_model_from_drn(path), stormpy.Environment()
+    solver = environment.solver_environment
+    if model.nr_states > SMALL:
+        solver.set_force_sound()
+        solver.set_linear_equation_solver_type(stormpy.EquationSolverType.native)
+        solver.native_solver_environment.precision = stormpy.Rational(1e-10)
+    else:
+        solver.set_linear_equation_solver_type(stormpy.EquationSolverType.elimination)
+    formulas = {"won": 'P=? [F "won"]', "lost": 'P=? [F "lost"]', "mean_steps": 'R=? [F "won"]'}
+    if limit:
+        # The first transition is the deal.
+        formulas["within_limit"] = f'P=? [F<={limit + 1} "won"]'
+    return {field: ask(model, formula, environment) for field, formula in formulas.items()}
+
+
+def from_prism(path: str) -> dict[str, float]:
+    """With Storm's default settings."""
+    program, formula = stormpy.parse_prism_program(path), 'P=? [F "won"]'
+    model = stormpy.build_model(program, stormpy.parse_properties(formula, program))
+    return {"won": ask(model, formula, stormpy.Environment()), "states": model.nr_states}
+
+
+match sys.argv[1:]:
+    case ["drn", path, limit]:
+        print(json.dumps(exported(path, int(limit))))
+    case ["prism", path]:
+        print(json.dumps(from_prism(path)))
+    case _:
+        print("{}")
