@@ -80,7 +80,9 @@ pub fn diagnose(error: &mlua::Error, sources: &Sources, source: &Source, key: &s
         None => source.error_at_key(key, message),
     };
     let mut lines: Vec<String> = [help].into_iter().filter(|help| !help.is_empty()).collect();
-    for (source, line, _) in frames.iter().take(MAX_FRAMES).filter_map(|it| location(sources, it)) {
+    // A traceback of one frame would only say again where the mistake is.
+    let shown = if frames.len() > 1 { MAX_FRAMES } else { 0 };
+    for (source, line, _) in frames.iter().take(shown).filter_map(|it| location(sources, it)) {
         lines.push(format!("at {}:{line}", source.path));
     }
     diagnostic.with_help(lines.join("\n")).into()

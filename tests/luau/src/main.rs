@@ -65,8 +65,8 @@ impl Bundle {
             for capital in 'A'..='Z' {
                 linked = linked.replace(&format!("{name}.{capital}"), &capital.to_string());
             }
-            let is_only_for_types =
-                linked != text && linked.matches(name).count() == line.matches(name).count();
+            let is_only_for_types = text.contains(&format!("{name}."))
+                && linked.matches(name).count() == line.matches(name).count();
             let binding =
                 if is_only_for_types { "" } else { &format!("{local} = _library{number}") };
             linked = linked.replace(line, binding);
