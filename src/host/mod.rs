@@ -25,6 +25,7 @@ use crate::{
     protocol::{ClientMessage, CloseCode, Farewell, Hello, NewRoom, PeerId, RoomMade},
     room::{Document, Event},
     saves::{Journal, Storage, StorageError},
+    world::Stage,
 };
 
 /// How many requests may wait for a room. Past that, its connections stop reading.
@@ -71,11 +72,9 @@ impl Host {
         let access = Access::new(PlayerId::of(&request.key)?);
         let world = self.worlds.get(&request.world).ok_or(NewRoomError::World(request.world))?;
         let level = request.level.unwrap_or_else(|| world.first_level().clone());
-        if world.level(&level).is_none() {
-            return Err(NewRoomError::Level(level));
-        }
+        let stage = Stage::new(world, &level).ok_or(NewRoomError::Level(level))?;
         let made = RoomMade { room: names::room_id(), token: access.edit.clone() };
-        let document = Document::new(names::room_name(), world.id().clone(), level, access);
+        let document = Document::new(names::room_name(), &stage, access);
         Journal::create(&*self.storage, &made.room, &document).await?;
         Ok(made)
     }

@@ -14,7 +14,7 @@ use crate::{
     identity::Role,
     model::RoomId,
     protocol::{CloseCode, Farewell, Hello, PeerId, ServerMessage},
-    room::{Edition, Effect, Event, Room},
+    room::{Document, Edition, Effect, Event, Room, showcase_id},
     saves::{Journal, OpenError, StorageError},
 };
 
@@ -58,7 +58,8 @@ struct RoomTask {
     host: Arc<Host>,
     id: RoomId,
     room: Room,
-    journal: Journal,
+    /// A showcase has none.
+    journal: Option<Journal>,
     audience: Audience,
     editions: watch::Receiver<Edition>,
     stopping: watch::Receiver<bool>,
@@ -70,25 +71,25 @@ struct RoomTask {
 impl RoomTask {
     async fn open(host: Arc<Host>, id: RoomId) -> Result<Self, Farewell> {
         let stopping = host.stopping.subscribe();
-        let (journal, document) =
-            Journal::open(host.storage.clone(), id.clone()).await.map_err(|cause| {
-                let code = match cause {
-                    OpenError::Missing => return Farewell::new(CloseCode::NoRoom, cause),
-                    OpenError::Record(..) => CloseCode::CannotOpen,
-                    // A disk that fails now may answer later.
-                    OpenError::Storage(_) => CloseCode::Failed,
-                };
-                error!("room {id} can't be opened: {cause}");
-                Farewell::new(code, format!("the room can't be opened: {cause}"))
-            })?;
-        let Some(mut editions) = host.worlds.follow(&document.world) else {
-            let reason =
-                format!("this server does not host the room's world, `{}`", document.world);
+        let shown = host.worlds.all().find(|world| showcase_id(world.id()) == id);
+        let (world, saved) = match shown {
+            Some(world) => (world.id().clone(), None),
+            None => {
+                let (journal, document) = load(&host, &id).await?;
+                (document.world.clone(), Some((journal, document)))
+            }
+        };
+        let Some(mut editions) = host.worlds.follow(&world) else {
+            let reason = format!("this server does not host the room's world, `{world}`");
             return Err(Farewell::new(CloseCode::CannotOpen, reason));
         };
         let edition = editions.borrow_and_update().clone();
-        let (base, now) = (host.base.clone(), Instant::now().into_std());
-        let room = Room::open(id.clone(), document, edition, base, rand::random(), now);
+        let (base, seed, now) = (host.base.clone(), rand::random(), Instant::now().into_std());
+        let (journal, document) = saved.unzip();
+        let room = match document {
+            Some(document) => Room::open(id.clone(), document, edition, base, seed, now),
+            None => Room::showcase(edition, base, seed, now)?,
+        };
         let audience = Audience::new(host.metrics.skipped_writes.clone());
         Ok(Self {
             host,
@@ -190,9 +191,10 @@ impl RoomTask {
             info!("room {} is being saved again", self.id);
         }
         self.host.metrics.commit_time.observe(began.elapsed().as_secs_f64());
-        self.journal.appended();
         self.handle(Event::Saved);
-        if let Some(checkpoint) = self.journal.checkpoint(self.room.document()) {
+        let Some(journal) = &mut self.journal else { return };
+        journal.appended();
+        if let Some(checkpoint) = journal.checkpoint(self.room.document()) {
             let id = self.id.clone();
             tokio::spawn(async move {
                 if let Err(cause) = checkpoint.await {
@@ -213,7 +215,8 @@ impl RoomTask {
                 }
                 Effect::Close(peer, farewell) => self.audience.close(peer, &farewell).await,
                 Effect::Save(changes) => {
-                    self.saving = Some((self.journal.append(&changes).boxed(), Instant::now()));
+                    let append = self.journal.as_mut().map(|journal| journal.append(&changes));
+                    self.saving = append.map(|append| (append.boxed(), Instant::now()));
                 }
             }
         }
@@ -229,6 +232,19 @@ impl RoomTask {
             _ => 0,
         };
     }
+}
+
+async fn load(host: &Host, id: &RoomId) -> Result<(Journal, Document), Farewell> {
+    Journal::open(host.storage.clone(), id.clone()).await.map_err(|cause| {
+        let code = match cause {
+            OpenError::Missing => return Farewell::new(CloseCode::NoRoom, cause),
+            OpenError::Record(..) => CloseCode::CannotOpen,
+            // A disk that fails now may answer later.
+            OpenError::Storage(_) => CloseCode::Failed,
+        };
+        error!("room {id} can't be opened: {cause}");
+        Farewell::new(code, format!("the room can't be opened: {cause}"))
+    })
 }
 
 /// Waits for the work in `slot`, or for ever if there is none. It is safe to cancel.

@@ -60,6 +60,11 @@ impl Access {
         Self { host, edit: Secret::random(), watch: Secret::random() }
     }
 
+    /// For a room that anyone may watch. Its editors' token is never given out.
+    pub fn for_spectators() -> Self {
+        Self { watch: "open".into(), ..Self::new(PlayerId(rand::random())) }
+    }
+
     /// The token alone lets someone in, so a host who opens the watch link sees what spectators see.
     pub fn role(&self, player: PlayerId, token: &Secret) -> Option<Role> {
         match (*token == self.edit, *token == self.watch) {

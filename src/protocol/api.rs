@@ -23,6 +23,20 @@ pub struct LobbyWorld {
     pub id: WorldId,
     pub name: String,
     pub root: Hash,
+    /// Null if the world has no sandbox level.
+    pub sandbox: Option<LobbySandbox>,
+}
+
+/// A running sandbox that anyone may watch.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct LobbySandbox {
+    pub level: LevelId,
+    pub name: String,
+    pub room: RoomId,
+    /// The token for spectators.
+    #[cfg_attr(test, ts(type = "string"))]
+    pub token: Secret,
 }
 
 /// The body of `POST api/rooms`.

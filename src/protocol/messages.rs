@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::Step;
+use super::{Inspection, Step, Target};
 use crate::{
     content::Hash,
     format::Diagnostic,
@@ -40,6 +40,10 @@ pub enum ClientMessage {
     /// Changes the sender's own name.
     Rename {
         name: String,
+    },
+    /// Asks to be told of one thing's state from now on, or with null, to be told no more.
+    Inspect {
+        target: Option<Target>,
     },
 }
 
@@ -89,6 +93,8 @@ pub enum ServerMessage {
         reason: String,
     },
     Frame(Frame),
+    /// Answers `inspect`, and comes again after each frame that changed it.
+    Inspection(Box<Inspection>),
     Run(RunStatus),
     People(People),
     /// What is wrong with the world's files now. With any error, the last good world runs on.
@@ -107,6 +113,8 @@ pub struct Welcome {
     pub name: String,
     pub world: WorldId,
     pub links: Links,
+    /// This is the sandbox that the lobby shows, which nobody can edit.
+    pub showcase: bool,
 }
 
 /// One connection to a room.

@@ -8,6 +8,7 @@ mod decode;
 mod farewell;
 #[cfg(test)]
 mod generate;
+mod inspection;
 mod messages;
 mod packet;
 mod step;
@@ -15,6 +16,7 @@ mod step;
 pub use api::*;
 pub use decode::*;
 pub use farewell::*;
+pub use inspection::*;
 pub use messages::*;
 pub use packet::*;
 pub use step::*;

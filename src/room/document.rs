@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     identity::Access,
     model::{self, Design, DesignId, Edit, EditError, EditId, LevelId, Overlay, StreamId, WorldId},
+    world::Stage,
 };
 
 /// How many edit streams a room remembers. The one that has been silent longest is forgotten first.
@@ -48,6 +49,11 @@ pub enum Change {
     /// Uses up a rejected edit's id, so that it can't apply when another tab sends it again.
     Reject(EditId),
     Visit(LevelId),
+    /// A first visit, with the starter design as the level had it then.
+    Begin {
+        level: LevelId,
+        design: Design,
+    },
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -61,9 +67,9 @@ pub enum Misfit {
 }
 
 impl Work {
-    fn new() -> Self {
+    fn new(starter: &Design) -> Self {
         let open: DesignId = "main".parse().expect("a valid id");
-        let designs = BTreeMap::from([(open.clone(), Design::default())]);
+        let designs = BTreeMap::from([(open.clone(), starter.clone())]);
         Self { open, designs, overlay: Overlay::default() }
     }
 
@@ -73,8 +79,9 @@ impl Work {
 }
 
 impl Document {
-    pub fn new(name: String, world: WorldId, level: LevelId, access: Access) -> Self {
-        let works = BTreeMap::from([(level.clone(), Work::new())]);
+    pub fn new(name: String, stage: &Stage, access: Access) -> Self {
+        let (world, level) = (stage.world().id().clone(), stage.level().clone());
+        let works = BTreeMap::from([(level.clone(), Work::new(&stage.definition().design))]);
         Self { name, world, access, revision: 0, level, works, streams: BTreeMap::new() }
     }
 
@@ -107,7 +114,8 @@ impl Document {
         match change {
             Change::Edit(edit) => self.edit(edit)?,
             Change::Reject(id) => self.use_up(id),
-            Change::Visit(level) => self.visit(level),
+            Change::Visit(level) => self.go_to(level, &Design::default()),
+            Change::Begin { level, design } => self.go_to(level, design),
         }
         Ok(())
     }
@@ -122,8 +130,15 @@ impl Document {
         Ok(())
     }
 
-    pub(super) fn visit(&mut self, level: &LevelId) {
-        self.works.entry(level.clone()).or_insert_with(Work::new);
+    /// Gives whether it is the room's first visit there.
+    pub(super) fn visit(&mut self, stage: &Stage) -> bool {
+        let is_first = !self.works.contains_key(stage.level());
+        self.go_to(stage.level(), &stage.definition().design);
+        is_first
+    }
+
+    fn go_to(&mut self, level: &LevelId, starter: &Design) {
+        self.works.entry(level.clone()).or_insert_with(|| Work::new(starter));
         self.level = level.clone();
     }
 

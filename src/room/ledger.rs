@@ -26,7 +26,10 @@ pub enum Entry {
         id: EditId,
         reason: String,
     },
-    Visit(Stage),
+    Visit {
+        stage: Stage,
+        is_first: bool,
+    },
     /// The original may still be on its way to the disk.
     Duplicate {
         peer: PeerId,
@@ -45,7 +48,11 @@ impl Entry {
         match self {
             Self::Edit(edit) => Some(Change::Edit(edit.clone())),
             Self::Rejected { id, .. } => Some(Change::Reject(id.clone())),
-            Self::Visit(stage) => Some(Change::Visit(stage.level().clone())),
+            Self::Visit { stage, is_first: true } => {
+                let (level, design) = (stage.level().clone(), stage.definition().design.clone());
+                Some(Change::Begin { level, design })
+            }
+            Self::Visit { stage, .. } => Some(Change::Visit(stage.level().clone())),
             Self::Duplicate { .. } | Self::Control(_) => None,
         }
     }
@@ -100,23 +107,30 @@ impl Ledger {
         self.failure.as_deref()
     }
 
-    pub fn edit(&mut self, peer: PeerId, edit: Edit) {
+    /// With an `objection`, the edit is rejected, unless it has been dealt with before.
+    pub fn edit(&mut self, peer: PeerId, edit: Edit, objection: Option<String>) {
         let id = edit.id.clone();
         if self.head.last_of(&id.stream).is_some_and(|last| id.seq <= last) {
             return self.push(Entry::Duplicate { peer, id });
         }
-        match self.head.edit(&edit) {
+        match objection.map_or_else(|| self.head.edit(&edit).map_err(|it| it.to_string()), Err) {
             Ok(()) => self.push(Entry::Edit(edit)),
-            Err(misfit) => {
+            Err(reason) => {
                 self.head.use_up(&id);
-                self.push(Entry::Rejected { peer, id, reason: misfit.to_string() });
+                self.push(Entry::Rejected { peer, id, reason });
             }
         }
     }
 
     pub fn visit(&mut self, stage: Stage) {
-        self.head.visit(stage.level());
-        self.push(Entry::Visit(stage));
+        let is_first = self.head.visit(&stage);
+        self.push(Entry::Visit { stage, is_first });
+    }
+
+    /// For a room that can't stay where it was: the visit shows at once, and is saved in its turn.
+    pub fn flee_to(&mut self, stage: Stage) {
+        self.durable.visit(&stage);
+        self.visit(stage);
     }
 
     pub fn control(&mut self, control: Control) {
@@ -171,7 +185,7 @@ impl Ledger {
         match &entry {
             Entry::Edit(edit) => self.durable.edit(edit).expect("it fitted the same document"),
             Entry::Rejected { id, .. } => self.durable.use_up(id),
-            Entry::Visit(stage) => self.durable.visit(stage.level()),
+            Entry::Visit { stage, .. } => _ = self.durable.visit(stage),
             Entry::Duplicate { .. } | Entry::Control(_) => {}
         }
         Some(entry)

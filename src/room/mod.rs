@@ -2,11 +2,13 @@
 //! sockets, no storage and no clock, and is told the time.
 
 mod document;
+mod inspectors;
 mod ledger;
 mod playback;
 mod requests;
 mod roster;
 mod run;
+mod showcase;
 mod snapshots;
 #[cfg(test)]
 mod tests;
@@ -14,9 +16,13 @@ mod tests;
 use std::{mem, sync::Arc, time::Instant};
 
 pub use document::{Change, Document};
+use inspectors::Inspectors;
 use ledger::{Entry, Ledger};
 use playback::Playback;
 use roster::Roster;
+#[cfg(feature = "bench")]
+pub use run::Run;
+pub use showcase::{showcase_id, showcase_link};
 
 use crate::{
     format::Diagnostic,
@@ -67,6 +73,8 @@ pub struct Room {
     ledger: Ledger,
     playback: Playback,
     roster: Roster,
+    inspectors: Inspectors,
+    is_showcase: bool,
     /// What everyone was last told.
     status: RunStatus,
     problems: Vec<Diagnostic>,
@@ -78,26 +86,33 @@ impl Room {
     /// it built for the other.
     pub fn open(
         id: RoomId,
-        mut document: Document,
+        document: Document,
         edition: Edition,
         base: Option<String>,
         seed: u64,
         now: Instant,
     ) -> Self {
         let world = &edition.world;
-        let is_lost = world.level(document.level()).is_none();
-        if is_lost {
-            document.visit(world.first_level());
-        }
-        let stage = Stage::new(world.clone(), document.level()).expect("the world has the level");
-        let playback = Playback::new(stage.clone(), document.work(), seed, now);
         let mut ledger = Ledger::new(document, now);
-        if is_lost {
-            ledger.visit(stage);
+        let stage = Stage::new(world.clone(), ledger.durable().level()).unwrap_or_else(|| {
+            let first = Stage::new(world.clone(), world.first_level()).expect("it is listed");
+            ledger.flee_to(first.clone());
+            first
+        });
+        let playback = Playback::new(stage, ledger.durable().work(), seed, now);
+        Self {
+            id,
+            base,
+            status: playback.status(),
+            problems: edition.problems.to_vec(),
+            edition,
+            ledger,
+            playback,
+            roster: Roster::new(),
+            inspectors: Inspectors::default(),
+            is_showcase: false,
+            effects: Vec::new(),
         }
-        let (status, problems) = (playback.status(), edition.problems.to_vec());
-        let (roster, effects) = (Roster::new(), Vec::new());
-        Self { id, base, edition, ledger, playback, roster, status, problems, effects }
     }
 
     /// What has been saved, and nothing more.
@@ -135,9 +150,12 @@ impl Room {
         match event {
             Event::Message(peer, message) => self.receive(peer, message, now),
             Event::CaughtUp(peer) => self.start_afresh(peer),
-            Event::Left(peer) => self.roster.remove(peer),
+            Event::Left(peer) => self.forget(peer),
             Event::Edition(edition) => {
                 self.edition = edition;
+                if self.is_showcase {
+                    self.renew_showcase(now);
+                }
                 if let Some(stage) = self.stage_in_edition() {
                     self.playback.follow(stage);
                 }
@@ -152,6 +170,11 @@ impl Room {
         if !self.is_empty() {
             self.show(now);
         }
+    }
+
+    fn forget(&mut self, peer: PeerId) {
+        self.roster.remove(peer);
+        self.inspectors.stop(peer);
     }
 
     fn stage_in_edition(&self) -> Option<Stage> {
@@ -192,18 +215,22 @@ impl Room {
                     self.send(peer, ServerMessage::Rejected { id, reason });
                 }
                 Entry::Duplicate { peer, id } => self.send(peer, ServerMessage::Duplicate { id }),
-                Entry::Visit(stage) if stage.level() == self.playback.level() => {}
-                Entry::Visit(stage) => {
-                    // The world may have changed while the visit was being saved.
-                    let stage = self.stage_in_edition().unwrap_or(stage);
-                    self.playback.visit(stage, self.ledger.durable().work());
-                    self.status = self.playback.status();
-                    self.review_problems();
-                    self.send_snapshots();
+                Entry::Visit { stage, .. } if stage.level() == self.playback.level() => {}
+                // The world may have changed while the visit was being saved.
+                Entry::Visit { stage, .. } => {
+                    self.change_level(self.stage_in_edition().unwrap_or(stage))
                 }
                 Entry::Control(control) => self.playback.control(control, now),
             }
         }
+    }
+
+    fn change_level(&mut self, stage: Stage) {
+        self.playback.visit(stage, self.ledger.durable().work());
+        self.status = self.playback.status();
+        self.inspectors = Inspectors::default();
+        self.review_problems();
+        self.send_snapshots();
     }
 
     fn pass_to_the_run(&mut self, edit: &Edit) {
@@ -217,8 +244,11 @@ impl Room {
         let steps = self.playback.advance(self.ledger.durable().work(), now);
         if !steps.is_empty() {
             let (root, revision) = (self.playback.root(), self.document().revision());
+            let inspections = self.inspectors.news(self.playback.run(), &steps);
             self.broadcast(ServerMessage::Frame(Frame { root, revision, steps }));
+            self.effects.extend(inspections);
         }
+        self.keep_showcase_playing(now);
         let status = self.playback.status();
         if status != self.status {
             self.status = status.clone();

@@ -62,8 +62,8 @@ impl Playback {
     pub fn new(stage: Stage, work: &Work, seed: u64, now: Instant) -> Self {
         let mut seeds = Xoshiro256PlusPlus::seed_from_u64(seed);
         Self {
+            playing: stage.definition().sandbox,
             run: Run::new(stage, work.design(), &work.overlay, seeds.random()),
-            playing: false,
             speed: DEFAULT_SPEED,
             due: Due::default(),
             next_step: now,
@@ -84,6 +84,14 @@ impl Playback {
         self.run.stage().level()
     }
 
+    pub fn run(&self) -> &Run {
+        &self.run
+    }
+
+    pub fn is_playing(&self) -> bool {
+        self.playing
+    }
+
     pub fn view(&self) -> Step {
         self.run.view()
     }
@@ -98,10 +106,10 @@ impl Playback {
         }
     }
 
-    /// Drops the run for a paused one on another level.
+    /// Drops the run for one on another level. A sandbox plays at once, and a puzzle waits.
     pub fn visit(&mut self, stage: Stage, work: &Work) {
+        (self.playing, self.due) = (stage.definition().sandbox, Due::default());
         self.run = Run::new(stage, work.design(), &work.overlay, self.seeds.random());
-        (self.playing, self.due) = (false, Due::default());
     }
 
     pub fn follow(&mut self, stage: Stage) {

@@ -4,19 +4,23 @@ use std::time::Instant;
 
 use super::{
     Effect, Event, Room,
+    inspectors::MAX_TARGETS,
     playback::{Control, SPEEDS},
     roster::MAX_EDITORS,
 };
 use crate::{
     identity::{PlayerId, Role},
+    model::{Edit, Op},
     protocol::{
-        ClientMessage, CloseCode, Farewell, Hello, Links, PeerId, ServerMessage, VERSION, Welcome,
+        ClientMessage, CloseCode, Farewell, Hello, Links, PeerId, ServerMessage, Target, VERSION,
+        Welcome,
     },
     world::Stage,
 };
 
 impl Room {
     pub fn join(&mut self, hello: &Hello, now: Instant) -> Result<(PeerId, Role), Farewell> {
+        self.check_showcase()?;
         let player =
             PlayerId::of(&hello.key).map_err(|error| Farewell::new(CloseCode::Malformed, error))?;
         let Some(role) = self.document().access.role(player, &hello.token) else {
@@ -55,6 +59,7 @@ impl Room {
                 edit: role.may_edit().then(|| document.access.edit.clone()),
                 watch: document.access.watch.clone(),
             },
+            showcase: self.is_showcase,
         })
     }
 
@@ -65,6 +70,7 @@ impl Room {
                 self.dismiss(peer, CloseCode::OutOfTurn, "a connection says hello only once");
             }
             ClientMessage::Rename { name } => self.roster.rename(peer, &name),
+            ClientMessage::Inspect { target } => self.inspect(peer, target),
             ClientMessage::Edit(edit) if !role.may_edit() => {
                 let reason = "a spectator can't edit".into();
                 self.send(peer, ServerMessage::Rejected { id: edit.id, reason });
@@ -76,7 +82,8 @@ impl Room {
             }
             ClientMessage::Edit(edit) => {
                 self.roster.uses(peer, &edit.id.stream);
-                self.ledger.edit(peer, edit);
+                let objection = self.objection_to(&edit);
+                self.ledger.edit(peer, edit, objection);
             }
             ClientMessage::Visit { level } => {
                 match Stage::new(self.edition.world.clone(), &level) {
@@ -98,6 +105,26 @@ impl Room {
         }
     }
 
+    /// A level that has stopped being a sandbox may still be cleared of its paint.
+    fn objection_to(&self, edit: &Edit) -> Option<String> {
+        let level = self.edition.world.level(&edit.level);
+        let level = level.or_else(|| self.playback.world().level(&edit.level))?;
+        let paints = edit.ops.iter().any(|op| op.affects_the_map() && *op != Op::ClearOverlay);
+        (paints && !level.sandbox).then(|| {
+            format!("only a sandbox's map can be changed, and `{}` is a puzzle", edit.level)
+        })
+    }
+
+    fn inspect(&mut self, peer: PeerId, target: Option<Target>) {
+        self.inspectors.stop(peer);
+        let Some(target) = target else { return };
+        self.inspectors.start(peer, target, self.playback.run());
+        match self.inspectors.answer(peer) {
+            Some(answer) => self.send(peer, answer),
+            None => self.refuse(peer, format!("{MAX_TARGETS} things are being inspected already")),
+        }
+    }
+
     fn control(&mut self, control: Control, now: Instant) {
         if self.ledger.failure().is_some() {
             self.playback.control(control, now);
@@ -110,8 +137,8 @@ impl Room {
         self.send(peer, ServerMessage::Refused { reason });
     }
 
-    fn dismiss(&mut self, peer: PeerId, code: CloseCode, reason: &str) {
-        self.roster.remove(peer);
+    pub(super) fn dismiss(&mut self, peer: PeerId, code: CloseCode, reason: &str) {
+        self.forget(peer);
         self.effects.push(Effect::Close(peer, Farewell::new(code, reason)));
     }
 }

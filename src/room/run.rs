@@ -1,6 +1,7 @@
 //! A room's run: it steps, and goes on through changes to its design, level and rules.
 
 mod cast;
+mod inspect;
 mod signals;
 #[cfg(test)]
 mod tests;
@@ -51,6 +52,12 @@ impl Run {
         };
         run.restart(seed);
         run
+    }
+
+    /// The same run, with Luau called for every hook.
+    #[cfg(feature = "bench")]
+    pub fn without_cache(self) -> Self {
+        Self { runner: Runner::with_cache(self.runner.program().clone(), 0), ..self }
     }
 
     pub fn stage(&self) -> &Stage {

@@ -28,7 +28,9 @@ impl Room {
 
     pub(super) fn start_afresh(&mut self, peer: PeerId) {
         if self.roster.role(peer).is_some() {
-            self.effects.push(Effect::Start(peer, vec![self.snapshot(self.roster.streams(peer))]));
+            let mut messages = vec![self.snapshot(self.roster.streams(peer))];
+            messages.extend(self.inspectors.answer(peer));
+            self.effects.push(Effect::Start(peer, messages));
         }
     }
 

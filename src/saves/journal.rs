@@ -132,13 +132,14 @@ mod tests {
     use crate::{
         identity::{Access, PlayerId, Secret},
         saves::Memory,
+        world::{Stage, World},
     };
 
     async fn new_room() -> (Arc<Memory>, RoomId) {
         let (storage, room) = (Arc::new(Memory::default()), "room".parse().unwrap());
         let access = Access::new(PlayerId::of(&Secret::random()).unwrap());
-        let (world, level) = ("base".parse().unwrap(), "crossing".parse().unwrap());
-        let document = Document::new("Glade".into(), world, level, access);
+        let stage = Stage::new(World::base(), &"crossing".parse().unwrap()).unwrap();
+        let document = Document::new("Glade".into(), &stage, access);
         Journal::create(&*storage, &room, &document).await.unwrap();
         (storage, room)
     }

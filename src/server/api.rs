@@ -14,6 +14,7 @@ use super::guard;
 use crate::{
     host::{Host, NewRoomError},
     protocol::{ApiError, Lobby, LobbyWorld, NewRoom, RoomMade},
+    room::showcase_link,
 };
 
 const BODY_TIME: Duration = Duration::from_secs(10);
@@ -29,6 +30,7 @@ pub async fn lobby(State(host): State<Arc<Host>>) -> Json<Lobby> {
         id: world.id().clone(),
         name: world.name().into(),
         root: world.root(),
+        sandbox: showcase_link(&world),
     });
     Json(Lobby { worlds: worlds.collect(), base: host.base.clone() })
 }

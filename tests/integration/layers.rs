@@ -11,6 +11,7 @@ const STORAGE: &str = "rusqlite std::fs";
 
 /// From the top down, each module with the paths that it must not name.
 const LAYERS: &[(&str, &[&str])] = &[
+    ("bench", &[]),
     ("cli", &[]),
     ("remote", &["crate::server crate::host crate::gallery crate::saves crate::room"]),
     ("server", &["crate::rules crate::sim mlua"]),

@@ -21,6 +21,8 @@ placement: PlacementId | null, at: Cell, facing: Facing, };
  */
 export type ActorId = number;
 
+export type ActorState = { shown: Actor, state: RuleState, };
+
 /**
  * The body of any answer from `api/` that is not a success.
  */
@@ -51,7 +53,13 @@ export type CellChange = { at: Cell,
  */
 tile: Name | null, marks: Array<Name>, };
 
-export type ClientMessage = { "type": "hello" } & Hello | { "type": "edit" } & Edit | { "type": "visit", level: LevelId, } | { "type": "play" } | { "type": "pause" } | { "type": "step" } | { "type": "restart", seed?: number, } | { "type": "speed", speed: number, } | { "type": "rename", name: string, };
+export type CellState = { at: Cell,
+/**
+ * Its tags include those of the marks.
+ */
+tile: RuleState, marks: Array<Name>, };
+
+export type ClientMessage = { "type": "hello" } & Hello | { "type": "edit" } & Edit | { "type": "visit", level: LevelId, } | { "type": "play" } | { "type": "pause" } | { "type": "step" } | { "type": "restart", seed?: number, } | { "type": "speed", speed: number, } | { "type": "rename", name: string, } | { "type": "inspect", target: Target | null, };
 
 export type CreatureKind = {
 /**
@@ -151,6 +159,11 @@ export type Frame = { root: Hash, revision: number, steps: Array<Step>, };
  */
 export type Hash = string;
 
+/**
+ * What a register or a list holds.
+ */
+export type Held = number | Array<number>;
+
 export type Hello = { version: number,
 /**
  * The player's own secret: 32 to 64 hex digits that the client made at random, and keeps.
@@ -164,6 +177,24 @@ token: string,
  * Streams with edits that were never acknowledged. The snapshot says how far each got.
  */
 resume: Array<StreamId>, };
+
+export type Inspection = { target: Target,
+/**
+ * Null for a cell, and for an actor that is not on the map.
+ */
+actor: ActorState | null,
+/**
+ * The cell itself, or the one under the actor. Null if there is none.
+ */
+cell: CellState | null,
+/**
+ * The level's memory.
+ */
+level: { [key in Name]: Held },
+/**
+ * Those that are on, in the order that they act.
+ */
+mechanics: Array<RuleState>, };
 
 /**
  * An entry of `derived/levels.json`, which lists a world's levels in order.
@@ -218,7 +249,20 @@ export type Lobby = { worlds: Array<LobbyWorld>,
  */
 base: string | null, };
 
-export type LobbyWorld = { id: WorldId, name: string, root: Hash, };
+/**
+ * A running sandbox that anyone may watch.
+ */
+export type LobbySandbox = { level: LevelId, name: string, room: RoomId,
+/**
+ * The token for spectators.
+ */
+token: string, };
+
+export type LobbyWorld = { id: WorldId, name: string, root: Hash,
+/**
+ * Null if the world has no sandbox level.
+ */
+sandbox: LobbySandbox | null, };
 
 /**
  * Something that rules lay on a cell, over its tile. Its id is also a tag.
@@ -335,6 +379,15 @@ export type RoomMade = { room: RoomId,
  */
 token: string, };
 
+/**
+ * One wisp, creature, tile or mechanic, as its rule sees it.
+ */
+export type RuleState = { kind: Name, tags: Array<Name>,
+/**
+ * Defaults included.
+ */
+settings: { [key in Name]: Value }, memory: { [key in Name]: Held }, };
+
 export type RunStatus = { playing: boolean,
 /**
  * Steps a second.
@@ -370,7 +423,7 @@ delayed: boolean,
  */
 id: Name, name: string, help: string, settings: Array<Setting>, };
 
-export type ServerMessage = { "type": "welcome" } & Welcome | { "type": "snapshot" } & Snapshot | { "type": "edits", revision: number, edits: Array<Edit>, } | { "type": "duplicate", id: EditId, } | { "type": "rejected", id: EditId, reason: string, } | { "type": "refused", reason: string, } | { "type": "frame" } & Frame | { "type": "run" } & RunStatus | { "type": "people" } & People | { "type": "problems", problems: Array<Diagnostic>, };
+export type ServerMessage = { "type": "welcome" } & Welcome | { "type": "snapshot" } & Snapshot | { "type": "edits", revision: number, edits: Array<Edit>, } | { "type": "duplicate", id: EditId, } | { "type": "rejected", id: EditId, reason: string, } | { "type": "refused", reason: string, } | { "type": "frame" } & Frame | { "type": "inspection" } & Inspection | { "type": "run" } & RunStatus | { "type": "people" } & People | { "type": "problems", problems: Array<Diagnostic>, };
 
 /**
  * A setting, as a rule declares it.
@@ -444,6 +497,8 @@ ending?: Ending, };
  */
 export type StreamId = string;
 
+export type Target = { "type": "cell", at: Cell, } | { "type": "placed", id: PlacementId, } | { "type": "actor", id: ActorId, };
+
 export type Thread = { from: RuneId, output: Name, to: RuneId, input: Name, };
 
 export type Tile = { kind: Name, settings: { [key in Name]: Value }, };
@@ -464,7 +519,11 @@ id: Name, name: string, help: string, settings: Array<Setting>, };
 
 export type Value = boolean | number | Name | [number, number];
 
-export type Welcome = { version: number, you: PeerId, role: Role, room: RoomId, name: string, world: WorldId, links: Links, };
+export type Welcome = { version: number, you: PeerId, role: Role, room: RoomId, name: string, world: WorldId, links: Links,
+/**
+ * This is the sandbox that the lobby shows, which nobody can edit.
+ */
+showcase: boolean, };
 
 /**
  * The `id` in a world's `world.toml`.

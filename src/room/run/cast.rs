@@ -31,6 +31,15 @@ impl Cast {
         self.members.iter().flatten().map(|member| member.shown.clone()).collect()
     }
 
+    /// The first actor on show that is `wanted`, after its origin in the state.
+    pub fn find(&self, wanted: impl Fn(&Actor) -> bool) -> Option<(u16, &Actor)> {
+        let members = self.members.iter().enumerate();
+        let mut shown = members.filter_map(|(slot, it)| Some((slot, &it.as_ref()?.shown)));
+        let (slot, actor) = shown.find(|(_, actor)| wanted(actor))?;
+        let made = slot.checked_sub(self.starts);
+        Some((made.map_or(slot as u16, |number| SPAWNED + number as u16), actor))
+    }
+
     pub fn rebind(&mut self, board: &Board) {
         self.members.iter_mut().flatten().for_each(|member| member.breed = None);
         let made = self.members.split_off(self.starts);

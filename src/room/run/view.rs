@@ -62,6 +62,10 @@ pub struct View {
 }
 
 impl View {
+    pub fn cast(&self) -> &Cast {
+        &self.cast
+    }
+
     pub fn whole(&self, steps: u64) -> Step {
         let (ports, flips) = self.signals.whole();
         Step {

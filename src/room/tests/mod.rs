@@ -4,6 +4,7 @@ mod convergence;
 mod editing;
 mod playing;
 mod reloading;
+mod sandbox;
 
 use std::{collections::BTreeMap, time::Duration};
 
@@ -60,8 +61,8 @@ impl Rig {
     fn on(world: Arc<World>) -> Self {
         let host_key = Secret::random();
         let access = Access::new(PlayerId::of(&host_key).unwrap());
-        let disk =
-            Document::new("Glade".into(), world.id().clone(), LEVEL.parse().unwrap(), access);
+        let stage = Stage::new(world.clone(), &LEVEL.parse().unwrap()).unwrap();
+        let disk = Document::new("Glade".into(), &stage, access);
         let now = Instant::now();
         let room = Room::open("r".parse().unwrap(), disk.clone(), edition(world), None, 1, now);
         let (mail, closed) = Default::default();

@@ -1,0 +1,5 @@
+//! `cargo bench --features bench --bench sandbox`
+
+fn main() {
+    runeloom::bench::sandbox();
+}
