@@ -56,6 +56,9 @@ pub fn link(
             tags: set(&it.tags, &tags),
             avoids: set(&it.avoids, &tags),
             wishes: set(&it.wishes, &wishes) as u16,
+            marks: (marks.iter().zip(0..))
+                .map(|(mark, bit)| u16::from(it.marks.iter().any(|own| own.id == mark.id)) << bit)
+                .sum(),
             memory: memories(it, Scope::Own).cloned().collect(),
         });
         traits.collect()

@@ -207,9 +207,8 @@ impl Shared {
         } else if allocated > MEMORY {
             too_much_memory()
         } else if self.fuel.get() < 0 {
-            Mistake::new("this rule runs too long, and may be in an endless loop").with_help(
-                format!("one call of a hook may make {FUEL} calls and turns of a loop"),
-            )
+            Mistake::new("this rule runs too long, and may be in an endless loop")
+                .with_help(format!("one call of a hook may make {FUEL} calls and turns of a loop"))
         } else {
             return Ok(VmState::Continue);
         };

@@ -75,6 +75,9 @@ fn tile_of(board: &Board, cell: Patch) -> (&Name, &Settings) {
 /// A cell keeps its played tile and its marks, unless the tile that it starts with has changed.
 fn carry_cells(before: Before, board: &Board, touched: &Touched, state: &mut State) {
     let (old_board, catalogue) = (&*before.program.board, &board.book.catalogue);
+    // The marks of a mechanic that is now off would never be wiped.
+    let rules = board.instances.iter().map(|it| it.rule).chain(board.book.rules(Class::Rune));
+    let tended = rules.fold(0, |marks, rule| marks | board.book.traits(rule).marks);
     let old_start = before.deal.state(before.program);
     let patched = before.state.patches.iter().chain(&old_start.patches);
     for at in patched.map(|patch| patch.at).collect::<BTreeSet<_>>() {
@@ -90,7 +93,7 @@ fn carry_cells(before: Before, board: &Board, touched: &Touched, state: &mut Sta
         }
         for old_mark in bits(played.marks.into()).map(|it| &old_board.book.catalogue.marks[it]) {
             let mark = catalogue.marks.iter().position(|mark| mark.id == old_mark.id);
-            cell.marks |= mark.map_or(0, |mark| 1 << mark);
+            cell.marks |= mark.map_or(0, |mark| 1 << mark) & tended;
         }
         state.set_cell(board, cell);
     }

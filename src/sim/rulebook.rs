@@ -45,6 +45,8 @@ pub struct Traits {
     pub avoids: Tags,
     /// For a rune, the wishes that its `take` may make.
     pub wishes: u16,
+    /// A bit for each mark that it declares.
+    pub marks: u16,
     pub memory: Vec<Memory>,
 }
 

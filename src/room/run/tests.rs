@@ -158,6 +158,13 @@ fn a_saved_level_keeps_gathered_gems_and_surviving_creatures() {
 }
 
 #[test]
+fn a_mechanic_that_is_turned_off_takes_its_marks_with_it() {
+    let mut table = Table::new("map = '@ :'\nmechanics.tide = { low = 1 }", "");
+    assert_eq!(&*table.step(1).cells[&Cell(1, 0)].marks[0], "water");
+    assert_eq!(table.save(LEVEL, "map = '@ :'").cells.len(), 0);
+}
+
+#[test]
 fn a_repainted_cell_starts_afresh() {
     let mut table = Table::new("map = '@ * . .'", WALK);
     assert_eq!(table.step(2).cells.len(), 1);
