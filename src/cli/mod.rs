@@ -124,7 +124,9 @@ pub fn main() -> ExitCode {
     match dispatch(cli) {
         Ok(()) => return ExitCode::SUCCESS,
         // Whoever reads our output, such as `head`, has all that it wants.
-        Err(Failure::Io(error)) if error.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
+        Err(Failure::Io(error)) if error.kind() == io::ErrorKind::BrokenPipe => {
+            return ExitCode::SUCCESS;
+        }
         Err(Failure::Io(error)) => tell(&format!("error: {error}")),
         Err(Failure::Message(message)) => tell(&format!("error: {}", printable(&message))),
         Err(Failure::Files(diagnostics)) => report(&diagnostics),

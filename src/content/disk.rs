@@ -6,19 +6,26 @@ use std::{
     fs::{self, File},
     io::{self, BufReader, ErrorKind, Read, Write},
     path::{Path, PathBuf},
-    sync::{Mutex, MutexGuard, PoisonError},
+    sync::{Mutex, MutexGuard, PoisonError, RwLock},
+    time::SystemTime,
 };
 
 use bytes::Bytes;
 use tempfile::NamedTempFile;
 
-use super::Hash;
+use super::{Hash, name};
+
+mod inventory;
+
+const DRAFT: &str = ".draft-";
 
 pub(super) struct Disk {
     pub dir: PathBuf,
     unsynced: Mutex<BTreeSet<Hash>>,
     /// Held while syncing, so that no root overtakes objects which another thread is syncing.
     syncing: Mutex<()>,
+    /// Keeps an object from being pruned just as it is put again.
+    pruning: RwLock<()>,
 }
 
 impl Disk {
@@ -27,10 +34,11 @@ impl Disk {
             fs::create_dir_all(dir.join(folder)).map_err(at(dir))?;
         }
         let dir = dir.canonicalize().map_err(at(dir))?;
-        Ok(Self { dir, unsynced: Mutex::default(), syncing: Mutex::default() })
+        let (unsynced, syncing, pruning) = Default::default();
+        Ok(Self { dir, unsynced, syncing, pruning })
     }
 
-    fn object_path(&self, hash: Hash) -> PathBuf {
+    pub fn object_path(&self, hash: Hash) -> PathBuf {
         let hex = hash.to_string();
         self.dir.join("objects").join(&hex[..2]).join(&hex[2..])
     }
@@ -45,15 +53,23 @@ impl Disk {
         }
     }
 
-    fn has_intact(&self, hash: Hash) -> bool {
-        let mut hasher = blake3::Hasher::new();
-        File::open(self.object_path(hash))
-            .and_then(|file| hasher.update_reader(file))
-            .is_ok_and(|hasher| Hash::finish(hasher) == hash)
+    pub fn open_object(&self, hash: Hash) -> io::Result<Option<File>> {
+        let path = self.object_path(hash);
+        unless_absent(File::open(&path)).map_err(at(&path))
+    }
+
+    /// Whether it holds the object undamaged, which then counts as just put.
+    fn renew(&self, hash: Hash) -> bool {
+        let open = || {
+            let _no_pruning = self.pruning.read().unwrap_or_else(PoisonError::into_inner);
+            let file = File::options().read(true).write(true).open(self.object_path(hash))?;
+            file.set_modified(SystemTime::now()).map(|()| file)
+        };
+        open().and_then(Hash::of_reader).is_ok_and(|(found, _)| found == hash)
     }
 
     pub fn put(&self, hash: Hash, bytes: &[u8]) -> io::Result<()> {
-        if self.has_intact(hash) {
+        if self.renew(hash) {
             return Ok(());
         }
         let draft = self.draft()?;
@@ -66,7 +82,7 @@ impl Disk {
         io::copy(&mut BufReader::with_capacity(1 << 17, reader), &mut both)?;
         let hash = Hash::finish(&both.1);
         // A synced copy must not give way to an unsynced one.
-        if !self.has_intact(hash) {
+        if !self.renew(hash) {
             self.admit(both.0, hash)?;
         }
         Ok(hash)
@@ -75,15 +91,14 @@ impl Disk {
     /// Its permissions are the usual ones, not a temporary file's, so a web server can read it.
     fn draft(&self) -> io::Result<NamedTempFile> {
         let create = || {
-            tempfile::Builder::new()
-                .prefix(".draft-")
-                .make_in(&self.dir, |path| File::create_new(path))
+            tempfile::Builder::new().prefix(DRAFT).make_in(&self.dir, |path| File::create_new(path))
         };
         or_in_new_folder(&self.dir, create).map_err(at(&self.dir))
     }
 
     fn admit(&self, draft: NamedTempFile, hash: Hash) -> io::Result<()> {
         let path = self.object_path(hash);
+        let _no_pruning = self.pruning.read().unwrap_or_else(PoisonError::into_inner);
         place(draft, &path).map_err(at(&path))?;
         lock(&self.unsynced).insert(hash);
         Ok(())
@@ -96,6 +111,17 @@ impl Disk {
             hash().ok_or_else(|| invalid("a root is 64 lowercase hex digits and a line feed"))
         };
         read(&path, 1024).and_then(|bytes| bytes.map(parse).transpose()).map_err(at(&path))
+    }
+
+    pub fn root_names(&self) -> io::Result<Vec<(SystemTime, String)>> {
+        let found = inventory::files_in(&self.dir.join("roots"))?.into_iter();
+        let named = found.filter(|(name, _)| name::check(name).is_ok());
+        named.map(|(name, metadata)| Ok((metadata.modified()?, name))).collect()
+    }
+
+    pub fn remove_root(&self, name: &str) -> io::Result<()> {
+        let path = self.dir.join("roots").join(name);
+        unless_absent(fs::remove_file(&path)).map(drop).map_err(at(&path))
     }
 
     pub fn set_root(&self, name: &str, root: Hash) -> io::Result<()> {
@@ -144,10 +170,7 @@ impl Write for Hashing {
 }
 
 fn read(path: &Path, most: u64) -> io::Result<Option<Vec<u8>>> {
-    let file = match File::open(path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
-        file => file?,
-    };
+    let Some(file) = unless_absent(File::open(path))? else { return Ok(None) };
     let length = file.metadata()?.len();
     if length > most {
         return Err(invalid(&format!("it is longer than {most} bytes")));
@@ -158,6 +181,13 @@ fn read(path: &Path, most: u64) -> io::Result<Option<Vec<u8>>> {
     Ok(Some(bytes))
 }
 
+pub(super) fn unless_absent<T>(result: io::Result<T>) -> io::Result<Option<T>> {
+    match result {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        result => result.map(Some),
+    }
+}
+
 fn place(draft: NamedTempFile, path: &Path) -> io::Result<()> {
     let mut draft = draft.into_temp_path();
     or_in_new_folder(path.parent().unwrap_or(path), || fs::rename(&draft, path))?;
@@ -166,7 +196,10 @@ fn place(draft: NamedTempFile, path: &Path) -> io::Result<()> {
 }
 
 /// Tries `action`, and once more if it lacked `folder`.
-fn or_in_new_folder<T>(folder: &Path, action: impl Fn() -> io::Result<T>) -> io::Result<T> {
+pub(super) fn or_in_new_folder<T>(
+    folder: &Path,
+    action: impl Fn() -> io::Result<T>,
+) -> io::Result<T> {
     match action() {
         Err(error) if error.kind() == ErrorKind::NotFound => {
             fs::create_dir_all(folder).and_then(|()| action())
@@ -175,11 +208,11 @@ fn or_in_new_folder<T>(folder: &Path, action: impl Fn() -> io::Result<T>) -> io:
     }
 }
 
-fn sync_folder(folder: &Path) -> io::Result<()> {
+pub(super) fn sync_folder(folder: &Path) -> io::Result<()> {
     if cfg!(unix) { File::open(folder)?.sync_all() } else { Ok(()) }
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -187,6 +220,6 @@ fn invalid(reason: &str) -> io::Error {
     io::Error::new(ErrorKind::InvalidData, reason)
 }
 
-fn at(path: &Path) -> impl Fn(io::Error) -> io::Error {
+pub(super) fn at(path: &Path) -> impl Fn(io::Error) -> io::Error {
     move |error| io::Error::new(error.kind(), format!("{}: {error}", path.display()))
 }

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use super::{Error, Hash, Object, name};
 
-const HEADER: &str = "runeloom-tree 1\n";
+pub(super) const HEADER: &str = "runeloom-tree 1\n";
 /// The most bytes in one folder's listing.
 pub const MAX_LISTING_BYTES: u64 = 16 << 20;
 

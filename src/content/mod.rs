@@ -37,6 +37,7 @@ mod scope;
 mod snapshot;
 mod store;
 mod tree;
+mod upkeep;
 mod watch;
 
 pub use error::Error;
@@ -47,4 +48,5 @@ pub use scan::{Scan, Scanner, Warning};
 pub use snapshot::{Change, Object, Snapshot};
 pub use store::Store;
 pub use tree::{MAX_DEPTH, MAX_ENTRIES, MAX_SIZE};
+pub use upkeep::{Pruned, Verified};
 pub use watch::{WatchOptions, Watcher};

@@ -67,6 +67,11 @@ impl Published {
         self.index().recent.get(name).into_iter().flatten().cloned().collect()
     }
 
+    /// Every snapshot that is served, as [`Store::prune`] should spare them.
+    pub fn all(&self) -> Vec<Snapshot> {
+        self.index().recent.values().flatten().cloned().collect()
+    }
+
     /// Whether `hash` is a file or a listing of a published tree. It touches no disk.
     pub fn contains(&self, hash: Hash) -> bool {
         let index = self.index();

@@ -1,24 +1,29 @@
 use std::{
     fmt,
-    io::{self, Read},
+    io::{self, Cursor, Read, Seek},
     path::Path,
     sync::Arc,
+    time::SystemTime,
 };
 
 use bytes::Bytes;
 use dashmap::DashMap;
 
-use super::{Hash, disk::Disk, name};
+use super::{Hash, MAX_LISTING_BYTES, disk::Disk, name};
 
 /// Objects by hash, and roots by name. Clones share one store. Its methods block.
 ///
 /// An object can be read as soon as it is put, but is only sure to outlive a power cut once a
 /// later [`Store::set_root`] has returned.
 #[derive(Clone)]
-pub struct Store(Arc<Backend>);
+pub struct Store(pub(super) Arc<Backend>);
 
-enum Backend {
-    Memory { objects: DashMap<Hash, Bytes>, roots: DashMap<String, Hash> },
+/// With each object and root is the time when it was last put.
+pub(super) enum Backend {
+    Memory {
+        objects: DashMap<Hash, (Bytes, SystemTime)>,
+        roots: DashMap<String, (Hash, SystemTime)>,
+    },
     Disk(Disk),
 }
 
@@ -40,7 +45,7 @@ impl Store {
 
     pub(super) fn get_up_to(&self, hash: Hash, most: u64) -> io::Result<Option<Bytes>> {
         match &*self.0 {
-            Backend::Memory { objects, .. } => Ok(objects.get(&hash).map(|bytes| bytes.clone())),
+            Backend::Memory { objects, .. } => Ok(objects.get(&hash).map(|held| held.0.clone())),
             Backend::Disk(disk) => disk.get(hash, most),
         }
     }
@@ -54,7 +59,7 @@ impl Store {
     pub(super) fn put_as(&self, hash: Hash, bytes: &Bytes) -> io::Result<()> {
         match &*self.0 {
             Backend::Memory { objects, .. } => {
-                objects.entry(hash).or_insert_with(|| bytes.clone());
+                objects.insert(hash, (bytes.clone(), SystemTime::now()));
                 Ok(())
             }
             Backend::Disk(disk) => disk.put(hash, bytes),
@@ -77,7 +82,7 @@ impl Store {
     pub fn root(&self, name: &str) -> io::Result<Option<Hash>> {
         check_root_name(name)?;
         match &*self.0 {
-            Backend::Memory { roots, .. } => Ok(roots.get(name).map(|root| *root)),
+            Backend::Memory { roots, .. } => Ok(roots.get(name).map(|root| root.0)),
             Backend::Disk(disk) => disk.root(name),
         }
     }
@@ -88,13 +93,51 @@ impl Store {
     /// server announces the root before it.
     pub fn set_root(&self, name: &str, root: Hash) -> io::Result<()> {
         check_root_name(name)?;
+        // Clients may still be fetching the root that gives way, so its time of grace starts now.
+        if let Ok(Some(old)) = self.root(name)
+            && let Ok(Some(listing)) = self.get_up_to(old, MAX_LISTING_BYTES)
+        {
+            self.put_as(old, &listing)?;
+        }
         match &*self.0 {
             Backend::Memory { roots, .. } => {
-                roots.insert(name.to_owned(), root);
+                roots.insert(name.to_owned(), (root, SystemTime::now()));
                 Ok(())
             }
             Backend::Disk(disk) => disk.set_root(name, root),
         }
+    }
+
+    /// The names of its roots, from the one that was set last.
+    pub fn root_names(&self) -> io::Result<Vec<String>> {
+        let mut names = match &*self.0 {
+            Backend::Memory { roots, .. } => {
+                roots.iter().map(|root| (root.1, root.key().clone())).collect()
+            }
+            Backend::Disk(disk) => disk.root_names()?,
+        };
+        names.sort_by(|a, b| b.cmp(a));
+        Ok(names.into_iter().map(|(_, name)| name).collect())
+    }
+
+    /// Forgets `roots/<name>`, which need not exist. Its objects stay until [`Store::prune`].
+    pub fn remove_root(&self, name: &str) -> io::Result<()> {
+        check_root_name(name)?;
+        match &*self.0 {
+            Backend::Memory { roots, .. } => {
+                roots.remove(name);
+                Ok(())
+            }
+            Backend::Disk(disk) => disk.remove_root(name),
+        }
+    }
+
+    /// The object named `hash`, to be read in parts. Unlike [`Store::get`], it checks nothing.
+    pub(crate) fn open_object(&self, hash: Hash) -> io::Result<Option<Box<dyn Source>>> {
+        Ok(match &*self.0 {
+            Backend::Memory { .. } => self.get(hash)?.map(|it| Box::new(Cursor::new(it)) as _),
+            Backend::Disk(disk) => disk.open_object(hash)?.map(|file| Box::new(file) as _),
+        })
     }
 
     /// Its folder, as a canonical path, unless it lives in memory.
@@ -106,7 +149,11 @@ impl Store {
     }
 }
 
-fn check_root_name(name: &str) -> io::Result<()> {
+pub(crate) trait Source: Read + Seek + Send {}
+
+impl<T: Read + Seek + Send> Source for T {}
+
+pub(super) fn check_root_name(name: &str) -> io::Result<()> {
     name::check(name).map_err(|reason| {
         io::Error::new(io::ErrorKind::InvalidInput, format!("{name:?} can't name a root: {reason}"))
     })

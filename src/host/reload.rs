@@ -5,7 +5,10 @@ use std::{sync::Arc, time::Instant};
 use tokio::sync::watch;
 use tracing::{info, warn};
 
-use super::{Metrics, worlds::Report};
+use super::{
+    Metrics,
+    worlds::{Report, keeper::Shelf},
+};
 use crate::{
     content::{self, Published, Scan, Store},
     format::Diagnostic,
@@ -24,15 +27,17 @@ pub struct Reloader {
     pub published: Published,
     pub metrics: Arc<Metrics>,
     pub report: Report,
+    pub shelf: Shelf,
 }
 
 impl Reloader {
     pub fn reload(&self, scan: Result<Scan, content::Error>) {
         let began = Instant::now();
         let old = self.editions.borrow().clone();
+        self.shelf.scanned(scan.as_ref().ok().map(|scan| scan.snapshot.clone()));
         let (loaded, skipped) = match scan {
             Ok(scan) => (self.load(&scan, &old.world), scan.warnings),
-            Err(error) => (Err(vec![Diagnostic::error("world", error.to_string())]), Vec::new()),
+            Err(error) => (Err(unscanned(&error)), Vec::new()),
         };
         let problems: Arc<[_]> = problems(&loaded, &skipped).into();
         let is_valid = loaded.is_ok();
@@ -54,7 +59,7 @@ impl Reloader {
             warn!("{id}: the change is not published, and the last good world runs on");
         } else if is_new {
             info!("{id}: the root is now {:.12}, after {:.1?}", world.root(), began.elapsed());
-            keep(&world, &self.store);
+            self.shelf.keep(world.clone());
         } else if old.problems.iter().any(Diagnostic::is_error) {
             info!("{id}: mended");
         }
@@ -83,11 +88,6 @@ pub fn problems(loaded: &Loaded, skipped: &[content::Warning]) -> Vec<Diagnostic
     problems
 }
 
-/// Syncs a published world to the store. It waits for the disk, so it follows the announcement.
-pub fn keep(world: &World, store: &Store) {
-    let kept =
-        world.published().save(store).and_then(|()| store.set_root(world.id(), world.root()));
-    if let Err(error) = kept {
-        warn!("{}: the content store was not synced: {error}", world.id());
-    }
+pub fn unscanned(error: &content::Error) -> Vec<Diagnostic> {
+    vec![Diagnostic::error("world", error.to_string())]
 }

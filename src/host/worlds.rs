@@ -1,5 +1,10 @@
 //! The worlds that a server hosts.
 
+mod archive;
+pub(super) mod keeper;
+#[cfg(test)]
+mod tests;
+
 use std::{
     io,
     path::{Path, PathBuf},
@@ -7,7 +12,9 @@ use std::{
 };
 
 use bytes::Bytes;
+use keeper::{Keeper, Shelf};
 use tokio::sync::watch;
+use tracing::warn;
 
 use super::{
     Metrics,
@@ -17,9 +24,9 @@ use crate::{
     content::{self, Published, Scan, Scanner, Snapshot, Store, Watcher},
     embedded,
     format::Diagnostic,
-    model::WorldId,
+    model::{LevelId, WorldId},
     room::Edition,
-    world::World,
+    world::{FOLDERS, World},
 };
 
 /// Shows problems to whoever runs the server.
@@ -46,31 +53,55 @@ pub struct Worlds {
     report: Report,
     /// In the order in which they were added.
     editions: Vec<(WorldId, watch::Sender<Edition>)>,
+    /// They stop before the keeper, which waits for all that they have handed it.
     watchers: Vec<Watcher>,
+    keeper: Keeper,
 }
 
 impl Worlds {
     pub fn new(store: Store, metrics: Arc<Metrics>, report: Report) -> Self {
         let published = Published::new(store.clone());
-        Self { store, published, metrics, report, editions: Vec::new(), watchers: Vec::new() }
+        let keeper = Keeper::new(store.clone(), published.clone());
+        let (editions, watchers) = Default::default();
+        Self { store, published, metrics, report, editions, watchers, keeper }
     }
 
     /// Hosts the world that is packed into the binary. It blocks while the rules are checked.
     pub fn add_built_in(&mut self) -> Result<(), WorldsError> {
         let files = embedded::world_files().map(|(path, bytes)| (path.into(), Bytes::from(bytes)));
         let snapshot = Snapshot::empty().with_files(&self.store, files)?;
-        self.add(&snapshot, &[]).map(drop)
+        let loaded = World::load(&snapshot, &self.store, None);
+        let problems = reload::problems(&loaded, &[]);
+        let Ok(world) = loaded else { return Err(WorldsError::Invalid(problems)) };
+        self.add(world, problems, None, Some(snapshot)).map(drop)
     }
 
-    /// Hosts the world in `folder`, and follows every change to it. It blocks likewise.
+    /// Hosts the world in `folder`, and follows every change to it. It blocks likewise. While the
+    /// folder holds no valid world, the last good one from the store stands in.
     pub fn add_folder(&mut self, folder: &Path) -> Result<(), WorldsError> {
         if !folder.join("world").is_dir() {
             return Err(WorldsError::NoWorld(folder.into()));
         }
-        let mut scanner = Scanner::new(folder).only(["world", "assets"]).store(self.store.clone());
-        let Scan { snapshot, warnings, .. } = scanner.scan()?;
+        let mut scanner = Scanner::new(folder).only(FOLDERS).store(self.store.clone());
+        let (loaded, skipped, snapshot) = match scanner.scan() {
+            Ok(Scan { snapshot, warnings, .. }) => {
+                (World::load(&snapshot, &self.store, None), warnings, Some(snapshot))
+            }
+            Err(error) => (Err(reload::unscanned(&error)), Vec::new(), None),
+        };
+        let problems = reload::problems(&loaded, &skipped);
+        let stand_in = || {
+            let world = archive::last_good(&self.store, folder, snapshot.as_ref())?;
+            warn!("{}: its files are not valid, so the last good world runs on", world.id());
+            Some(world)
+        };
+        let Some(world) = loaded.ok().or_else(stand_in) else {
+            return Err(WorldsError::Invalid(problems));
+        };
+        let (editions, shelf) = self.add(world, problems, Some(folder), snapshot)?;
         let reloader = Reloader {
-            editions: self.add(&snapshot, &warnings)?,
+            editions,
+            shelf,
             store: self.store.clone(),
             published: self.published.clone(),
             metrics: self.metrics.clone(),
@@ -82,23 +113,30 @@ impl Worlds {
 
     fn add(
         &mut self,
-        snapshot: &Snapshot,
-        skipped: &[content::Warning],
-    ) -> Result<watch::Sender<Edition>, WorldsError> {
-        let loaded = World::load(snapshot, &self.store, None);
-        let problems = reload::problems(&loaded, skipped);
-        let Ok(world) = loaded else { return Err(WorldsError::Invalid(problems)) };
-        let id = world.id().clone();
+        world: World,
+        problems: Vec<Diagnostic>,
+        folder: Option<&Path>,
+        on_disk: Option<Snapshot>,
+    ) -> Result<(watch::Sender<Edition>, Shelf), WorldsError> {
+        let (id, world) = (world.id().clone(), Arc::new(world));
         if self.editions_of(&id).is_some() {
             return Err(WorldsError::SameId(id));
         }
         (self.report)(&problems);
         self.published.publish(&id, world.published());
-        reload::keep(&world, &self.store);
-        let editions =
-            watch::Sender::new(Edition { world: Arc::new(world), problems: problems.into() });
+        let shelf = self.keeper.shelve(&world, folder, on_disk)?;
+        let editions = watch::Sender::new(Edition { world, problems: problems.into() });
         self.editions.push((id, editions.clone()));
-        Ok(editions)
+        Ok((editions, shelf))
+    }
+
+    /// The last world that had `level`, for a room that opens after its level was deleted. It
+    /// blocks while the rules are checked.
+    #[cfg_attr(not(test), expect(dead_code))]
+    pub fn last_with_level(&self, id: &WorldId, level: &LevelId) -> Option<Arc<World>> {
+        let world = Arc::new(archive::last_with_level(&self.store, id, level)?);
+        self.keeper.spare(&world);
+        Some(world)
     }
 
     fn editions_of(&self, id: &WorldId) -> Option<&watch::Sender<Edition>> {

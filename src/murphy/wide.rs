@@ -14,11 +14,7 @@ const UNIT: f64 = f64::from_bits((1023 + 256) << 52);
 const HALF_UNIT: f64 = f64::from_bits((1023 + 128) << 52);
 
 pub trait Mantissa:
-    Copy
-    + From<f64>
-    + Add<Output = Self>
-    + Mul<Output = Self>
-    + Mul<f64, Output = Self>
+    Copy + From<f64> + Add<Output = Self> + Mul<Output = Self> + Mul<f64, Output = Self>
 {
     /// At least the relative error of one operation.
     const ROUNDING: f64;
@@ -156,7 +152,10 @@ impl<M: Mantissa> Div for Wide<M> {
 
     #[inline]
     fn div(self, other: Self) -> Self {
-        Self::normal(self.exponent.saturating_sub(other.exponent), self.mantissa.over(other.mantissa))
+        Self::normal(
+            self.exponent.saturating_sub(other.exponent),
+            self.mantissa.over(other.mantissa),
+        )
     }
 }
 

@@ -1,13 +1,15 @@
 //! Tests of the real binary, files and sockets. They share one test binary, to link only once.
 
 mod cases;
-mod commands;
 mod client;
+mod commands;
 mod content;
 mod guide;
 mod layers;
+mod prove;
 mod reload;
 mod rooms;
+mod sandbox;
 mod serve;
 mod server;
 mod support;

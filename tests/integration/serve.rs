@@ -56,7 +56,7 @@ fn what_keeps_it_from_starting_is_named() {
     serve(&["fen", "fen"]).fails_with(&["two worlds have the id `fen`"]);
     serve(&["--data", "fen/world/world.toml"]).fails_with(&["can't use the data folder"]);
     folder.write("fen/world/rules/runes/broken.luau", "\nreturn {{");
-    serve(&["fen"]).fails_with(&["world/rules/runes/broken.luau:2"]);
+    serve(&["fen", "--data", "unused"]).fails_with(&["world/rules/runes/broken.luau:2"]);
 
     let server = Server::start(&folder, &[]);
     serve(&[]).fails_with(&["another server is using it"]);

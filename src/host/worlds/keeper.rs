@@ -1,0 +1,175 @@
+//! Syncs each published world to the store, and prunes the store. A thread for each world does so,
+//! so that no save waits for the disk.
+
+use std::{
+    io,
+    path::Path,
+    sync::{
+        Arc, Mutex, MutexGuard, PoisonError, Weak,
+        mpsc::{self, Receiver, RecvTimeoutError, SyncSender},
+    },
+    thread::{self, JoinHandle},
+    time::{Duration, Instant},
+};
+
+use foldhash::HashMap;
+use tracing::{debug, warn};
+
+use super::archive;
+use crate::{
+    content::{Published, Snapshot, Store},
+    model::WorldId,
+    world::World,
+};
+
+/// How long an object outlives its last use, and how often the store is pruned.
+const GRACE: Duration = Duration::from_secs(600);
+/// How many roots may wait for the disk. Past that, the next save waits too.
+const BACKLOG: usize = 64;
+
+pub struct Keeper {
+    shared: Arc<Shared>,
+    threads: Vec<JoinHandle<()>>,
+}
+
+struct Shared {
+    store: Store,
+    published: Published,
+    in_use: Mutex<InUse>,
+}
+
+#[derive(Default)]
+struct InUse {
+    /// Each world's files, valid or not, which its scanner won't store again. After a failed scan
+    /// nobody knows which they are.
+    on_disk: HashMap<WorldId, Option<Snapshot>>,
+    /// A room holds the world that it plays in.
+    worlds: Vec<Weak<World>>,
+}
+
+/// One world's way to the keeper.
+pub struct Shelf {
+    id: WorldId,
+    shared: Arc<Shared>,
+    worlds: SyncSender<Arc<World>>,
+}
+
+impl Keeper {
+    pub fn new(store: Store, published: Published) -> Self {
+        let shared = Arc::new(Shared { store, published, in_use: Mutex::default() });
+        Self { shared, threads: Vec::new() }
+    }
+
+    /// Syncs a world's first root before it returns, and each later one until the shelf is dropped.
+    pub fn shelve(
+        &mut self,
+        world: &Arc<World>,
+        folder: Option<&Path>,
+        on_disk: Option<Snapshot>,
+    ) -> io::Result<Shelf> {
+        let (sender, worlds) = mpsc::sync_channel(BACKLOG);
+        let shelf = Shelf { id: world.id().clone(), shared: self.shared.clone(), worlds: sender };
+        shelf.scanned(on_disk);
+        self.spare(world);
+        let mut clerk = Clerk {
+            shared: self.shared.clone(),
+            folder_name: folder.map(archive::folder_name),
+            recorded: archive::tree(&self.shared.store, world.id()),
+        };
+        clerk.record(world);
+        let thread = thread::Builder::new().name("keeper".into());
+        self.threads.push(thread.spawn(move || clerk.run(&worlds))?);
+        Ok(shelf)
+    }
+
+    /// Keeps a world's objects for as long as anyone holds it.
+    pub fn spare(&self, world: &Arc<World>) {
+        self.shared.spare(world);
+    }
+
+    #[cfg(test)]
+    pub fn prune_now(&self) {
+        self.shared.prune(Duration::ZERO);
+    }
+}
+
+/// It waits for every shelf to be dropped, and for what was on it to be synced.
+impl Drop for Keeper {
+    fn drop(&mut self) {
+        for thread in self.threads.drain(..) {
+            let _ = thread.join();
+        }
+    }
+}
+
+impl Shelf {
+    pub fn scanned(&self, snapshot: Option<Snapshot>) {
+        self.shared.in_use().on_disk.insert(self.id.clone(), snapshot);
+    }
+
+    pub fn keep(&self, world: Arc<World>) {
+        self.shared.spare(&world);
+        // The thread ends before the shelf only by a panic, which has been shown.
+        let _ = self.worlds.send(world);
+    }
+}
+
+impl Shared {
+    fn in_use(&self) -> MutexGuard<'_, InUse> {
+        self.in_use.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn spare(&self, world: &Arc<World>) {
+        let worlds = &mut self.in_use().worlds;
+        worlds.retain(|world| world.strong_count() > 0);
+        worlds.push(Arc::downgrade(world));
+    }
+
+    fn spared(&self) -> Option<Vec<Snapshot>> {
+        let in_use = self.in_use();
+        let mut spared = in_use.on_disk.values().cloned().collect::<Option<Vec<_>>>()?;
+        let held = in_use.worlds.iter().filter_map(Weak::upgrade);
+        spared.extend(held.map(|world| world.published().clone()));
+        spared.extend(self.published.all());
+        Some(spared)
+    }
+
+    fn prune(&self, grace: Duration) {
+        match self.spared().map(|spared| self.store.prune(&spared, grace)) {
+            Some(Ok(pruned)) => debug!("pruned {} objects from the content store", pruned.objects),
+            Some(Err(error)) => warn!("the content store was not pruned: {error}"),
+            None => {}
+        }
+    }
+}
+
+struct Clerk {
+    shared: Arc<Shared>,
+    folder_name: Option<String>,
+    recorded: Option<Snapshot>,
+}
+
+impl Clerk {
+    fn run(mut self, worlds: &Receiver<Arc<World>>) {
+        let mut next_pruning = Instant::now();
+        loop {
+            if Instant::now() >= next_pruning {
+                self.shared.prune(GRACE);
+                next_pruning = Instant::now() + GRACE;
+            }
+            match worlds.recv_timeout(next_pruning.saturating_duration_since(Instant::now())) {
+                Ok(world) => self.record(&world),
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => return,
+            }
+        }
+    }
+
+    fn record(&mut self, world: &World) {
+        let (before, folder_name) = (self.recorded.as_ref(), self.folder_name.as_deref());
+        match archive::record(&self.shared.store, world, before, folder_name) {
+            Ok(()) => self.recorded = Some(world.published().clone()),
+            Err(error) => warn!("{}: its root was not synced: {error}", world.id()),
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! Real folders under a store that outlives its host.
+
+use std::{
+    fs, thread,
+    time::{Duration, Instant},
+};
+
+use tempfile::TempDir;
+
+use super::*;
+use crate::content::{Hash, RECENT_ROOTS};
+
+fn folder() -> TempDir {
+    let folder = TempDir::new().unwrap();
+    for (path, bytes) in embedded::world_files() {
+        let path = folder.path().join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, bytes).unwrap();
+    }
+    folder
+}
+
+fn host(folder: &TempDir, store: &Store) -> Worlds {
+    let mut worlds = Worlds::new(store.clone(), Arc::new(Metrics::new()), |_| {});
+    worlds.add_folder(folder.path()).unwrap();
+    worlds
+}
+
+fn latest(worlds: &Worlds) -> Arc<World> {
+    worlds.all().next().unwrap()
+}
+
+fn until(mut holds: impl FnMut() -> bool) {
+    let began = Instant::now();
+    while !holds() {
+        assert!(began.elapsed() < Duration::from_secs(60));
+        thread::sleep(Duration::from_millis(2));
+    }
+}
+
+#[test]
+fn a_deleted_level_is_remembered_until_it_returns() {
+    let (folder, store) = (folder(), Store::memory());
+    let path = |level: &str| folder.path().join(format!("world/levels/{level}.toml"));
+    let text = fs::read(path("the-bend")).unwrap();
+    let worlds = host(&folder, &store);
+    let (id, first) = (latest(&worlds).id().clone(), latest(&worlds).root());
+    fs::remove_file(path("the-bend")).unwrap();
+    until(|| latest(&worlds).root() != first);
+    let second = latest(&worlds).root();
+    drop(worlds);
+    fs::remove_file(path("the-sign")).unwrap();
+
+    let copy = |worlds: &Worlds, level: &str| {
+        worlds.keeper.prune_now();
+        worlds.last_with_level(&id, &level.parse().unwrap()).map(|world| world.root())
+    };
+    let worlds = host(&folder, &store);
+    assert_eq!(copy(&worlds, "the-bend"), Some(first));
+    assert_eq!(copy(&worlds, "the-sign"), Some(second));
+    drop(worlds);
+    fs::write(path("the-bend"), text).unwrap();
+    assert_eq!(copy(&host(&folder, &store), "the-bend"), None);
+}
+
+#[test]
+fn pruning_spares_recent_roots_held_worlds_and_what_is_on_disk() {
+    let (folder, store) = (folder(), Store::memory());
+    let worlds = host(&folder, &store);
+    let save = |version: usize| {
+        let text = version.to_string();
+        fs::write(folder.path().join("assets/note.txt"), &text).unwrap();
+        let hash = || latest(&worlds).published().file("assets/note.txt").map(|it| it.hash);
+        until(|| hash() == Some(Hash::of(text.as_bytes())));
+        latest(&worlds)
+    };
+    let in_a_room = save(0);
+    (1..=RECENT_ROOTS + 1).for_each(|version| drop(save(version)));
+    let id = in_a_room.id();
+    until(|| store.root(id).unwrap() == Some(latest(&worlds).root()));
+    fs::write(folder.path().join("world/rules/runes/odd.luau"), "not Luau").unwrap();
+    until(|| worlds.follow(id).unwrap().borrow().problems.iter().any(Diagnostic::is_error));
+
+    worlds.keeper.prune_now();
+    let has = |text: &str| store.get(Hash::of(text.as_bytes())).unwrap().is_some();
+    assert_eq!(["0", "1", "2", "not Luau"].map(has), [true, false, true, true]);
+    drop(in_a_room);
+    worlds.keeper.prune_now();
+    assert!(!has("0"));
+}
