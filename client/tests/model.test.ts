@@ -112,7 +112,7 @@ test("a cell shows the run's tile, else the paint, else the level's own", () => 
   const tiles = [
     { id: "floor", glyph: "." },
     { id: "wall", glyph: "#" },
-    { id: "tree", glyph: "🌲" },
+    { id: "tree", glyph: "🌲", settings: [] },
   ];
   const kinds = new Kinds({
     runes: [],
@@ -132,14 +132,19 @@ test("a cell shows the run's tile, else the paint, else the level's own", () => 
   ).toEqual(["tree", "floor", "wall"]);
 
   const at = [1, 0];
-  const { paint } = applyOps(EMPTY_DRAFT, [
-    { op: "paint", at, tile: { kind: "gem", settings: {} } },
-  ]);
+  const painted = (tile) => applyOps(EMPTY_DRAFT, [{ op: "paint", at, tile }]).paint;
+  const paint = painted({ kind: "tree", settings: {} });
   const view = new RunView();
   view.apply({ step: 1, cells: [{ at, tile: "pit", marks: [] }] });
   expect(terrain.tile(at, paint, view.cells)).toBe("pit");
   view.apply({ step: 2, cells: [{ at, tile: null, marks: ["dust"] }] });
-  expect(terrain.tile(at, paint, view.cells)).toBe("gem");
+  expect(terrain.tile(at, paint, view.cells)).toBe("tree");
+
+  const dormant = [
+    { kind: "gem", settings: {} },
+    { kind: "tree", settings: { height: 3 } },
+  ];
+  for (const tile of dormant) expect(terrain.tile(at, painted(tile), view.cells)).toBe("floor");
 });
 
 test("a search puts a match by name before a match in the help", () => {

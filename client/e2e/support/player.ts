@@ -1,18 +1,21 @@
 import { expect, type Page } from "@playwright/test";
 
+const IN_A_ROOM = /\/(play|watch)#/;
+
 /** Someone at a browser. They act by mouse and keys, and see the canvases through the probe. */
 export class Player {
   /** Console errors and uncaught exceptions. A test fails unless this ends empty. */
   errors: string[] = [];
   /** The hash of each object that was fetched, in order. */
   fetched: string[] = [];
+  /** Those opened in a room. The lobby has its own, for the sandbox that it shows. */
   sockets = 0;
   loads = 0;
 
   constructor(readonly page: Page) {
     page.on("console", (message) => message.type() === "error" && this.errors.push(message.text()));
     page.on("pageerror", (error) => this.errors.push(String(error.stack)));
-    page.on("websocket", () => this.sockets++);
+    page.on("websocket", () => IN_A_ROOM.test(page.url()) && this.sockets++);
     page.on("load", () => this.loads++);
     page.on("request", (request) => {
       const object = /content\/objects\/(\w{2})\/(\w{62})$/.exec(request.url());
@@ -149,7 +152,7 @@ export class Player {
   }
 
   private async arrive() {
-    await this.page.waitForURL(/\/(play|watch)#/);
+    await this.page.waitForURL(IN_A_ROOM);
     await expect.poll(this.scene).toBeDefined();
   }
 }

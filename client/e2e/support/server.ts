@@ -76,6 +76,11 @@ export class Server {
     rmSync(this.folder, { recursive: true, force: true });
   }
 
+  async metric(name: string) {
+    const text = await (await fetch(`http://127.0.0.1:${this.port}/metrics`)).text();
+    return Number(new RegExp(`^runeloom_${name} (.+)$`, "m").exec(text)[1]);
+  }
+
   async root() {
     return (await this.content("roots/grove")).trim();
   }

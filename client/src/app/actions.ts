@@ -1,12 +1,13 @@
 import { GRID } from "../loom/layout";
 import type { Vec } from "../model/vec";
+import { MAP_ACTIONS } from "./map-actions";
 import { muted } from "./memory";
 import type { Table } from "./table";
 
 /** One thing that a user can do. Keys, buttons and menus all go through these. */
 export interface Action {
   readonly label: string;
-  readonly group: "Run" | "Loom" | "View";
+  readonly group: "Run" | "Loom" | "Map" | "View";
   /** As `KeyboardEvent.key`, in lower case for letters, with `Mod+` for Control or Command. */
   readonly keys: readonly string[];
   /** A held key does it again and again. */
@@ -120,15 +121,16 @@ const registry = {
     label: "Let go",
     group: "Loom",
     keys: ["Escape"],
-    run({ loom, popover }) {
+    run({ loom, map, pane, popover }) {
       if (popover.value) popover.value = undefined;
-      else loom.letGo();
+      else if (pane === "loom" || !map.letGo()) loom.letGo();
     },
   },
   nudgeLeft: nudge("Left", { x: -GRID, y: 0 }),
   nudgeRight: nudge("Right", { x: GRID, y: 0 }),
   nudgeUp: nudge("Up", { x: 0, y: -GRID }),
   nudgeDown: nudge("Down", { x: 0, y: GRID }),
+  ...MAP_ACTIONS,
   zoomIn: zoom("Zoom in", ["+", "="], 1.25),
   zoomOut: zoom("Zoom out", ["-"], 0.8),
   fit: {

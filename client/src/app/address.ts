@@ -1,5 +1,6 @@
 import { httpDownload, Objects } from "../content/objects";
-import type { ApiError, RoomId } from "../protocol/generated";
+import type { ApiError, LevelId, NewRoom, RoomId, RoomMade, WorldId } from "../protocol/generated";
+import { playerKey } from "./memory";
 
 export type Door = "play" | "watch";
 
@@ -37,4 +38,11 @@ export async function api<Answer>(path: string, body?: object): Promise<Answer> 
   if (response.ok) return response.json();
   const failure: Partial<ApiError> = await response.json().catch(() => ({}));
   throw new Error(failure.error ?? `The server answered ${response.status}.`);
+}
+
+/** Makes a room with this player as its host, and goes there. */
+export async function makeRoom(world: WorldId, level?: LevelId): Promise<void> {
+  const request: NewRoom = { world, level, key: playerKey.value };
+  const { room, token } = await api<RoomMade>("rooms", request);
+  location.assign(roomLink("play", room, token));
 }

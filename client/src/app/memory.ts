@@ -74,3 +74,20 @@ export function forgetVisit(room: RoomId): void {
     visits().filter((visit) => visit.room !== room),
   );
 }
+
+const MAX_OWN_WISPS = 64;
+
+/** Pairs of a room's level and a wisp's number, latest first. */
+function ownWisps(): [string, number][] {
+  const stored = read("wisps");
+  return Array.isArray(stored) ? stored.filter((pair) => typeof pair?.[1] === "number") : [];
+}
+
+export function recallWisp(place: string): number | undefined {
+  return ownWisps().find(([known]) => known === place)?.[1];
+}
+
+export function rememberWisp(place: string, wisp: number | undefined): void {
+  const others = ownWisps().filter(([known]) => known !== place);
+  write("wisps", [...(wisp ? [[place, wisp]] : []), ...others].slice(0, MAX_OWN_WISPS));
+}

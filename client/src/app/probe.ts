@@ -24,7 +24,8 @@ export function installProbe({ room, loom, map }: Table): void {
       if (!content || !view) return undefined;
       const { step, ending, status } = view;
       const { root, level } = content;
-      return { root, level, step, ending, status, actors: [...view.actors.values()] };
+      const [actors, cells] = [[...view.actors.values()], [...view.cells.values()]];
+      return { root, level, step, ending, status, actors, cells };
     },
     run: () => room.run.value,
     runes() {

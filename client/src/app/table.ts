@@ -1,14 +1,12 @@
 import { computed, effect, signal } from "@preact/signals";
-import { decodeMedia } from "../canvas/media";
 import type { Room } from "../canvas/room";
-import { loadBundle } from "../content/bundle";
 import { Loom } from "../loom/loom";
 import { MapView } from "../map/map";
 import type { RoomId } from "../protocol/generated";
-import { dialWebSocket } from "../sync/connection";
-import { Session } from "../sync/session";
-import { objects, roomLink, socketAddress } from "./address";
-import { playerKey, playerName, rememberVisit } from "./memory";
+import { roomLink } from "./address";
+import { playerName, rememberVisit } from "./memory";
+import { OwnWisp } from "./own-wisp";
+import { enter, isHidden } from "./session";
 import { soundOut } from "./sounds";
 import { toast } from "./toasts";
 
@@ -19,6 +17,7 @@ export class Table {
   readonly room: Room;
   readonly loom: Loom;
   readonly map: MapView;
+  readonly ownWisp: OwnWisp;
   readonly popover = signal<Popover | undefined>(undefined);
   /** The pane that zooming keys act on: the one that the pointer or the focus was last in. */
   pane: "loom" | "map" = "loom";
@@ -30,12 +29,10 @@ export class Table {
   readonly status = computed(() => this.room.stage.scene.value?.view.status);
 
   constructor(id: RoomId, token: string) {
-    const ticket = { key: playerKey.value, name: playerName.value, room: id, token };
-    const room: Room = new Session(ticket, dialWebSocket(socketAddress()), (order) =>
-      loadBundle(objects, decodeMedia, order),
-    );
+    const room = enter(id, token);
     this.room = room;
-    this.loom = new Loom(room);
+    this.ownWisp = new OwnWisp(room, id);
+    this.loom = new Loom(room, this.ownWisp.number);
     this.map = new MapView(room);
 
     room.refusals.listen((reason) => toast(reason, "trouble"));
@@ -46,12 +43,15 @@ export class Table {
     addEventListener("beforeunload", (event) => {
       if (room.unsaved.value > 0 && !room.farewell.value) event.preventDefault();
     });
+    // A room that nobody watches takes no steps, and a spectator's hidden tab is not watching.
+    effect(() => room.attend(!isHidden.value || room.welcome.value?.role !== "spectator"));
     effect(() => {
       const [welcome, level] = [room.welcome.value, this.content.value?.sheet.name];
       if (!welcome || level === undefined) return;
       const mayEdit = welcome.role !== "spectator";
       const link = roomLink(mayEdit ? "play" : "watch", id, token);
       document.title = `${level} · ${welcome.name} · Runeloom`;
+      if (welcome.showcase) return;
       rememberVisit({ room: id, name: welcome.name, level, link, mayEdit, time: Date.now() });
     });
   }

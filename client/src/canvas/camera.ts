@@ -1,5 +1,6 @@
 import { signal } from "@preact/signals-core";
 import { type Box, clamp, type Vec } from "../model/vec";
+import { Emitter } from "../sync/emitter";
 
 /** The point in the middle of the view, and how many CSS pixels a unit takes. */
 export interface Pose extends Vec {
@@ -11,6 +12,8 @@ export class Camera {
   readonly size = signal<Vec>({ x: 0, y: 0 });
   /** Whether the user has moved it since it was last fitted. */
   steered = false;
+  /** Tells each time that the user drags the view. */
+  readonly pans = new Emitter<void>();
 
   constructor(
     private readonly minZoom: number,
@@ -50,6 +53,12 @@ export class Camera {
   pan(by: Vec): void {
     const { x, y, zoom } = this.pose.value;
     this.pose.value = { x: x - by.x / zoom, y: y - by.y / zoom, zoom };
+    this.steered = true;
+    this.pans.emit();
+  }
+
+  lookAt({ x, y }: Vec, zoom = this.pose.peek().zoom): void {
+    this.pose.value = { x, y, zoom };
     this.steered = true;
   }
 

@@ -36,3 +36,30 @@ export function glow(pen: Pen, x: number, y: number, radius: number, colour: str
   pen.fillStyle = light;
   pen.fillRect(x - radius, y - radius, 2 * radius, 2 * radius);
 }
+
+const WISP_INKS = [
+  "#ffd666",
+  "#7fd4ff",
+  "#ff9ed2",
+  "#a5f08a",
+  "#c4a6ff",
+  "#ffab6b",
+  "#6ff2dc",
+  "#f2f2f2",
+];
+
+/** The same on the map, on stones and in panels. Colours repeat, so a number goes with each. */
+export function wispInk(wisp: number): string {
+  return WISP_INKS[(wisp - 1) % WISP_INKS.length] ?? INK.lit;
+}
+
+/** A wisp's number on a disc of its colour. */
+export function wispBadge(pen: Pen, wisp: number, x: number, y: number, radius: number): void {
+  pen.beginPath();
+  disc(pen, x, y, radius);
+  pen.fillStyle = wispInk(wisp);
+  pen.fill();
+  const font = `700 ${Math.round(radius * 1.3)}px ${FONT}`;
+  Object.assign(pen, { font, textAlign: "center", fillStyle: INK.night });
+  pen.fillText(String(wisp), x, y + radius * 0.46);
+}

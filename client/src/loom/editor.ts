@@ -1,8 +1,9 @@
-import { computed, signal } from "@preact/signals-core";
+import { computed, type ReadonlySignal, signal } from "@preact/signals-core";
 import { Camera } from "../canvas/camera";
 import type { Room } from "../canvas/room";
 import { LOOM_REACH, type ThreadKey } from "../model/draft";
 import { randomHex } from "../model/random";
+import { wispOf } from "../model/settings";
 import { type Box, boxAround, clamp, grow, type Vec } from "../model/vec";
 import type { Name, Op, Point, RuneId, Value } from "../protocol/generated";
 import { type Hit, hitAt } from "./hit";
@@ -17,6 +18,8 @@ export type Sketch =
 const NOTHING: ReadonlySet<string> = new Set();
 /** Room for a stone, its label and its threads. */
 const BERTH = { x: 10 * GRID, y: 9 * GRID };
+
+const PLOTS = { across: 4, width: 45 * GRID };
 
 function pointOf({ x, y }: Vec): Point {
   return [clamp(snap(x), -LOOM_REACH, LOOM_REACH), clamp(snap(y), -LOOM_REACH, LOOM_REACH)];
@@ -45,7 +48,10 @@ export class Editor {
     this.layout.value.strands.filter(({ key }) => this.threads.value.has(key)),
   );
 
-  constructor(readonly room: Room) {}
+  constructor(
+    readonly room: Room,
+    readonly ownWisp: ReadonlySignal<number | undefined>,
+  ) {}
 
   get hasSelection(): boolean {
     return this.chosenStones.value.length + this.chosenStrands.value.length > 0;
@@ -77,9 +83,33 @@ export class Editor {
     this.camera.fit(grow(box, STONE * 1.25), 24, 1);
   }
 
+  stonesOf(wisp: number): Stone[] {
+    const stones = [...this.layout.value.stones.values()];
+    return stones.filter(({ rune, kind }) => wispOf(rune, kind) === wisp);
+  }
+
+  /** For a wisp with none, shows bare loom below the design, away from the next wisps' places. */
+  showRunesOf(wisp: number): void {
+    const [own, { stones }] = [this.stonesOf(wisp), this.layout.value];
+    if (own.length > 0) this.camera.fit(grow(boxAround(own), STONE * 1.25), 24, 1);
+    else if (stones.size > 0) {
+      const { left, bottom } = boxAround(stones.values());
+      const size = this.camera.size.value;
+      const x = left + ((wisp - 1) % PLOTS.across) * PLOTS.width + size.x / 2 - BERTH.x;
+      this.camera.lookAt({ x, y: bottom + BERTH.y + size.y / 2 }, 1);
+    }
+    this.camera.steered = true;
+  }
+
   place(kind: Name, at: Vec = this.freeSpot()): void {
     const id = randomHex(6);
-    this.room.edit([{ op: "add-rune", id, rune: { kind, at: pointOf(at), settings: {} } }]);
+    const declared = this.content.value?.kinds.runes.get(kind)?.settings;
+    const [setting, wisp] = [
+      declared?.find(({ domain }) => domain.type === "wisp"),
+      this.ownWisp.value,
+    ];
+    const settings = setting && wisp ? { [setting.id]: wisp } : {};
+    this.room.edit([{ op: "add-rune", id, rune: { kind, at: pointOf(at), settings } }]);
     this.select([id]);
   }
 

@@ -1,4 +1,4 @@
-import { effect, untracked } from "@preact/signals-core";
+import { effect, type ReadonlySignal, untracked } from "@preact/signals-core";
 import { bindInput, pointerOf } from "../canvas/input";
 import type { Room } from "../canvas/room";
 import { mountLayers } from "../canvas/surface";
@@ -18,8 +18,11 @@ export class Loom {
   readonly tool: Tool;
   host: HTMLElement | undefined;
 
-  constructor(private readonly room: Room) {
-    this.editor = new Editor(room);
+  constructor(
+    private readonly room: Room,
+    ownWisp: ReadonlySignal<number | undefined>,
+  ) {
+    this.editor = new Editor(room, ownWisp);
     this.tool = new Tool(() => new Resting(this.editor));
   }
 

@@ -1,7 +1,7 @@
-import { disc, FAMILY_INK, FONT, INK } from "../canvas/ink";
+import { disc, FAMILY_INK, FONT, INK, wispBadge } from "../canvas/ink";
 import { type Content, pictureOf } from "../canvas/media";
 import type { Layer, Pass, Pen } from "../canvas/surface";
-import { describeSetting, settingsInUse, settingValue } from "../model/settings";
+import { describeSetting, settingsInUse, settingValue, wispOf } from "../model/settings";
 import { grow, overlaps } from "../model/vec";
 import type { Flaw } from "../protocol/generated";
 import type { Editor } from "./editor";
@@ -27,7 +27,10 @@ function wrap(parts: readonly string[], glue: string, letters: number): string[]
 
 function settingLines({ rune, kind }: Stone, wisps: number): string[] {
   const settings = kind ? settingsInUse(rune, kind, wisps) : [];
-  const parts = settings.map((setting) => describeSetting(setting, settingValue(rune, setting)));
+  // The wisp has a badge.
+  const parts = settings
+    .filter(({ domain }) => domain.type !== "wisp")
+    .map((setting) => describeSetting(setting, settingValue(rune, setting)));
   return wrap(parts, " · ", LINE_LETTERS);
 }
 
@@ -125,6 +128,16 @@ export function stoneLayer(editor: Editor): Layer {
         drawLabels(pen, stones, editor.wisps.value);
       }
       for (const stone of stones) {
+        const wisp = wispOf(stone.rune, stone.kind);
+        if (wisp && (wisp > 1 || editor.wisps.value > 1)) {
+          wispBadge(
+            pen,
+            wisp,
+            stone.x - STONE / 2 + 6,
+            stone.y - stone.height / 2 + 4,
+            zoom < DETAIL_ZOOM ? 16 : 11,
+          );
+        }
         const flaw = flaws.get(stone.id);
         if (flaw) drawFlaw(pass, stone, flaw);
       }

@@ -1,4 +1,4 @@
-import { disc, FONT, glow, INK } from "../canvas/ink";
+import { disc, glow, INK, wispBadge, wispInk } from "../canvas/ink";
 import { type Content, pictureOf } from "../canvas/media";
 import type { Room } from "../canvas/room";
 import { type Layer, type Pass, prefersStillness } from "../canvas/surface";
@@ -6,13 +6,13 @@ import { HEX_HEIGHT, HEX_WIDTH } from "../model/hex";
 import { contains, grow } from "../model/vec";
 import type { Actor } from "../protocol/generated";
 import type { Scene } from "../sync/stage";
-import { Motion, type Stance } from "./motion";
+import type { Motion, Stance } from "./motion";
 import { isSeenFromAfar } from "./terrain-layer";
 
 const SIZE = HEX_HEIGHT * 0.92;
 const LONGEST_GLIDE_MS = 320;
 
-function drawSprite(
+export function drawSprite(
   { pen, scale }: Pass,
   content: Content,
   path: string | undefined,
@@ -39,7 +39,7 @@ function drawWisp(pass: Pass, { content, view }: Scene<Content>, actor: Actor, a
   if (view.ending?.outcome === "lost") pen.globalAlpha = 0.4;
   else {
     pen.globalCompositeOperation = "lighter";
-    glow(pen, at.x, at.y, HEX_WIDTH * 1.5, "#d9a032");
+    glow(pen, at.x, at.y, HEX_WIDTH * 1.5, view.wisps > 1 ? wispInk(actor.wisp ?? 1) : "#d9a032");
     pen.globalCompositeOperation = "source-over";
   }
   drawSprite(pass, content, content.kinds.catalogue.wisp, at);
@@ -56,14 +56,7 @@ function drawWisp(pass: Pass, { content, view }: Scene<Content>, actor: Actor, a
   pen.stroke();
   pen.restore();
 
-  if (view.wisps > 1) {
-    pen.beginPath();
-    disc(pen, at.x - 30, at.y - 36, 19);
-    pen.fillStyle = INK.night;
-    pen.fill();
-    Object.assign(pen, { font: `700 24px ${FONT}`, textAlign: "center", fillStyle: INK.lit });
-    pen.fillText(String(actor.wisp), at.x - 30, at.y - 27);
-  }
+  if (actor.wisp && view.wisps > 1) wispBadge(pen, actor.wisp, at.x - 36, at.y - 42, 23);
   pen.restore();
 }
 
@@ -74,13 +67,26 @@ function drawDots({ pen, zoom }: Pass, actors: [Actor, Stance][], size: number, 
   pen.fill();
 }
 
-export function actorLayer(room: Room): Layer {
-  const motion = new Motion();
+function drawRing({ pen, zoom }: Pass, { x, y }: Stance): void {
+  pen.beginPath();
+  disc(pen, x, y, Math.max(HEX_WIDTH * 0.6, 9 / zoom));
+  Object.assign(pen, { strokeStyle: INK.chosen, lineWidth: 2.5 / zoom });
+  pen.stroke();
+}
+
+export function actorLayer(room: Room, motion: Motion): Layer {
   let lastStep = 0;
   return {
     inputs() {
       const { content, view } = room.stage.scene.value ?? {};
-      return [content, content?.assets.arrivals.value, view?.versions.actors, view?.ending];
+      const inspected = room.inspection.value?.actor?.shown.id;
+      return [
+        content,
+        content?.assets.arrivals.value,
+        view?.versions.actors,
+        view?.ending,
+        inspected,
+      ];
     },
     draw(pass) {
       const scene = room.stage.scene.value;
@@ -97,9 +103,11 @@ export function actorLayer(room: Room): Layer {
       const shown = [...motion.stances(pass.now)].filter(([, at]) => contains(reach, at));
       const creatures = shown.filter(([{ wisp }]) => wisp === null);
       const wisps = shown.filter(([{ wisp }]) => wisp !== null);
+      const inspected = room.inspection.value?.actor?.shown.id;
+      for (const [{ id }, at] of shown) if (id === inspected) drawRing(pass, at);
       if (isSeenFromAfar(pass.zoom)) {
         drawDots(pass, creatures, 2, INK.danger);
-        drawDots(pass, wisps, 4.5, INK.lit);
+        for (const wisp of wisps) drawDots(pass, [wisp], 4.5, wispInk(wisp[0].wisp ?? 1));
         return;
       }
       for (const [{ kind }, at] of creatures) {

@@ -1,12 +1,11 @@
-import { type ReadonlySignal, signal } from "@preact/signals-core";
+import { signal } from "@preact/signals-core";
 import { disc, glow, INK } from "../canvas/ink";
 import { pictureOf } from "../canvas/media";
 import type { Room } from "../canvas/room";
 import { type Layer, type Pass, prefersStillness } from "../canvas/surface";
 import { centreOf, HEX_HEIGHT, HEX_WIDTH } from "../model/hex";
 import type { Vec } from "../model/vec";
-import type { Cell, Event, Outcome } from "../protocol/generated";
-import { traceHex } from "./terrain-layer";
+import type { Event, Outcome } from "../protocol/generated";
 
 type Visible = Extract<Event, { type: "fate" | "flash" }>;
 
@@ -36,15 +35,12 @@ function drawFate({ pen }: Pass, { x, y }: Vec, outcome: Outcome, age: number): 
   pen.fill();
 }
 
-/** What the run shows once, and the outline of the cell under the pointer. */
+/** What the run shows once. */
 export class EffectLayer implements Layer {
   private readonly added = signal(0);
   private effects: { event: Visible; start: number }[] = [];
 
-  constructor(
-    private readonly room: Room,
-    private readonly hover: ReadonlySignal<Cell | undefined>,
-  ) {}
+  constructor(private readonly room: Room) {}
 
   show(event: Event): void {
     if (event.type !== "fate" && event.type !== "flash") return;
@@ -53,19 +49,12 @@ export class EffectLayer implements Layer {
   }
 
   inputs(): unknown[] {
-    return [this.added.value, this.hover.value];
+    return [this.added.value];
   }
 
   draw(pass: Pass): void {
-    const { pen, now, scale, zoom } = pass;
+    const { pen, now, scale } = pass;
     const content = this.room.stage.scene.value?.content;
-    if (this.hover.value) {
-      pen.beginPath();
-      traceHex(pen, centreOf(this.hover.value), 0.97);
-      Object.assign(pen, { strokeStyle: `${INK.chosen}b0`, lineWidth: 1.5 / zoom });
-      pen.stroke();
-    }
-
     this.effects = this.effects.filter(({ event, start }) => now < start + LIFETIME[event.type]);
     for (const { event, start } of this.effects) {
       const age = Math.max(0, now - start) / LIFETIME[event.type];

@@ -57,6 +57,16 @@ export class Motion {
     return now < this.restsAt;
   }
 
+  /** The actor that is drawn nearest to `point`, if one is drawn there. */
+  actorAt(point: Vec, now: number): Actor | undefined {
+    let nearest: { actor?: Actor; gap: number } = { gap: HEX_WIDTH / 2 };
+    for (const [actor, stance] of this.stances(now)) {
+      const gap = distance(stance, point);
+      if (gap < nearest.gap) nearest = { actor, gap };
+    }
+    return nearest.actor;
+  }
+
   *stances(now: number): Generator<[Actor, Stance]> {
     for (const glide of this.glides.values()) yield [glide.actor, stanceAt(glide, now)];
   }

@@ -68,6 +68,11 @@ export class RunView {
     if (step.reset || step.ports || step.flips) this.versions.lit++;
   }
 
+  wisp(number: number): Actor | undefined {
+    for (const actor of this.actors.values()) if (actor.wisp === number) return actor;
+    return undefined;
+  }
+
   clone(): RunView {
     return Object.assign(new RunView(), this, {
       actors: new Map(this.actors),

@@ -1,6 +1,6 @@
 import type { Rune, RuneKind, Setting, Value } from "../protocol/generated";
 
-export function settingValue(rune: Rune, setting: Setting): Value {
+export function settingValue(rune: Pick<Rune, "settings">, setting: Setting): Value {
   // A setting may well be called `constructor`.
   const chosen = Object.hasOwn(rune.settings, setting.id) ? rune.settings[setting.id] : undefined;
   return chosen ?? setting.default;
@@ -25,4 +25,21 @@ export function describeSetting({ id, domain }: Setting, value: Value): string {
     return domain.type === "odds" ? `${value[0]} in ${value[1]}` : `${id} ${value.join(", ")}`;
   }
   return domain.type === "choice" ? String(value) : `${id} ${value}`;
+}
+
+/** The number of the wisp that a rune senses for or acts on, if it serves one. */
+export function wispOf(rune: Rune, kind: RuneKind | undefined): number | undefined {
+  const setting = kind?.settings.find(({ domain }) => domain.type === "wisp");
+  const value = setting && settingValue(rune, setting);
+  return typeof value === "number" ? value : undefined;
+}
+
+/** Leaves out what is as by default, so that a later change to the rule's default still tells. */
+export function chosenSettings(
+  settings: Rune["settings"],
+  declared: Setting[] = [],
+): Rune["settings"] {
+  const isChosen = ([id, value]: [string, unknown]): boolean =>
+    declared.some((setting) => setting.id === id && String(setting.default) !== String(value));
+  return Object.fromEntries(Object.entries(settings).filter(isChosen));
 }

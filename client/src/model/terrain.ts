@@ -1,4 +1,5 @@
 import type { Cell, LevelSheet, Name } from "../protocol/generated";
+import { isDormantPaint } from "./dormancy";
 import type { Draft } from "./draft";
 import { cellKey } from "./hex";
 import type { Kinds } from "./kinds";
@@ -11,7 +12,11 @@ export class Terrain {
   private readonly rows: Name[][];
   private readonly edge: Name;
 
-  constructor(sheet: LevelSheet, { catalogue }: Kinds) {
+  constructor(
+    sheet: LevelSheet,
+    private readonly kinds: Kinds,
+  ) {
+    const { catalogue } = kinds;
     const byGlyph = new Map(catalogue.tiles.map((tile) => [tile.glyph, tile.id]));
     this.width = sheet.width;
     this.height = sheet.height;
@@ -32,6 +37,8 @@ export class Terrain {
   /** What the run made of the cell, else what was painted on it, else the level's own. */
   tile(cell: Cell, paint: Draft["paint"], changes: RunView["cells"]): Name {
     const key = cellKey(cell);
-    return changes.get(key)?.tile ?? paint.get(key)?.[1].kind ?? this.ownTile(cell);
+    const painted = paint.get(key)?.[1];
+    const awake = painted && !isDormantPaint(painted, this.kinds) ? painted.kind : undefined;
+    return changes.get(key)?.tile ?? awake ?? this.ownTile(cell);
   }
 }

@@ -11,6 +11,7 @@ interface Props {
   /** For an action that does one thing or another, the one that it would do now. */
   label?: string;
   class?: string;
+  pressed?: boolean;
   children?: ComponentChildren;
 }
 
@@ -22,6 +23,7 @@ export function ActionButton({ table, id, icon, children, ...props }: Props): JS
       type="button"
       class={props.class ?? "tool"}
       aria-label={label}
+      aria-pressed={props.pressed}
       title={`${label} (${keyName(action)})`}
       disabled={!isEnabled(action, table)}
       onClick={({ detail: clicks, currentTarget }) => {

@@ -5,12 +5,14 @@ import {
   type ClientMessage,
   type Diagnostic,
   type Hello,
+  type Inspection,
   type LevelId,
   type Op,
   type People,
   type RunStatus,
   type ServerMessage,
   type Snapshot,
+  type Target,
   VERSION,
   type Welcome,
 } from "../protocol/generated";
@@ -20,10 +22,14 @@ import { Replica } from "./replica";
 import { type Load, type Source, Stage } from "./stage";
 
 export type Ticket = Pick<Hello, "key" | "name" | "room" | "token">;
-export type Request = Exclude<ClientMessage, { type: "hello" | "edit" | "rename" }>;
+export type Request = Exclude<ClientMessage, { type: "hello" | "edit" | "rename" | "inspect" }>;
 export type SaveState = "saved" | "saving" | "offline";
 
 export const MAX_PENDING_EDITS = 1_000;
+
+function targetKey(target: Target | undefined): string | undefined {
+  return target && `${target.type} ${target.type === "cell" ? target.at : target.id}`;
+}
 
 /** One page's stay in a room, across as many connections as it takes. */
 export class Session<Content extends Source> {
@@ -37,6 +43,9 @@ export class Session<Content extends Source> {
   readonly people = signal<People>({ editors: [], spectators: 0 });
   readonly problems = signal<readonly Diagnostic[]>([]);
   readonly unsaved = signal(0);
+  /** What this page inspects, and the server's latest word on it. */
+  readonly target = signal<Target | undefined>(undefined);
+  readonly inspection = signal<Inspection | undefined>(undefined);
   /** Why something that this page asked for was not done. */
   readonly refusals = new Emitter<string>();
   readonly stage: Stage<Content>;
@@ -52,6 +61,7 @@ export class Session<Content extends Source> {
   private readonly replica = new Replica(randomHex(12));
   private readonly connection: Connection;
   private renamed = false;
+  private isAway = false;
 
   constructor(
     private ticket: Ticket,
@@ -100,6 +110,22 @@ export class Session<Content extends Source> {
     if (this.online.value) this.connection.send({ type: "rename", name });
   }
 
+  inspect(target: Target | undefined): void {
+    if (!target && !this.target.value) return;
+    this.target.value = target;
+    // One answer stays until the next, so that the panel doesn't blink.
+    if (!target || !this.online.value) this.inspection.value = undefined;
+    if (this.online.value) this.connection.send({ type: "inspect", target: target ?? null });
+  }
+
+  /** Leaves the room while nobody is looking, and comes back when someone is. */
+  attend(isLooking: boolean): void {
+    if (this.isAway !== isLooking || this.farewell.peek()) return;
+    this.isAway = !isLooking;
+    if (isLooking) this.connection.open();
+    else this.close();
+  }
+
   close(): void {
     this.connection.close();
     this.online.value = false;
@@ -129,6 +155,10 @@ export class Session<Content extends Source> {
       case "frame":
         this.stage.advance({ root: message.root, level: this.level.value }, message.steps);
         break;
+      case "inspection":
+        if (targetKey(message.target) === targetKey(this.target.value))
+          this.inspection.value = message;
+        break;
       case "run":
         this.run.value = message;
         break;
@@ -143,6 +173,9 @@ export class Session<Content extends Source> {
   }
 
   private takeSnapshot(snapshot: Snapshot): void {
+    // An actor's number may have gone to another while this page was away.
+    const isStale = !this.online.value && this.target.value?.type === "actor";
+    if (isStale || snapshot.level !== this.level.value) this.inspect(undefined);
     this.replica.reset(snapshot);
     this.level.value = snapshot.level;
     this.run.value = snapshot.run;
@@ -155,6 +188,7 @@ export class Session<Content extends Source> {
     this.online.value = true;
     for (const edit of this.replica.pending) this.connection.send({ type: "edit", ...edit });
     if (this.renamed) this.rename(this.ticket.name);
+    if (this.target.value) this.inspect(this.target.value);
   }
 
   private showReplica(): void {

@@ -6,7 +6,8 @@ import { Icon } from "../icon";
 import { Popover } from "../popover";
 
 export function KeyList({ table }: { table: Table }): JSX.Element {
-  const groups = table.room.mayEdit.value ? ["Loom", "Run", "View"] : ["View"];
+  const map = table.map.editor.mayEdit.value ? ["Map"] : [];
+  const groups = table.room.mayEdit.value ? ["Loom", ...map, "Run", "View"] : ["View"];
   return (
     <Popover table={table} name="keys" label="Keys" class="tool" face={<Icon name="keys" />}>
       <div class="key-list">

@@ -7,6 +7,7 @@ import { Icon } from "../icon";
 import { Invite } from "./invite";
 import { KeyList } from "./key-list";
 import { LevelPicker } from "./level-picker";
+import { MakeYourOwn } from "./make-your-own";
 import { People } from "./people";
 
 function SaveState({ table: { room } }: { table: Table }): JSX.Element {
@@ -47,6 +48,7 @@ export function TopBar({ table }: { table: Table }): JSX.Element {
       />
       <KeyList table={table} />
       <Invite table={table} />
+      <MakeYourOwn table={table} />
     </header>
   );
 }

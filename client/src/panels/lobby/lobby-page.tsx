@@ -1,15 +1,16 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
-import { api, roomLink } from "../../app/address";
-import { playerKey, playerName } from "../../app/memory";
+import { api, makeRoom } from "../../app/address";
+import { playerName } from "../../app/memory";
 import { messageOf } from "../../content/objects";
-import type { LevelId, Lobby, NewRoom, RoomMade, WorldId } from "../../protocol/generated";
+import type { LevelId, Lobby, WorldId } from "../../protocol/generated";
 import { Brand } from "../brand";
 import { sentence } from "../farewell";
 import { Icon } from "../icon";
 import { NameField } from "../name-field";
 import forest from "./forest.svg";
+import { LiveSandbox } from "./live-sandbox";
 import { RecentRooms } from "./recent-rooms";
 import weave from "./weave.svg";
 import { WorldShelf } from "./world-shelf";
@@ -28,14 +29,10 @@ export function LobbyPage(): JSX.Element {
     }, fail);
   }, []);
 
-  const makeRoom = async (world: WorldId, level?: LevelId): Promise<void> => {
+  const make = async (world: WorldId, level?: LevelId): Promise<void> => {
     if (making.value) return;
     making.value = true;
-    const request: NewRoom = { world, level, key: playerKey.value };
-    await api<RoomMade>("rooms", request).then(
-      ({ room, token }) => location.assign(roomLink("play", room, token)),
-      fail,
-    );
+    await makeRoom(world, level).catch(fail);
     making.value = false;
   };
   const rename = (name: string): void => {
@@ -66,19 +63,38 @@ export function LobbyPage(): JSX.Element {
               type="button"
               class="button primary large"
               disabled={!first}
-              onClick={() => first && makeRoom(first.id)}
+              onClick={() => first && make(first.id)}
             >
               Make a room
               <Icon name="onward" />
             </button>
           </div>
-          <img src={weave} alt="" width={520} height={300} />
+          {first?.sandbox ? (
+            <LiveSandbox
+              sandbox={first.sandbox}
+              makeRoom={() => make(first.id, first.sandbox?.level)}
+            />
+          ) : (
+            <img
+              src={weave}
+              alt=""
+              width={520}
+              height={300}
+              style={{ visibility: first ? "visible" : "hidden" }}
+            />
+          )}
         </div>
       </div>
       <main>
         <RecentRooms />
         {lobby.value?.worlds.map((world) => (
-          <WorldShelf key={world.id} world={world} makeRoom={makeRoom} fail={fail} />
+          <WorldShelf
+            key={world.id}
+            world={world}
+            makeRoom={make}
+            isFirst={world === first}
+            fail={fail}
+          />
         ))}
         {lobby.value?.base === null && (
           <p class="note">

@@ -5,8 +5,11 @@ import { objects } from "../../app/address";
 import { Tree } from "../../content/tree";
 import { drawPreview } from "../../map/preview";
 import type { LevelEntry, LevelId, LobbyWorld, WorldId } from "../../protocol/generated";
+import { LiveSandbox } from "./live-sandbox";
 
 interface Props {
+  /** The first world's sandbox is at the top of the page. */
+  isFirst: boolean;
   world: LobbyWorld;
   makeRoom: (world: WorldId, level: LevelId) => void;
   fail: (error: unknown) => void;
@@ -30,7 +33,8 @@ function Preview({ tree, level }: { tree: Tree; level: LevelId }): JSX.Element {
   return <canvas ref={canvas} width={560} height={300} />;
 }
 
-export function WorldShelf({ world, makeRoom, fail }: Props): JSX.Element {
+export function WorldShelf({ world, isFirst, makeRoom, fail }: Props): JSX.Element {
+  const { sandbox: live } = world;
   const tree = useMemo(() => new Tree(objects, world.root), [world.root]);
   const levels = useSignal<LevelEntry[]>([]);
   useEffect(() => {
@@ -44,6 +48,9 @@ export function WorldShelf({ world, makeRoom, fail }: Props): JSX.Element {
         {world.name}
         <small>Pick a level to make a room for it.</small>
       </h2>
+      {live && !isFirst && (
+        <LiveSandbox sandbox={live} makeRoom={() => makeRoom(world.id, live.level)} />
+      )}
       <ol class="level-cards">
         {levels.value.map(({ id, name, goal, sandbox }, index) => (
           <li key={id}>

@@ -9,10 +9,19 @@ import { ContextMenu } from "./context-menu";
 import { Inspector } from "./inspector";
 
 /** What to do next, until the first thread is tied. */
-function Hint({ table: { room } }: { table: Table }): JSX.Element | null {
+function Hint({ table: { room, loom, ownWisp } }: { table: Table }): JSX.Element | null {
   const bare = useComputed(() => room.draft.value.runes.size === 0).value;
   const untied = useComputed(() => room.draft.value.threads.size === 0).value;
   const mayEdit = room.mayEdit.value;
+  const idleWisp = useComputed(() => {
+    const wisp = ownWisp.number.value;
+    return wisp && loom.editor.stonesOf(wisp).length === 0 ? wisp : undefined;
+  }).value;
+  if (idleWisp && !bare) {
+    return (
+      <p class="hint">Wisp {idleWisp} is yours. Drag runes here from the palette to steer it.</p>
+    );
+  }
   if (bare) {
     return (
       <div class="bare">

@@ -2,9 +2,14 @@ import type { JSX } from "preact";
 import type { Table } from "../../app/table";
 import { cellKey } from "../../model/hex";
 import { ZoomButtons } from "../action-button";
+import { Icon } from "../icon";
 import { Pane, Surface } from "../pane";
+import { BrushCard } from "./brush-card";
 import { Ending } from "./ending";
 import { RunControls } from "./run-controls";
+import { StateCard } from "./state-card";
+import { Toolbar } from "./toolbar";
+import { WispBadge } from "./wisp-badge";
 
 function Goal({ table }: { table: Table }): JSX.Element | null {
   const sheet = table.content.value?.sheet;
@@ -29,7 +34,7 @@ function StatusLines({ table }: { table: Table }): JSX.Element {
 
 /** Names what is under the pointer. */
 function CellName({ table: { map, room } }: { table: Table }): JSX.Element | null {
-  const cell = map.hover.value;
+  const cell = map.editor.hover.value;
   const scene = cell && room.stage.scene.value;
   if (!cell || !scene) return null;
   const { kinds, terrain } = scene.content;
@@ -42,6 +47,23 @@ function CellName({ table: { map, room } }: { table: Table }): JSX.Element | nul
       {[...new Set(actors), kinds.tiles.get(tile)?.name ?? tile].join(" · ")}
       <small>[{cell.join(", ")}]</small>
     </p>
+  );
+}
+
+function Following({ table: { map } }: { table: Table }): JSX.Element | null {
+  const wisp = map.following.value;
+  if (!wisp) return null;
+  return (
+    <button
+      type="button"
+      class="button following"
+      aria-label={`Stop following wisp ${wisp}`}
+      onClick={() => map.follow(undefined)}
+    >
+      Following
+      <WispBadge wisp={wisp} />
+      <Icon name="close" />
+    </button>
   );
 }
 
@@ -62,11 +84,15 @@ export function MapPane({ table }: { table: Table }): JSX.Element {
   return (
     <Pane table={table} name="map">
       <Goal table={table} />
+      <Toolbar table={table} />
       <div class="stage">
         <Surface view={table.map} label="Map" />
         <StatusLines table={table} />
         <CellName table={table} />
         <ZoomButtons table={table} />
+        <Following table={table} />
+        <StateCard table={table} />
+        <BrushCard table={table} />
         <Ending table={table} />
         <Progress table={table} />
       </div>

@@ -1,0 +1,21 @@
+import { signal } from "@preact/signals";
+import { decodeMedia } from "../canvas/media";
+import type { Room } from "../canvas/room";
+import { loadBundle } from "../content/bundle";
+import type { RoomId } from "../protocol/generated";
+import { dialWebSocket } from "../sync/connection";
+import { Session } from "../sync/session";
+import { objects, socketAddress } from "./address";
+import { playerKey, playerName } from "./memory";
+
+export const isHidden = signal(document.hidden);
+document.addEventListener("visibilitychange", () => {
+  isHidden.value = document.hidden;
+});
+
+export function enter(room: RoomId, token: string): Room {
+  const ticket = { key: playerKey.peek(), name: playerName.peek(), room, token };
+  return new Session(ticket, dialWebSocket(socketAddress()), (order) =>
+    loadBundle(objects, decodeMedia, order),
+  );
+}

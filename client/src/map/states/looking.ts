@@ -1,0 +1,61 @@
+import { Panning } from "../../canvas/panning";
+import type { Pointer, State } from "../../canvas/tool";
+import { cellAt } from "../../model/hex";
+import type { Vec } from "../../model/vec";
+import type { Cell, Target } from "../../protocol/generated";
+import type { MapView } from "../map";
+import { Stroking } from "./stroking";
+
+/** No button is down over the map. */
+export class Looking implements State {
+  constructor(private readonly map: MapView) {}
+
+  get cursor(): string {
+    const { mode, picking } = this.map.editor;
+    return mode.value === "look" && !picking.value ? "grab" : "crosshair";
+  }
+
+  move({ world }: Pointer): undefined {
+    const [cell, { hover }] = [this.cellUnder(world), this.map.editor];
+    if (String(cell) !== String(hover.value)) hover.value = cell;
+  }
+
+  down(pointer: Pointer): State {
+    const { camera, editor, following } = this.map;
+    const [mode, picking] = [editor.mode.value, editor.picking.value];
+    if (pointer.button !== 0 || pointer.shift) return new Panning(camera, pointer);
+    if (!picking && (mode === "paint" || mode === "wipe")) {
+      // The map must hold still under the brush.
+      following.value = undefined;
+      return new Stroking(
+        editor,
+        pointer,
+        (mode === "paint" && editor.brushes.paint.value) || null,
+      );
+    }
+    // Aimed at the press, since a creature may have moved on by the release.
+    const [cell, target] = [this.cellUnder(pointer.world), this.targetUnder(pointer.world)];
+    return new Panning(camera, pointer, () => {
+      editor.picking.value = undefined;
+      if (!picking && mode === "look") editor.room.inspect(target);
+      else if (cell && picking) picking.picked(cell);
+      else if (cell) editor.drop(cell);
+    });
+  }
+
+  away(): void {
+    this.map.editor.hover.value = undefined;
+  }
+
+  private cellUnder(world: Vec): Cell | undefined {
+    const cell = cellAt(world);
+    return this.map.editor.content.value?.terrain.holds(cell) ? cell : undefined;
+  }
+
+  private targetUnder(world: Vec): Target | undefined {
+    const [actor, at] = [this.map.motion.actorAt(world, performance.now()), this.cellUnder(world)];
+    if (!actor) return at && { type: "cell", at };
+    const { placement, id } = actor;
+    return placement ? { type: "placed", id: placement } : { type: "actor", id };
+  }
+}
