@@ -96,15 +96,15 @@ test("three friends play on in a sandbox whose rules are rewritten", async ({
     await host.button("Adopt").click();
     await host.button("Close the inspector").click();
     for (const [index, player] of everyone.entries()) {
-      const wisp = index + 1;
+      const [wisp, count] = [[1, 32, 31][index], index + 1];
       if (player !== host) await player.button("Get a wisp").click();
       await expect(player.button("Your wisp")).toContainText(String(wisp));
-      await allSee(everyone, async (other) => (await other.actors("wisp")).length, wisp);
+      await allSee(everyone, async (other) => (await other.actors("wisp")).length, count);
       const spark = await player.place("spark", 0.3, 0.4);
       const left = await player.place("left", 0.6, 0.4);
       await player.tie(spark, left);
       expect((await player.rune(left)).settings).toEqual({ wisp });
-      await expect.poll(() => turningWisps(host)).toBe(wisp);
+      await expect.poll(() => turningWisps(host)).toBe(count);
     }
   });
 
@@ -245,7 +245,7 @@ test("the map is edited and inspected, and what the rules lose lies dormant", as
     await host.button("Look and inspect").click();
     await expect(async () => {
       await click(host, [6, 2]);
-      await expect(inspector(host)).toContainText("Wisp 2", { timeout: 1000 });
+      await expect(inspector(host)).toContainText("Wisp 32", { timeout: 1000 });
     }).toPass();
     await host.page.keyboard.press("x");
     await expect.poll(() => spectator.actors("wisp")).toHaveLength(1);

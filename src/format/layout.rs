@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::model::{Design, LOOM_REACH, Point, RuneId};
 
 const COLUMN: i32 = 160;
-const ROW: i32 = 112;
+/// Room for the tallest stone, under another's caption.
+const ROW: i32 = 160;
 /// Longer chains and columns wrap around, which keeps the largest design on the loom.
 const MAX_SIDE: i32 = 200;
 

@@ -1,6 +1,7 @@
 //! Keeps rooms and worlds running: a task for each open room, and a thread for each world on disk.
 
 mod audience;
+mod faults;
 mod metrics;
 mod names;
 mod outlet;
@@ -13,6 +14,7 @@ mod worlds;
 use std::sync::Arc;
 
 use dashmap::DashMap;
+use faults::Faults;
 pub use metrics::{Counted, Metrics};
 pub use outlet::Outlet;
 use room_task::Request;
@@ -38,6 +40,7 @@ pub struct Host {
     /// The server's address for other machines, ending in `/`.
     pub base: Option<String>,
     pub metrics: Arc<Metrics>,
+    faults: Faults,
     storage: Arc<dyn Storage>,
     rooms: DashMap<RoomId, mpsc::Sender<Request>>,
     /// Each room holds a receiver until it has stopped.
@@ -63,8 +66,8 @@ impl Host {
         base: Option<String>,
         metrics: Arc<Metrics>,
     ) -> Arc<Self> {
-        let stopping = watch::Sender::new(false);
-        Arc::new(Self { worlds, base, metrics, storage, rooms: DashMap::new(), stopping })
+        let (stopping, faults) = (watch::Sender::new(false), Faults::new(worlds.report));
+        Arc::new(Self { worlds, base, metrics, faults, storage, rooms: DashMap::new(), stopping })
     }
 
     /// The room is durable by the time that this returns.

@@ -214,6 +214,7 @@ impl RoomTask {
                     self.audience.broadcast(message);
                 }
                 Effect::Close(peer, farewell) => self.audience.close(peer, &farewell).await,
+                Effect::Fault(fault) => self.host.faults.show(self.room.world(), &fault),
                 Effect::Save(changes) => {
                     let append = self.journal.as_mut().map(|journal| journal.append(&changes));
                     self.saving = append.map(|append| (append.boxed(), Instant::now()));

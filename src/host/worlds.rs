@@ -50,7 +50,7 @@ pub struct Worlds {
     store: Store,
     published: Published,
     metrics: Arc<Metrics>,
-    report: Report,
+    pub(super) report: Report,
     /// In the order in which they were added.
     editions: Vec<(WorldId, watch::Sender<Edition>)>,
     /// They stop before the keeper, which waits for all that they have handed it.

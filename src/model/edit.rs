@@ -70,6 +70,14 @@ pub enum Op {
         id: PlacementId,
         actor: Dropped,
     },
+    /// Drops a wisp under the first of `numbers` that no dropped wisp has, if there is one, and on
+    /// the first of `cells` where none starts, or else the first. So two at once make two wisps.
+    AddWisp {
+        claim: Name,
+        numbers: Vec<u8>,
+        cells: Vec<Cell>,
+        facing: Facing,
+    },
     /// Takes a wisp or creature away, whether the level or an editor put it there.
     RemoveActor {
         id: PlacementId,
@@ -86,7 +94,10 @@ impl Op {
     /// Whether it changes the overlay, and not the design.
     pub fn affects_the_map(&self) -> bool {
         use Op::*;
-        matches!(self, Paint { .. } | DropActor { .. } | RemoveActor { .. } | ClearOverlay)
+        matches!(
+            self,
+            Paint { .. } | DropActor { .. } | AddWisp { .. } | RemoveActor { .. } | ClearOverlay
+        )
     }
 
     fn check(&self) -> Result<(), EditError> {
@@ -104,6 +115,15 @@ impl Op {
                 Err(EditError::WispId)
             }
             Self::DropActor { actor, .. } => on_a_map(&actor.at).and(few_enough(&actor.settings)),
+            Self::AddWisp { numbers, cells, .. } => {
+                if numbers.len().max(cells.len()) > MAX_WISPS.into() {
+                    return Err(EditError::TooMany("choices for a wisp", MAX_WISPS.into()));
+                }
+                if numbers.iter().any(|number| !(1..=MAX_WISPS).contains(number)) {
+                    return Err(EditError::WispId);
+                }
+                cells.iter().try_for_each(on_a_map)
+            }
             _ => Ok(()),
         }
     }
@@ -224,6 +244,17 @@ fn apply_unchecked(ops: &[Op], design: &mut Design, overlay: &mut Overlay) {
             }
             Op::DropActor { id, actor } => {
                 overlay.actors.insert(id.clone(), Some(actor.clone()));
+            }
+            Op::AddWisp { claim, numbers, cells, facing } => {
+                let dropped = |id: &PlacementId| overlay.actors.get(id)?.as_ref();
+                let ids = || numbers.iter().map(|number| PlacementId::of_wisp(*number));
+                let Some(id) = ids().find(|id| dropped(id).is_none()) else { continue };
+                let starts: Vec<Cell> = overlay.wisps().map(|(_, wisp)| wisp.at).collect();
+                let free = cells.iter().find(|at| !starts.contains(at));
+                let Some(&at) = free.or(cells.first()) else { continue };
+                let (kind, claim) = (WISP.parse().expect("it is a name"), Some(claim.clone()));
+                let wisp = Dropped { kind, at, facing: *facing, settings: Settings::new(), claim };
+                overlay.actors.insert(id, Some(wisp));
             }
             // A dropped creature leaves nothing behind. A wisp's id may hide one of the level's.
             Op::RemoveActor { id } => {

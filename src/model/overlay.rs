@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cell, Facing, Name, Placement, PlacementId, Settings};
+use super::{Cell, Facing, Name, Placement, PlacementId, Settings, WISP};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -36,11 +36,23 @@ pub struct Dropped {
     pub facing: Facing,
     #[serde(default)]
     pub settings: Settings,
+    /// Of the `add-wisp` that put it there, by which its author finds it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub claim: Option<Name>,
+}
+
+impl Overlay {
+    /// The wisps that editors have put down.
+    pub fn wisps(&self) -> impl Iterator<Item = (&PlacementId, &Dropped)> {
+        let dropped = self.actors.iter().filter_map(|(id, actor)| Some((id, actor.as_ref()?)));
+        dropped.filter(|(_, actor)| &*actor.kind == WISP)
+    }
 }
 
 impl Dropped {
     pub fn placement(&self, id: &PlacementId) -> Placement {
-        let Self { kind, at, facing, settings } = self.clone();
+        let Self { kind, at, facing, settings, .. } = self.clone();
         Placement { id: id.clone(), kind, at: vec![at], facing: vec![facing], settings }
     }
 }

@@ -95,6 +95,7 @@ fn random_op(rng: &mut Xoshiro256PlusPlus) -> Op {
         { "op": "paint", "at": at, "tile": tile },
         { "op": "drop-actor", "id": actor, "actor": { "kind": kind, "at": at, "facing": "west" } },
         { "op": "remove-actor", "id": actor },
+        { "op": "add-wisp", "claim": id, "numbers": [2, 7], "cells": [at, [3, 1]], "facing": "east" },
     ]);
     serde_json::from_value(pick(op)).unwrap()
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Actor, ActorId};
+use super::{Actor, ActorId, Ending};
 use crate::model::{Cell, Name, PlacementId, Settings};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -43,6 +43,8 @@ pub struct Inspection {
 pub struct ActorState {
     pub shown: Actor,
     pub state: RuleState,
+    /// How a wisp's last life in this run ended, and in which step.
+    pub fate: Option<(u64, Ending)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -63,6 +63,8 @@ pub enum Effect {
     Close(PeerId, Farewell),
     /// Make these durable, all or none. No other save starts until this one is answered.
     Save(Vec<Change>),
+    /// A rule failed, and whoever runs the server should hear of it.
+    Fault(Diagnostic),
 }
 
 pub struct Room {
@@ -101,6 +103,7 @@ impl Room {
         });
         let playback = Playback::new(stage, ledger.durable().work(), seed, now);
         Self {
+            effects: playback.status().fault.map(Effect::Fault).into_iter().collect(),
             id,
             base,
             status: playback.status(),
@@ -111,13 +114,16 @@ impl Room {
             roster: Roster::new(),
             inspectors: Inspectors::default(),
             is_showcase: false,
-            effects: Vec::new(),
         }
     }
 
     /// What has been saved, and nothing more.
     pub fn document(&self) -> &Document {
         self.ledger.durable()
+    }
+
+    pub fn world(&self) -> &World {
+        self.playback.world()
     }
 
     /// The world that it plays in, if the latest no longer has its level.
@@ -228,6 +234,7 @@ impl Room {
     fn change_level(&mut self, stage: Stage) {
         self.playback.visit(stage, self.ledger.durable().work());
         self.status = self.playback.status();
+        self.effects.extend(self.status.fault.clone().map(Effect::Fault));
         self.inspectors = Inspectors::default();
         self.review_problems();
         self.send_snapshots();
@@ -241,6 +248,7 @@ impl Room {
 
     /// Sends the frame that is due, and any news of the run and the people.
     fn show(&mut self, now: Instant) {
+        let root = self.playback.root();
         let steps = self.playback.advance(self.ledger.durable().work(), now);
         if !steps.is_empty() {
             let (root, revision) = (self.playback.root(), self.document().revision());
@@ -250,6 +258,9 @@ impl Room {
         }
         self.keep_showcase_playing(now);
         let status = self.playback.status();
+        if status.fault != self.status.fault || root != self.playback.root() {
+            self.effects.extend(status.fault.clone().map(Effect::Fault));
+        }
         if status != self.status {
             self.status = status.clone();
             self.broadcast(ServerMessage::Run(status));

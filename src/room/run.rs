@@ -161,7 +161,7 @@ impl Run {
         }
 
         let before = Before { program: &old, deal: &self.deal, state: &self.state };
-        let carried = sim::carry(before, &program, &touched(ops), &mut self.dice);
+        let carried = sim::carry(before, &program, &touched(ops, overlay), &mut self.dice);
         let notice = |number| Event::Notice {
             text: format!("Wisp {number} starts again, because its cell is now closed to it."),
         };
@@ -182,12 +182,16 @@ impl Run {
     }
 }
 
-fn touched(ops: &[Op]) -> Touched {
+fn touched(ops: &[Op], overlay: &Overlay) -> Touched {
     let mut touched = Touched::default();
     for op in ops {
         match op {
             Op::Paint { at, .. } => drop(touched.cells.insert(*at)),
             Op::DropActor { id, .. } => drop(touched.actors.insert(id.clone())),
+            Op::AddWisp { claim, .. } => {
+                let added = overlay.wisps().filter(|(_, it)| it.claim.as_ref() == Some(claim));
+                touched.actors.extend(added.map(|(id, _)| id.clone()));
+            }
             _ => {}
         }
     }

@@ -65,6 +65,10 @@ export class Server {
     return this;
   }
 
+  signal(signal: string) {
+    this.child.kill(signal);
+  }
+
   async stop(signal = "SIGTERM") {
     if (this.child?.exitCode !== null || this.child.signalCode) return;
     this.child.kill(signal);

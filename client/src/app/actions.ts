@@ -114,8 +114,14 @@ const registry = {
     label: "Delete",
     group: "Loom",
     keys: ["Delete", "Backspace"],
-    enabled: (table) => mayEdit(table) && table.loom.editor.hasSelection,
-    run: ({ loom }) => loom.editor.deleteSelection(),
+    enabled: (table) =>
+      table.isMapChosen.value
+        ? MAP_ACTIONS.remove.enabled(table)
+        : mayEdit(table) && table.loom.editor.hasSelection,
+    run(table) {
+      if (table.isMapChosen.value) MAP_ACTIONS.remove.run(table);
+      else table.loom.editor.deleteSelection();
+    },
   },
   cancel: {
     label: "Let go",

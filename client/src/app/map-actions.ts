@@ -62,11 +62,12 @@ export const MAP_ACTIONS = {
     keys: ["g"],
     enabled: (table) => mayEdit(table) && table.room.online.value && !table.ownWisp.number.value,
     run({ map, loom, ownWisp }) {
-      const wisp = map.editor.dropWisp(map.editor.freeCell(map.camera.pose.value));
-      if (!wisp) return;
-      ownWisp.claim(wisp);
-      map.follow(wisp);
-      loom.editor.showRunesOf(wisp);
+      const claim = map.editor.dropWisp(map.editor.freeCells(map.camera.pose.value));
+      if (!claim) return;
+      ownWisp.expect(claim, (wisp) => {
+        map.follow(wisp);
+        loom.editor.showRunesOf(wisp);
+      });
     },
   },
   follow: {

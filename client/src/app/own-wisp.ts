@@ -1,5 +1,6 @@
 import { computed, effect, signal, untracked } from "@preact/signals";
 import type { Room } from "../canvas/room";
+import { claimedWisp } from "../model/draft";
 import type { RoomId } from "../protocol/generated";
 import { recallWisp, rememberWisp } from "./memory";
 
@@ -28,6 +29,23 @@ export class OwnWisp {
       const isShown = room.stage.scene.value?.content.level === room.level.value;
       const isGone = room.mayEdit.value && this.claimed.value && !this.number.value;
       if (isShown && isGone) untracked(() => this.claim(undefined));
+    });
+  }
+
+  /** Takes the wisp of an `add-wisp`, whose number changes if a friend's is saved first. */
+  expect(claim: string, found: (wisp: number) => void): void {
+    const { room } = this;
+    const settle = (): boolean => {
+      const wisp = claimedWisp(room.draft.value, claim);
+      untracked(() => {
+        if (!wisp || wisp === this.claimed.value) return;
+        this.claim(wisp);
+        found(wisp);
+      });
+      return room.unsaved.value === 0;
+    };
+    effect(function () {
+      if (settle()) this.dispose();
     });
   }
 

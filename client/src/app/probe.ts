@@ -1,5 +1,6 @@
 import type { Camera } from "../canvas/camera";
 import { pointAlong } from "../loom/layout";
+import { captionBottom } from "../loom/stone-layer";
 import { centreOf } from "../model/hex";
 import { outputKey } from "../model/run-view";
 import type { Vec } from "../model/vec";
@@ -35,6 +36,8 @@ export function installProbe({ room, loom, map }: Table): void {
         ...stone.rune,
         flaw: view?.flaws.get(stone.id),
         page: onLoom(stone),
+        top: stone.y - stone.height / 2,
+        bottom: captionBottom(stone, loom.editor.wisps.value),
         inputs: Object.fromEntries(stone.input.map((port) => [port.name, onLoom(port)])),
         outputs: Object.fromEntries(stone.output.map((port) => [port.name, onLoom(port)])),
       }));

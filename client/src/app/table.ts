@@ -2,7 +2,7 @@ import { computed, effect, signal } from "@preact/signals";
 import type { Room } from "../canvas/room";
 import { Loom } from "../loom/loom";
 import { MapView } from "../map/map";
-import type { RoomId } from "../protocol/generated";
+import type { Event, RoomId } from "../protocol/generated";
 import { roomLink } from "./address";
 import { playerName, rememberVisit } from "./memory";
 import { OwnWisp } from "./own-wisp";
@@ -21,6 +21,10 @@ export class Table {
   readonly popover = signal<Popover | undefined>(undefined);
   /** The pane that zooming keys act on: the one that the pointer or the focus was last in. */
   pane: "loom" | "map" = "loom";
+  /** The empty selection that a click on the map left. Any click on the loom replaces it. */
+  private readonly leftByMap = signal<unknown>(undefined);
+  /** Whether the map was clicked last, so that Delete acts there. */
+  readonly isMapChosen = computed(() => this.loom.editor.runes.value === this.leftByMap.value);
 
   // A scene changes at every step. These change only when what they pick from it does.
   readonly content = computed(() => this.room.stage.scene.value?.content);
@@ -39,6 +43,12 @@ export class Table {
     room.stage.events.listen((event) => {
       if (event.type === "notice") toast(event.text);
       else soundOut(room, event);
+      if (event.type === "fate") this.tellOf(event);
+    });
+    room.target.subscribe((target) => {
+      if (!target) return;
+      this.loom.editor.select();
+      this.leftByMap.value = this.loom.editor.runes.value;
     });
     addEventListener("beforeunload", (event) => {
       if (room.unsaved.value > 0 && !room.farewell.value) event.preventDefault();
@@ -54,6 +64,14 @@ export class Table {
       if (welcome.showcase) return;
       rememberVisit({ room: id, name: welcome.name, level, link, mayEdit, time: Date.now() });
     });
+  }
+
+  /** A sandbox has no ending to give the reason, and is too busy to tell of every wisp. */
+  private tellOf({ wisp, outcome, reason }: Extract<Event, { type: "fate" }>): void {
+    const isWatched = [this.ownWisp.number.value, this.map.following.value].includes(wisp);
+    if (!isWatched || !this.content.value?.sheet.sandbox) return;
+    const what = outcome === "won" ? "won" : "was lost";
+    toast(`Wisp ${wisp} ${what}. ${reason}`, outcome === "won" ? "news" : "trouble");
   }
 
   rename(name: string): void {

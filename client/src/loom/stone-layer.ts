@@ -25,6 +25,10 @@ function wrap(parts: readonly string[], glue: string, letters: number): string[]
   return lines;
 }
 
+function below({ y, height }: Stone, line: number): number {
+  return y + height / 2 + 18 + line * LINE_HEIGHT;
+}
+
 function settingLines({ rune, kind }: Stone, wisps: number): string[] {
   const settings = kind ? settingsInUse(rune, kind, wisps) : [];
   // The wisp has a badge.
@@ -32,6 +36,11 @@ function settingLines({ rune, kind }: Stone, wisps: number): string[] {
     .filter(({ domain }) => domain.type !== "wisp")
     .map((setting) => describeSetting(setting, settingValue(rune, setting)));
   return wrap(parts, " · ", LINE_LETTERS);
+}
+
+/** Where the last line of a stone's caption ends. */
+export function captionBottom(stone: Stone, wisps: number): number {
+  return below(stone, settingLines(stone, wisps).length) + 4;
 }
 
 export function drawStone({ pen, scale }: Pass, stone: Stone, content: Content): void {
@@ -58,8 +67,6 @@ function drawPorts(pen: Pen, stones: readonly Stone[]): void {
 
 /** Setting a font is slow, so all the text in one font is written together. */
 function drawLabels(pen: Pen, stones: readonly Stone[], wisps: number): void {
-  const below = ({ y, height }: Stone, line: number): number =>
-    y + height / 2 + 18 + line * LINE_HEIGHT;
   Object.assign(pen, { font: `600 12.5px ${FONT}`, textAlign: "center", fillStyle: INK.text });
   for (const stone of stones) {
     pen.fillText(stone.kind?.name ?? stone.rune.kind, stone.x, below(stone, 0));

@@ -1,9 +1,18 @@
 import { computed, signal } from "@preact/signals-core";
 import type { Room } from "../canvas/room";
-import { cellKey, cellsWithin, centreOf, FACINGS, mapBounds } from "../model/hex";
+import { wispStarts } from "../model/draft";
+import {
+  type CellKey,
+  cellKey,
+  cellsWithin,
+  centreOf,
+  FACINGS,
+  HEX_WIDTH,
+  mapBounds,
+} from "../model/hex";
 import { randomHex } from "../model/random";
 import { wispOf } from "../model/settings";
-import { distance, type Vec } from "../model/vec";
+import { boxAround, distance, grow, type Vec } from "../model/vec";
 import type { Actor, Cell, Facing, Op, PlacementId, Tile } from "../protocol/generated";
 
 export type Mode = "look" | "paint" | "drop" | "wipe";
@@ -16,6 +25,7 @@ export interface Picking {
 
 /** Starts the id of each creature that an editor drops, and of none that a level places. */
 const DROPPED = "dropped_";
+const CELLS_OFFERED = 16;
 
 export function turned(facing: Facing): Facing {
   return FACINGS[(FACINGS.indexOf(facing) + 1) % FACINGS.length] ?? facing;
@@ -64,23 +74,22 @@ export class MapEditor {
 
   drop(at: Cell): void {
     const { kind, settings } = this.brushes.drop.value;
-    if (kind === "wisp") this.dropWisp(at);
+    if (kind === "wisp") this.dropWisp([at]);
     else {
       const actor = { kind, at, facing: this.facing.value, settings };
       this.room.edit([{ op: "drop-actor", id: DROPPED + randomHex(6), actor }]);
     }
   }
 
-  /** Gives the new wisp's number, if there was one to spare. */
-  dropWisp(at: Cell): number | undefined {
-    const number = this.spareWisp();
-    if (number === undefined) {
+  /** On the first of `cells` that no friend has taken meanwhile. Gives the claim to find it by. */
+  dropWisp(cells: Cell[]): string | undefined {
+    const [numbers, claim] = [this.spareWisps(), randomHex(6)];
+    if (numbers.length === 0) {
       this.room.refusals.emit("The map holds as many wisps as it can. Remove one first.");
       return undefined;
     }
-    const actor = { kind: "wisp", at, facing: this.facing.value, settings: {} };
-    this.room.edit([{ op: "drop-actor", id: `wisp-${number}`, actor }]);
-    return number;
+    this.room.edit([{ op: "add-wisp", claim, numbers, cells, facing: this.facing.value }]);
+    return claim;
   }
 
   /** Puts it down anew where it stands. One that a rule made has no placement to change. */
@@ -95,35 +104,47 @@ export class MapEditor {
     this.room.edit(covers ? [removal, removal] : [removal]);
   }
 
-  /** The bare, empty cell that is nearest to `point`, or failing that any cell. */
-  freeCell(point: Vec): Cell {
-    const scene = this.room.stage.scene.value;
-    let best = { cell: [0, 0] as Cell, cost: Infinity };
-    if (!scene) return best.cell;
+  /** The best cells near `point` to start on: bare, and away from everyone. */
+  freeCells(point: Vec): Cell[] {
+    const [scene, draft] = [this.room.stage.scene.value, this.room.draft.value];
+    if (!scene) return [];
     const { terrain, kinds } = scene.content;
     const { width, height } = terrain;
-    const taken = new Set(Array.from(scene.view.actors.values(), ({ at }) => cellKey(at)));
-    for (const cell of cellsWithin(mapBounds(width, height), width, height)) {
-      const tile = terrain.tile(cell, this.room.draft.value.paint, scene.view.cells);
-      const isFree = tile === kinds.catalogue.ground && !taken.has(cellKey(cell));
-      const cost = distance(centreOf(cell), point) + (isFree ? 0 : 1e9);
-      if (cost < best.cost) best = { cell, cost };
+    const taken = [...scene.view.actors.values()].map(({ at }) => at);
+    const crowding = new Map<CellKey, number>();
+    for (const at of [...taken, ...wispStarts(draft.actors)]) {
+      // A neighbour may step onto the cell before the edit lands.
+      for (const near of cellsWithin(grow(boxAround([centreOf(at)]), HEX_WIDTH), width, height)) {
+        const gap = distance(centreOf(near), centreOf(at));
+        if (gap === 0) crowding.set(cellKey(near), 2);
+        else if (gap < 1.5 * HEX_WIDTH && !crowding.has(cellKey(near))) {
+          crowding.set(cellKey(near), 1);
+        }
+      }
     }
-    return best.cell;
+    const ranked = Array.from(cellsWithin(mapBounds(width, height), width, height), (cell) => {
+      const isBare = terrain.tile(cell, draft.paint, scene.view.cells) === kinds.catalogue.ground;
+      const drawbacks = (crowding.get(cellKey(cell)) ?? 0) + (isBare ? 0 : 3);
+      return { cell, cost: distance(centreOf(cell), point) + drawbacks * 1e6 };
+    });
+    ranked.sort((a, b) => a.cost - b.cost);
+    return ranked.slice(0, CELLS_OFFERED).map(({ cell }) => cell);
   }
 
-  /** A number that runes still name is given out last, so that a new wisp starts with none. */
-  private spareWisp(): number | undefined {
+  /**
+   * From the top down, since a level numbers its own from 1 and its author may add more. A number
+   * that runes still name is given out last, so that a new wisp starts with none.
+   */
+  private spareWisps(): number[] {
     const [scene, draft] = [this.room.stage.scene.value, this.room.draft.value];
-    if (!scene) return undefined;
+    if (!scene) return [];
     const { kinds, sheet } = scene.content;
     const present = new Set(Array.from(scene.view.actors.values(), ({ wisp }) => wisp));
     const named = new Set(
       Array.from(draft.runes.values(), (rune) => wispOf(rune, kinds.runes.get(rune.kind))),
     );
-    const spare = Array.from({ length: sheet.max_wisps }, (_, index) => index + 1).filter(
-      (number) => !present.has(number) && !draft.actors.get(`wisp-${number}`),
-    );
-    return spare.find((number) => !named.has(number)) ?? spare[0];
+    return Array.from({ length: sheet.max_wisps }, (_, index) => sheet.max_wisps - index)
+      .filter((number) => !present.has(number) && !draft.actors.get(`wisp-${number}`))
+      .sort((a, b) => Number(named.has(a)) - Number(named.has(b)));
   }
 }

@@ -57,14 +57,12 @@ export class Motion {
     return now < this.restsAt;
   }
 
-  /** The actor that is drawn nearest to `point`, if one is drawn there. */
-  actorAt(point: Vec, now: number): Actor | undefined {
-    let nearest: { actor?: Actor; gap: number } = { gap: HEX_WIDTH / 2 };
-    for (const [actor, stance] of this.stances(now)) {
-      const gap = distance(stance, point);
-      if (gap < nearest.gap) nearest = { actor, gap };
-    }
-    return nearest.actor;
+  /** The actors that are drawn at `point`, the nearest first. */
+  actorsAt(point: Vec, now: number): Actor[] {
+    return Array.from(this.stances(now), ([actor, at]) => ({ actor, gap: distance(at, point) }))
+      .filter(({ gap }) => gap < HEX_WIDTH / 2)
+      .sort((a, b) => a.gap - b.gap)
+      .map(({ actor }) => actor);
   }
 
   *stances(now: number): Generator<[Actor, Stance]> {

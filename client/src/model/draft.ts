@@ -61,6 +61,17 @@ function placesAWisp(id: PlacementId): boolean {
   return Number(/^wisp-([1-9]\d*)$/.exec(id)?.[1]) <= MAX_WISPS;
 }
 
+/** Where the wisps that editors have put down start. */
+export function wispStarts(actors: Draft["actors"]): Cell[] {
+  return [...actors.values()].flatMap((actor) => (actor?.kind === "wisp" ? [actor.at] : []));
+}
+
+/** The number that the `add-wisp` with this claim has come to. */
+export function claimedWisp({ actors }: Draft, claim: string): number | undefined {
+  for (const [id, actor] of actors) if (actor?.claim === claim) return Number(id.slice(5));
+  return undefined;
+}
+
 /** Does as the server does. Limits are the server's to enforce: it rejects what breaks one. */
 export function applyOps(draft: Draft, ops: Iterable<Op>): Draft {
   const runes = new Lazy(draft.runes);
@@ -116,6 +127,14 @@ export function applyOps(draft: Draft, ops: Iterable<Op>): Draft {
       case "drop-actor":
         actors.write.set(op.id, op.actor);
         break;
+      case "add-wisp": {
+        const { claim, numbers, cells, facing } = op;
+        const id = numbers.map((number) => `wisp-${number}`).find((it) => !actors.read.get(it));
+        const starts = wispStarts(actors.read).map(cellKey);
+        const at = cells.find((cell) => !starts.includes(cellKey(cell))) ?? cells[0];
+        if (id && at) actors.write.set(id, { kind: "wisp", at, facing, settings: {}, claim });
+        break;
+      }
       case "remove-actor":
         // A dropped creature leaves nothing behind. A wisp's id may hide one of the level's.
         if (!placesAWisp(op.id) && actors.read.get(op.id)) actors.write.delete(op.id);

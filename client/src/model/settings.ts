@@ -30,7 +30,8 @@ export function describeSetting({ id, domain }: Setting, value: Value): string {
 /** The number of the wisp that a rune senses for or acts on, if it serves one. */
 export function wispOf(rune: Rune, kind: RuneKind | undefined): number | undefined {
   const setting = kind?.settings.find(({ domain }) => domain.type === "wisp");
-  const value = setting && settingValue(rune, setting);
+  // A dormant rune has no rule to say which setting it is, but the usual name still tells.
+  const value = setting ? settingValue(rune, setting) : rune.settings.wisp;
   return typeof value === "number" ? value : undefined;
 }
 

@@ -21,7 +21,11 @@ placement: PlacementId | null, at: Cell, facing: Facing, };
  */
 export type ActorId = number;
 
-export type ActorState = { shown: Actor, state: RuleState, };
+export type ActorState = { shown: Actor, state: RuleState,
+/**
+ * How a wisp's last life in this run ended, and in which step.
+ */
+fate: [number, Ending] | null, };
 
 /**
  * The body of any answer from `api/` that is not a success.
@@ -103,7 +107,11 @@ export type Dropped = {
 /**
  * A creature, or `wisp` under an id of the form `wisp-N`.
  */
-kind: Name, at: Cell, facing: Facing, settings: { [key in Name]: Value }, };
+kind: Name, at: Cell, facing: Facing, settings: { [key in Name]: Value },
+/**
+ * Of the `add-wisp` that put it there, by which its author finds it.
+ */
+claim?: Name, };
 
 /**
  * A batch of operations that applies whole or not at all.
@@ -306,7 +314,7 @@ level?: LevelId,
  */
 key: string, };
 
-export type Op = { "op": "add-rune", id: RuneId, rune: Rune, } | { "op": "remove-rune", id: RuneId, } | { "op": "move-rune", id: RuneId, at: Point, } | { "op": "set-rune", id: RuneId, setting: Name, value: Value | null, } | { "op": "add-thread", thread: Thread, } | { "op": "remove-thread", thread: Thread, } | { "op": "paint", at: Cell, tile: Tile | null, } | { "op": "drop-actor", id: PlacementId, actor: Dropped, } | { "op": "remove-actor", id: PlacementId, } | { "op": "clear-overlay" };
+export type Op = { "op": "add-rune", id: RuneId, rune: Rune, } | { "op": "remove-rune", id: RuneId, } | { "op": "move-rune", id: RuneId, at: Point, } | { "op": "set-rune", id: RuneId, setting: Name, value: Value | null, } | { "op": "add-thread", thread: Thread, } | { "op": "remove-thread", thread: Thread, } | { "op": "paint", at: Cell, tile: Tile | null, } | { "op": "drop-actor", id: PlacementId, actor: Dropped, } | { "op": "add-wisp", claim: Name, numbers: Array<number>, cells: Array<Cell>, facing: Facing, } | { "op": "remove-actor", id: PlacementId, } | { "op": "clear-overlay" };
 
 /**
  * How a run, or one wisp's part in it, ended.

@@ -27,7 +27,7 @@ export type SaveState = "saved" | "saving" | "offline";
 
 export const MAX_PENDING_EDITS = 1_000;
 
-function targetKey(target: Target | undefined): string | undefined {
+export function targetKey(target: Target | undefined): string | undefined {
   return target && `${target.type} ${target.type === "cell" ? target.at : target.id}`;
 }
 

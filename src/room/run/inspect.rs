@@ -47,7 +47,8 @@ impl Run {
                 memory: memory(layout, words),
             },
         };
-        Some(ActorState { shown: shown.clone(), state })
+        let fate = shown.wisp.and_then(|wisp| self.view.fate_of(wisp)).cloned();
+        Some(ActorState { shown: shown.clone(), state, fate })
     }
 
     fn cell(&self, at: Cell) -> CellState {

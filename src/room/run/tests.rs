@@ -309,7 +309,13 @@ fn clients_stay_in_step_through_any_changes() {
                     let (kind, settings) = (kind.parse().unwrap(), Default::default());
                     table.edit(&[Op::DropActor {
                         id,
-                        actor: Dropped { kind, at: any.cell(), facing: Facing::West, settings },
+                        actor: Dropped {
+                            kind,
+                            at: any.cell(),
+                            facing: Facing::West,
+                            settings,
+                            claim: None,
+                        },
                     }])
                 }
                 5 => table.edit(&[Op::RemoveActor { id }]),

@@ -59,9 +59,15 @@ pub struct View {
     flaws: Vec<Flaw>,
     status: Vec<String>,
     ending: Option<Ending>,
+    /// By wisp: the step in which it last won or was lost, and why.
+    fates: BTreeMap<u8, (u64, Ending)>,
 }
 
 impl View {
+    pub fn fate_of(&self, wisp: u8) -> Option<&(u64, Ending)> {
+        self.fates.get(&wisp)
+    }
+
     pub fn cast(&self) -> &Cast {
         &self.cast
     }
@@ -91,7 +97,15 @@ impl View {
         steps: u64,
     ) -> Step {
         let mut step = Step { step: steps, events: record.events, ..Step::default() };
+        for event in &step.events {
+            if let Event::Fate { wisp, outcome, reason, .. } = event {
+                let ending = Ending { outcome: *outcome, reason: reason.clone() };
+                self.fates.insert(*wisp, (steps, ending));
+            }
+        }
         self.cast.advance(&program.board, state, &mut step);
+        // A wisp that is removed leaves no past to the next with its number.
+        self.fates.retain(|wisp, _| program.board.wisps.contains(wisp));
         record.shown.into_iter().for_each(|(rune, lit)| self.signals.show(rune, lit, &mut step));
         if self.patches != state.patches {
             for at in differing(&self.patches, &state.patches) {

@@ -139,6 +139,7 @@ impl Rig {
                     self.closed.push((peer, farewell.code));
                     continue;
                 }
+                Effect::Fault(_) => continue,
                 Effect::Save(changes) => {
                     assert_eq!(self.saving.replace(changes), None, "two saves at once");
                     continue;

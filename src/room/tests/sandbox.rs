@@ -171,3 +171,24 @@ fn a_showcase_has_no_deadline_while_nobody_watches() {
     assert_eq!((later.view.step, later.run.playing, later.view.ports.len()), (seen, true, 1));
     assert_eq!((seen >= 4, rig.saving), (true, None));
 }
+
+#[test]
+fn two_who_ask_for_a_wisp_at_once_get_one_each() {
+    let mut rig = Rig::on(world(FILE, ""));
+    for claim in ["ash", "elm"] {
+        let peer = rig.enter(Role::Editor, &[]);
+        let op = json!({
+            "op": "add-wisp", "claim": claim, "numbers": [32, 31], "cells": [[1, 0], [2, 0]],
+            "facing": "east",
+        });
+        rig.say(peer, edit(claim, 1, json!([op])));
+    }
+    for _ in 0..2 {
+        rig.sync();
+        rig.wait(ms(100));
+    }
+    let Snapshot { view, overlay, .. } = rig.look();
+    let wisps: Vec<_> = view.actors.iter().filter_map(|it| Some((it.wisp?, it.at.0))).collect();
+    assert_eq!(wisps, [(1, 0), (31, 2), (32, 1)]);
+    assert_eq!(json!(overlay)["actors"]["wisp-31"]["claim"], "elm");
+}

@@ -3,6 +3,7 @@ import type { Pointer, State } from "../../canvas/tool";
 import { cellAt } from "../../model/hex";
 import type { Vec } from "../../model/vec";
 import type { Cell, Target } from "../../protocol/generated";
+import { targetKey } from "../../sync/session";
 import type { MapView } from "../map";
 import { Stroking } from "./stroking";
 
@@ -52,10 +53,15 @@ export class Looking implements State {
     return this.map.editor.content.value?.terrain.holds(cell) ? cell : undefined;
   }
 
+  /** Each click goes one deeper: through those who stand there, to the cell, and round again. */
   private targetUnder(world: Vec): Target | undefined {
-    const [actor, at] = [this.map.motion.actorAt(world, performance.now()), this.cellUnder(world)];
-    if (!actor) return at && { type: "cell", at };
-    const { placement, id } = actor;
-    return placement ? { type: "placed", id: placement } : { type: "actor", id };
+    const { motion, editor } = this.map;
+    const targets = motion.actorsAt(world, performance.now()).map(({ placement, id }): Target => {
+      return placement ? { type: "placed", id: placement } : { type: "actor", id };
+    });
+    const at = this.cellUnder(world);
+    if (at) targets.push({ type: "cell", at });
+    const shown = targets.map(targetKey).indexOf(targetKey(editor.room.target.value));
+    return targets[(shown + 1) % targets.length];
   }
 }

@@ -46,6 +46,7 @@ export function LiveSandbox({ sandbox, makeRoom }: Props): JSX.Element | null {
   }, [room]);
 
   if (room.farewell.value) return null;
+  const fault = room.run.value?.fault;
   const link = roomLink("watch", sandbox.room, sandbox.token);
   return (
     <section class="live-sandbox" aria-label={`${sandbox.name}, live`}>
@@ -53,12 +54,21 @@ export function LiveSandbox({ sandbox, makeRoom }: Props): JSX.Element | null {
         <a class="surface" ref={host} href={link} tabIndex={-1}>
           <span hidden>{sandbox.name}</span>
         </a>
-        <p class={`run-state ${room.online.value ? "live" : ""}`}>
+        <p class={`run-state ${room.online.value && !fault ? "live" : ""}`}>
           {sandbox.name}
           <small>
             step <span class="live-step">{step}</span>
           </small>
         </p>
+        {fault && (
+          <p class="caution trouble" role="status">
+            <Icon name="warning" />
+            <span>
+              A rule failed, and the run waits for a fix. {fault.file}
+              {fault.place && `:${fault.place.line}`}: {fault.message}
+            </span>
+          </p>
+        )}
       </div>
       <div class="row">
         <a class="button" href={link}>

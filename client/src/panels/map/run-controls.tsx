@@ -19,11 +19,11 @@ export function RunControls({ table }: { table: Table }): JSX.Element {
     </p>
   );
   if (!table.room.mayEdit.value) {
+    const moving = run?.fault ? "A rule failed" : playing ? "Running" : "Paused";
+    const state = table.ending.value ? "Over" : moving;
     return (
       <section class="run-controls" aria-label="Run">
-        <p class={`run-state ${playing ? "live" : ""}`}>
-          {table.ending.value ? "Over" : playing ? "Running" : "Paused"}
-        </p>
+        <p class={`run-state ${state === "Running" ? "live" : ""}`}>{state}</p>
         <StepCount table={table} />
         {speed}
       </section>

@@ -6,6 +6,7 @@ import { cellKey } from "../../model/hex";
 import { chosenSettings } from "../../model/settings";
 import type { ActorState, Cell, CellState } from "../../protocol/generated";
 import { ActionButton } from "../action-button";
+import { sentence } from "../farewell";
 import { Icon } from "../icon";
 import { Facts } from "./facts";
 import { MapSettings } from "./map-settings";
@@ -35,6 +36,15 @@ function WispButtons({ table, wisp }: { table: Table; wisp: number }): JSX.Eleme
   );
 }
 
+function Fate({ fate }: { fate: NonNullable<ActorState["fate"]> }): JSX.Element {
+  const [step, { outcome, reason }] = fate;
+  return (
+    <p class={`caution ${outcome === "lost" ? "trouble" : ""}`}>
+      {outcome === "lost" ? "Lost" : "Won"} in step {step.toLocaleString("en")}. {sentence(reason)}
+    </p>
+  );
+}
+
 function ActorPart({ table, content, actor }: Props & { actor: ActorState }): JSX.Element {
   const { shown, state } = actor;
   const kind = content.kinds.creatures.get(shown.kind);
@@ -50,6 +60,14 @@ function ActorPart({ table, content, actor }: Props & { actor: ActorState }): JS
       </div>
       <div class="row deeds">
         {shown.wisp && <WispButtons table={table} wisp={shown.wisp} />}
+        <button
+          type="button"
+          class="button"
+          title="Inspect the cell under it (or click it again)"
+          onClick={() => table.room.inspect({ type: "cell", at: shown.at })}
+        >
+          Cell
+        </button>
         {table.map.editor.mayEdit.value && (
           <>
             <ActionButton table={table} id="turn" icon="turn" />
@@ -57,6 +75,7 @@ function ActorPart({ table, content, actor }: Props & { actor: ActorState }): JS
           </>
         )}
       </div>
+      {actor.fate && <Fate fate={actor.fate} />}
       <Facts
         title="State"
         facts={{ kind: state.kind, facing: shown.facing, tags: state.tags.join(", ") }}
