@@ -8,7 +8,7 @@ use std::{
 use super::{
     Result, inputs,
     prove::{BudgetArgs, headline},
-    report,
+    report, tell,
 };
 use crate::{
     format::Diagnostic,
@@ -18,14 +18,18 @@ use crate::{
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The folder that holds `world/` [default: this one if it does, else the built-in world]
+    /// The folder that holds `world/` [default: this one or the nearest above it, else the built-in world]
     dir: Option<PathBuf>,
     #[command(flatten)]
     budget: BudgetArgs,
 }
 
 pub fn run(args: Args) -> Result {
-    let world = inputs::load_world(args.dir.as_deref())?;
+    let dir = args.dir.or_else(|| inputs::enclosing_world(None));
+    if dir.is_none() {
+        tell("No world is in this folder or above it, so this checks the built-in one.");
+    }
+    let world = inputs::load_world(dir.as_deref())?;
     let is_of_a_solution =
         |it: &Diagnostic| world.solutions().iter().any(|own| own.path == it.file);
     report(

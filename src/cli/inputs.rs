@@ -11,7 +11,10 @@ use super::{Failure, Result, tell};
 use crate::{
     content::{Scanner, Snapshot, Store},
     embedded,
-    format::{DesignFile, Diagnostic, LevelFile, MAX_TEXT_FILE, TextFile, find_name, read_level},
+    format::{
+        DesignFile, Diagnostic, LevelFile, MAX_TEXT_FILE, TextFile, WORLD_FILE, find_name,
+        printable, read_level,
+    },
     model::{Design, Level, Overlay},
     sim::Program,
     world::{FOLDERS, World},
@@ -24,7 +27,8 @@ pub struct Args {
     level: PathBuf,
     /// A design's file
     design: PathBuf,
-    /// The world whose rules apply [default: this folder if it holds `world/`, else the built-in one]
+    /// The world whose rules apply [default: the one that holds the level's file or this folder,
+    /// else the built-in one]
     #[arg(long, value_name = "DIR")]
     world: Option<PathBuf>,
 }
@@ -38,7 +42,14 @@ pub struct Job {
 
 impl Args {
     pub fn load(&self) -> Result<Job> {
-        let world = load_world(self.world.as_deref())?;
+        let level_file = Some(&*self.level).filter(|level| level.is_file());
+        match self.world.clone().or_else(|| enclosing_world(level_file)) {
+            Some(dir) => self.job(load_world(Some(&dir))?),
+            None => self.job(load_world(None)?).map_err(mention_other_worlds),
+        }
+    }
+
+    fn job(&self, world: World) -> Result<Job> {
         let level = self.level(&world)?;
         let file = DesignFile::read(read_text(&self.design)?, world.catalogue())?;
         let program = compile(&world, &level.level, &file)?;
@@ -81,10 +92,46 @@ pub fn read_text(path: &Path) -> Result<TextFile> {
     Ok(TextFile::decode(name, &bytes)?)
 }
 
-/// With no folder: the current one if it holds `world/`, else the built-in world.
+/// A name that the built-in world lacks may well be one of the author's own.
+fn mention_other_worlds(failure: Failure) -> Failure {
+    const NOTE: &str = "this is the built-in world; name your own with `--world DIR`";
+    let is_unknown = |message: &str| message.starts_with("unknown ");
+    let mention = |problem: Diagnostic| match &problem.help {
+        _ if !is_unknown(&problem.message) => problem,
+        Some(help) => Diagnostic { help: Some(format!("{help}\n{NOTE}")), ..problem },
+        None => problem.with_help(NOTE),
+    };
+    match failure {
+        Failure::Message(message) if is_unknown(&message) => {
+            Failure::Message(format!("{message}\n{NOTE}"))
+        }
+        Failure::Files(problems) => Failure::Files(problems.into_iter().map(mention).collect()),
+        other => other,
+    }
+}
+
+/// The folder of the world that `file` is in, or else of the one that the current folder is in.
+/// It says so if that is not the current folder, since messages give paths from there.
+pub fn enclosing_world(file: Option<&Path>) -> Option<PathBuf> {
+    let around = |path: &Path| {
+        let path = path.canonicalize().ok()?;
+        path.ancestors().find(|dir| dir.join(WORLD_FILE).is_file()).map(Path::to_owned)
+    };
+    let here = Path::new(".");
+    // A `world` folder right here is meant even if its `world.toml` is missing.
+    let dir = (file.and_then(around))
+        .or_else(|| here.join("world").is_dir().then(|| here.into()))
+        .or_else(|| around(here))?;
+    if dir.canonicalize().ok() != here.canonicalize().ok() {
+        tell(&printable(&format!("Using the world in {}.", dir.display())));
+    }
+    Some(dir)
+}
+
+/// With no folder, the built-in world.
 pub fn load_world(dir: Option<&Path>) -> Result<World> {
     let store = Store::memory();
-    let snapshot = match dir.or(Path::new("world").is_dir().then_some(Path::new("."))) {
+    let snapshot = match dir {
         Some(dir) if !dir.join("world").is_dir() => {
             return Err(Failure::new(format!(
                 "`{}` holds no `world` folder; name the folder that does, or make one with `runeloom init DIR`",

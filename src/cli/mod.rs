@@ -14,13 +14,14 @@ mod sync;
 
 use std::{
     io::{self, IsTerminal, Write},
+    path::Path,
     process::ExitCode,
 };
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand, error::ErrorKind};
 use tracing_subscriber::EnvFilter;
 
-use crate::format::{Diagnostic, printable};
+use crate::format::{Diagnostic, nearest_name, printable};
 
 /// A live-editing multiplayer sandbox: weave rune networks together, and rewrite the world's
 /// rules while it runs. With no command, it serves.
@@ -110,8 +111,22 @@ fn dispatch(cli: Cli) -> Result {
     }
 }
 
+/// With no command, the first word is a folder to serve, so clap sees no typo in `runeloom chekc`.
+fn misspelt_command() -> Option<clap::Error> {
+    let word = std::env::args_os().nth(1)?.into_string().ok()?;
+    let mut cli = Cli::command();
+    cli.build();
+    let meant = nearest_name(&word, cli.get_subcommands().map(|command| command.get_name()))?;
+    let message = format!("there is no command or folder `{word}`; did you mean `{meant}`?");
+    (meant != word && !word.starts_with('-') && !Path::new(&word).exists())
+        .then(|| cli.error(ErrorKind::InvalidSubcommand, printable(&message)))
+}
+
 /// Runs the `runeloom` command with the process's arguments.
 pub fn main() -> ExitCode {
+    if let Some(error) = misspelt_command() {
+        error.exit();
+    }
     let cli = Cli::parse();
     let filter = EnvFilter::try_from_env("RUNELOOM_LOG").unwrap_or_else(|_| "info".into());
     tracing_subscriber::fmt()

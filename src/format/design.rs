@@ -79,7 +79,7 @@ pub(super) fn read_runes(table: Node, catalogue: &Catalogue) -> Result<(Design, 
             _ => at.wrong(&format!("[x, y], in whole numbers within {LOOM_REACH} of zero")),
         })?;
         unplaced.extend(at.is_none().then(|| id.clone()));
-        let settings = rune.settings(kind, &catalogue.tags)?;
+        let settings = rune.settings(kind, catalogue)?;
         design
             .runes
             .insert(id, Rune { kind: kind.id.clone(), at: at.unwrap_or_default(), settings });

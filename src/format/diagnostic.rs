@@ -45,7 +45,11 @@ impl Diagnostic {
     }
 
     pub fn warning(file: impl Into<String>, message: impl AsRef<str>) -> Self {
-        Self { severity: Severity::Warning, ..Self::error(file, message) }
+        Self::error(file, message).into_warning()
+    }
+
+    pub fn into_warning(self) -> Self {
+        Self { severity: Severity::Warning, ..self }
     }
 
     pub fn with_help(self, help: impl AsRef<str>) -> Self {

@@ -145,7 +145,7 @@ fn read_mechanics(table: Node, catalogue: &Catalogue) -> Result<BTreeMap<Name, O
             Err(_) if entry.entries().is_err() => {
                 return entry.wrong("true, false or a table of settings");
             }
-            Err(_) => Some(entry.keyed(&keys_of(kind, &[]))?.settings(kind, &catalogue.tags)?),
+            Err(_) => Some(entry.keyed(&keys_of(kind, &[]))?.settings(kind, catalogue)?),
         };
         Ok((kind.id.clone(), settings))
     };

@@ -1,5 +1,7 @@
 //! Names as people type them: in any letter case, and now and then misspelt.
 
+use crate::model::{Catalogue, Name};
+
 /// The most names that a hint lists.
 const MAX_LISTED: usize = 40;
 /// How much of a name is looked at and shown.
@@ -14,20 +16,50 @@ pub struct Unknown {
 
 impl Unknown {
     pub fn new<'a>(what: &str, wanted: &str, names: impl Iterator<Item = &'a str> + Clone) -> Self {
-        let plain = plain(wanted);
-        let distances =
-            names.clone().map(|name| (strsim::osa_distance(&plain, &self::plain(name)), name));
-        let near =
-            |&(distance, name): &(usize, &str)| distance <= (name.len().min(plain.len()) + 2) / 3;
-        let listed: Vec<&str> = names.take(MAX_LISTED + 1).collect();
-        let help = match distances.filter(near).min_by_key(|(distance, _)| *distance) {
-            Some((_, nearest)) => format!("did you mean `{nearest}`?"),
+        let listed: Vec<&str> = names.clone().take(MAX_LISTED + 1).collect();
+        let help = match nearest_name(wanted, names) {
+            Some(nearest) => format!("did you mean `{nearest}`?"),
             None if listed.is_empty() => "there are none here".into(),
             None if listed.len() > MAX_LISTED => String::new(),
             None => format!("choose from {}", listed.join(", ")),
         };
         Self { message: format!("unknown {what} `{wanted:.MAX_LETTERS$}`"), help }
     }
+
+    /// For the name of a kind of tile or creature, with these `tags`, where a tag belongs.
+    pub fn kind_as_tag(class: &str, name: &str, tags: &[Name]) -> Self {
+        let add = format!("add \"{name}\" to the `tags` in its rule");
+        let help = match tags {
+            [] => add,
+            _ => format!("use a tag that it has ({}), or {add}", tags.join(", ")),
+        };
+        Self { message: format!("`{name}` is a kind of {class}, not a tag"), help }
+    }
+}
+
+/// The name that `wanted` may be a misspelling of.
+pub fn nearest_name<'a>(wanted: &str, names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let wanted = plain(wanted);
+    let distances = names.map(|name| (strsim::osa_distance(&wanted, &plain(name)), name));
+    let near =
+        |&(distance, name): &(usize, &str)| distance <= (name.len().min(wanted.len()) + 2) / 3;
+    distances.filter(near).min_by_key(|(distance, _)| *distance).map(|(_, name)| name)
+}
+
+/// The index of one of the catalogue's tags.
+pub fn find_tag(wanted: &str, catalogue: &Catalogue) -> Result<usize, Unknown> {
+    find_name("tag", wanted, catalogue.tags.iter().map(|tag| &**tag)).map_err(|unknown| {
+        let tiles = catalogue.tiles.iter().map(|it| ("tile", &it.kind.id, &it.tags));
+        let creatures = catalogue.creatures.iter().map(|it| ("creature", &it.kind.id, &it.tags));
+        let kind = tiles.chain(creatures).find(|(_, id, _)| plain(id) == plain(wanted));
+        kind.map_or(unknown, |(class, id, tags)| Unknown::kind_as_tag(class, id, tags))
+    })
+}
+
+/// The help for a string that spells a number or a flag, or else nothing.
+pub fn unquoted(text: &str) -> String {
+    let is_bare = text.parse::<i64>().is_ok() || text.parse::<bool>().is_ok();
+    if is_bare { format!("write {text} without the quotes") } else { String::new() }
 }
 
 fn plain(name: &str) -> String {

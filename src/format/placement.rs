@@ -76,7 +76,7 @@ impl<'a> Placements<'a> {
         let (at, facing) = (self.cells(table.need("at")?)?, facings(table.get("facing"))?);
         let Some(kind) = kinds.get(index) else { return self.add_wisp(node, at, facing) };
 
-        let settings = table.settings(kind, &catalogue.tags)?;
+        let settings = table.settings(kind, catalogue)?;
         for setting in kind.settings.iter().filter(|setting| setting.domain == Domain::Cell) {
             table
                 .get(&setting.id)

@@ -7,8 +7,8 @@ use toml::{
     de::{DeTable, DeValue},
 };
 
-use super::{Result, TextFile, Unknown, find_name};
-use crate::model::{Domain, Kind, Name, Settings, Value};
+use super::{Result, TextFile, Unknown, find_name, find_tag, unquoted};
+use crate::model::{Catalogue, Domain, Kind, Name, Settings, Value};
 
 impl TextFile {
     pub(super) fn parse(&self) -> Result<Spanned<DeValue<'_>>> {
@@ -61,6 +61,12 @@ impl<'a> Node<'a> {
 
     pub fn wrong<T>(&self, wanted: &str) -> Result<T> {
         self.fail(format!("`{}` must be {wanted}", self.key))
+    }
+
+    /// For a value that should be a number or a flag.
+    fn wrong_bare<T>(&self, wanted: &str) -> Result<T> {
+        let help = self.value.get_ref().as_str().map(unquoted).unwrap_or_default();
+        self.wrong(wanted).map_err(|error| error.with_help(help).into())
     }
 
     fn locate<T>(&self, span: Range<usize>, found: std::result::Result<T, Unknown>) -> Result<T> {
@@ -123,8 +129,9 @@ impl<'a> Node<'a> {
     }
 
     pub fn number(&self, range: RangeInclusive<i32>) -> Result<i32> {
-        let wrong =
-            || self.wrong(&format!("a whole number from {} to {}", range.start(), range.end()));
+        let wrong = || {
+            self.wrong_bare(&format!("a whole number from {} to {}", range.start(), range.end()))
+        };
         self.whole().filter(|number| range.contains(number)).map_or_else(wrong, Ok)
     }
 
@@ -179,7 +186,8 @@ impl<'a> Node<'a> {
         Ok(Keyed { node: *self, names, found })
     }
 
-    fn setting(&self, domain: &Domain, tags: &[Name]) -> Result<Value> {
+    fn setting(&self, domain: &Domain, catalogue: &Catalogue) -> Result<Value> {
+        let tags = &catalogue.tags;
         let value = match (domain, self.value.get_ref()) {
             (Domain::Choice { options }, DeValue::String(_)) => {
                 Some(self.name_from(self.key, options)?)
@@ -187,13 +195,15 @@ impl<'a> Node<'a> {
             (Domain::Choice { .. }, DeValue::Integer(number)) => {
                 number.as_str().parse().ok().map(Value::Name)
             }
-            (Domain::Tag, DeValue::String(_)) => Some(self.name_from("tag", tags)?),
+            (Domain::Tag, DeValue::String(_)) => {
+                Some(Value::Name(tags[self.known(find_tag(self.text()?, catalogue))?].clone()))
+            }
             (_, DeValue::Boolean(flag)) => Some(Value::Flag(*flag)),
             _ => self.whole().map(Value::Number).or(self.pair().map(|(a, b)| Value::Pair(a, b))),
         };
         value
             .filter(|value| domain.admits(value, tags))
-            .map_or_else(|| self.wrong(&domain.describe(tags)), Ok)
+            .map_or_else(|| self.wrong_bare(&domain.describe(tags)), Ok)
     }
 
     fn name_from(&self, what: &str, names: &[Name]) -> Result<Value> {
@@ -225,11 +235,13 @@ impl<'a> Keyed<'a, '_> {
     }
 
     /// The settings of `kind` that the table gives.
-    pub fn settings(&self, kind: &Kind, tags: &[Name]) -> Result<Settings> {
+    pub fn settings(&self, kind: &Kind, catalogue: &Catalogue) -> Result<Settings> {
         let given =
             kind.settings.iter().filter_map(|setting| Some((setting, self.get(&setting.id)?)));
         given
-            .map(|(setting, node)| Ok((setting.id.clone(), node.setting(&setting.domain, tags)?)))
+            .map(|(setting, node)| {
+                Ok((setting.id.clone(), node.setting(&setting.domain, catalogue)?))
+            })
             .collect()
     }
 }

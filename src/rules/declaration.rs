@@ -268,7 +268,9 @@ fn memory(
             let index = settings.iter().position(fits).filter(|_| scope == Scope::Own);
             let wanted =
                 format!("a number, or for a rule's own memory a setting within 0 to {most}");
-            index.map(|index| Some(Bound::Setting(index))).ok_or_else(|| entry.wrong(key, &wanted))
+            index
+                .map(|index| Some(Bound::Setting(index)))
+                .ok_or_else(|| entry.wrong_bare(key, &wanted))
         };
         let max = bound("max", MAX_VALUE)?.unwrap_or(Bound::Fixed(1));
         memories.push((scope, Memory { name, max, length: bound("length", MAX_LIST_LENGTH)? }));

@@ -1,6 +1,6 @@
 //! Turns what went wrong in a script into a diagnostic with its file, line and traceback.
 
-use super::{RULES, Source, Sources};
+use super::{RULES, Source, Sources, hints};
 use crate::{
     format::{Diagnostic, Unknown},
     sim::Fault,
@@ -46,7 +46,10 @@ impl From<Mistake> for mlua::Error {
 }
 
 /// Splits `world/rules/a.luau:12: rest` into the file, the line and the rest.
-fn location<'a, 'b>(sources: &'a Sources, text: &'b str) -> Option<(&'a Source, usize, &'b str)> {
+pub fn location<'a, 'b>(
+    sources: &'a Sources,
+    text: &'b str,
+) -> Option<(&'a Source, usize, &'b str)> {
     let (path, rest) = text.trim_start().split_once(':')?;
     let digits = rest.find(|letter: char| !letter.is_ascii_digit()).unwrap_or(rest.len());
     let line = rest[..digits].parse().ok()?;
@@ -64,7 +67,7 @@ pub fn diagnose(error: &mlua::Error, sources: &Sources, source: &Source, key: &s
             let (message, frames) =
                 text.split_once("\nstack traceback:").unwrap_or((text, traceback));
             traceback = frames;
-            Mistake::new(message)
+            hints::misused_handle(message).unwrap_or_else(|| Mistake::new(message))
         }
         mlua::Error::MemoryError(_) => super::vm::too_much_memory(),
         other => other.downcast_ref().cloned().unwrap_or_else(|| Mistake::new(other.to_string())),

@@ -4,9 +4,9 @@ use std::ops::RangeInclusive;
 
 use mlua::{Table, Value};
 
-use super::Source;
+use super::{Source, api::Handle};
 use crate::{
-    format::{Unknown, find_name},
+    format::{Unknown, find_name, unquoted},
     model::Name,
     sim::Fault,
 };
@@ -33,8 +33,16 @@ pub fn describe(value: &Value) -> String {
         Value::Integer(number) => number.to_string(),
         Value::Number(number) => number.to_string(),
         Value::String(text) => format!("the string \"{:.40}\"", text.to_string_lossy()),
+        Value::UserData(data) if let Ok(handle) = data.borrow::<Handle>() => {
+            handle.describe().into()
+        }
         other => format!("a {}", other.type_name()),
     }
+}
+
+/// The help for a number or a flag that was written as a string, or else nothing.
+pub fn quotes(value: &Value) -> String {
+    value.as_string().map(|text| unquoted(&text.to_string_lossy())).unwrap_or_default()
 }
 
 pub struct Fields<'a> {
@@ -60,6 +68,11 @@ impl<'a> Fields<'a> {
 
     pub fn wrong(&self, key: &str, wanted: &str) -> Fault {
         self.error(key, format!("`{key}` must be {wanted}, not {}", describe(&self.get(key))))
+    }
+
+    /// For a field that wants a number or a flag.
+    pub fn wrong_bare(&self, key: &str, wanted: &str) -> Fault {
+        self.wrong(key, wanted).with_help(quotes(&self.get(key))).into()
     }
 
     pub fn get(&self, key: &str) -> Value {
@@ -101,7 +114,7 @@ impl<'a> Fields<'a> {
         match self.get(key) {
             Value::Nil => Ok(false),
             Value::Boolean(flag) => Ok(flag),
-            _ => Err(self.wrong(key, "true or false")),
+            _ => Err(self.wrong_bare(key, "true or false")),
         }
     }
 
@@ -109,8 +122,10 @@ impl<'a> Fields<'a> {
         let value = self.get(key);
         let number = whole(&value).and_then(|number| i32::try_from(number).ok());
         match number.filter(|number| range.contains(number)) {
-            None if !value.is_nil() => Err(self
-                .wrong(key, &format!("a whole number from {} to {}", range.start(), range.end()))),
+            None if !value.is_nil() => Err(self.wrong_bare(
+                key,
+                &format!("a whole number from {} to {}", range.start(), range.end()),
+            )),
             number => Ok(number),
         }
     }

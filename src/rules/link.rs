@@ -150,7 +150,11 @@ fn check(rule: &Arc<Declaration>, all: &[Arc<Declaration>], tags: &[Name]) -> Op
             _ => None,
         });
     if let Some(tag) = rule.avoids.iter().chain(defaults).find(|tag| !tags.contains(tag)) {
-        let Unknown { message, help } = Unknown::new("tag", tag, tags.iter().map(|tag| &**tag));
+        let Unknown { message, help } =
+            match all.iter().find(|it| is_placed(it) && it.kind.id == *tag) {
+                Some(it) => Unknown::kind_as_tag(it.class.name(), tag, &it.tags),
+                None => Unknown::new("tag", tag, tags.iter().map(|tag| &**tag)),
+            };
         return Some(source.error_at_string(tag, message).with_help(help));
     }
     let earlier = || all.iter().take_while(|other| !Arc::ptr_eq(other, rule));
@@ -159,7 +163,6 @@ fn check(rule: &Arc<Declaration>, all: &[Arc<Declaration>], tags: &[Name]) -> Op
         return Some(Diagnostic::error(&source.path, message));
     }
     // A level places tiles and creatures with one `kind` key.
-    let is_placed = |it: &Declaration| matches!(it.class, Class::Tile | Class::Creature);
     earlier().find_map(|other| {
         let file = &other.source.path;
         if other.kind.id == rule.kind.id
@@ -170,6 +173,10 @@ fn check(rule: &Arc<Declaration>, all: &[Arc<Declaration>], tags: &[Name]) -> Op
         let glyph = rule.glyph.filter(|_| rule.glyph == other.glyph)?;
         Some(source.error_at_key("glyph", format!("the glyph `{glyph}` is taken by {file}")))
     })
+}
+
+fn is_placed(rule: &Declaration) -> bool {
+    matches!(rule.class, Class::Tile | Class::Creature)
 }
 
 fn catalogue(

@@ -7,7 +7,9 @@ mod api;
 mod declaration;
 mod failure;
 mod fields;
+mod hints;
 mod link;
+mod lint;
 mod source;
 mod vm;
 mod walk;
@@ -29,6 +31,7 @@ pub struct Rules {
     /// By class, then in the catalogue's order.
     declarations: [Vec<Arc<Declaration>>; 4],
     walks: [Vec<Arc<walk::Walked>>; 4],
+    lints: Vec<Diagnostic>,
 }
 
 impl Rules {
@@ -48,7 +51,7 @@ impl Rules {
                 Some(known) => declared.push(known.clone()),
                 None => match Declaration::read(&sources, source) {
                     Ok(declaration) => declared.push(Arc::new(declaration)),
-                    Err(error) => errors.push(*error),
+                    Err(error) => errors.extend(explained(*error, source)),
                 },
             }
         }
@@ -56,8 +59,13 @@ impl Rules {
             return Err(errors);
         }
         let (book, declarations) = link::link(declared, basics)?;
-        let mut rules =
-            Self { sources, book: book.into(), declarations, walks: Default::default() };
+        let mut rules = Self {
+            sources,
+            book: book.into(),
+            declarations,
+            walks: Default::default(),
+            lints: Vec::new(),
+        };
         let previous = previous.filter(|old| link::same_names(&old.book, &rules.book));
         for rule in
             Class::ALL.into_iter().flat_map(|class| rules.book.rules(class)).collect::<Vec<_>>()
@@ -70,10 +78,22 @@ impl Rules {
             };
             match walked {
                 Ok(walked) => rules.walks[rule.0 as usize].push(walked),
-                Err(error) => errors.push(*error),
+                Err(error) => errors.extend(explained(*error, rules.source(rule))),
             }
         }
-        if errors.is_empty() { Ok(rules) } else { Err(errors) }
+        if !errors.is_empty() {
+            return Err(errors);
+        }
+        Ok(Self { lints: rules.lint(basics), ..rules })
+    }
+
+    fn lint(&self, basics: &WorldFile) -> Vec<Diagnostic> {
+        let Self { sources, book, declarations, .. } = self;
+        let tags = |rule: &Arc<_>| lint::misspelt_tags(rule, &book.catalogue.tags, sources, basics);
+        (sources.iter().flat_map(|source| &source.warnings).cloned())
+            .chain(lint::unrequired(sources))
+            .chain(declarations.iter().flatten().flat_map(tags))
+            .collect()
     }
 
     fn declaration(&self, RuleId(class, index): RuleId) -> &Arc<Declaration> {
@@ -98,9 +118,25 @@ impl Rules {
         self.declaration(rule).marks.iter().map(|mark| &mark.sprite)
     }
 
-    pub fn warnings(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.walks.iter().flatten().filter_map(|walked| walked.warning.as_ref())
+    /// The field that would name another picture, if `path` is the rule's only by default.
+    pub fn unset_field(&self, rule: RuleId, path: &String) -> Option<&'static str> {
+        let declaration = self.declaration(rule);
+        let field = match declaration.picture.as_ref() == Some(path) {
+            true if rule.0 == Class::Rune => "icon",
+            true => "sprite",
+            false => self.mark_sprites(rule).any(|it| it == path).then_some("sprite")?,
+        };
+        (!declaration.source.text.contains(path)).then_some(field)
     }
+
+    pub fn warnings(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.walks.iter().flatten().filter_map(|walked| walked.warning.as_ref()).chain(&self.lints)
+    }
+}
+
+/// A warning about the same file often names the error's cause.
+fn explained(error: Diagnostic, source: &Source) -> impl Iterator<Item = Diagnostic> {
+    [error].into_iter().chain(source.warnings.iter().cloned())
 }
 
 impl Scripts for Rules {

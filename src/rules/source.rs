@@ -4,6 +4,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use mlua::chunk::Compiler;
 
+use super::lint::{self, is_in_word, last_word};
 use crate::{
     format::Diagnostic,
     sim::{Class, Fault},
@@ -16,12 +17,19 @@ pub struct Source {
     pub path: String,
     pub text: String,
     pub(super) bytecode: Vec<u8>,
+    /// Those that its text alone gives cause for.
+    pub(super) warnings: Vec<Diagnostic>,
 }
 
 impl Source {
     pub fn compile(path: String, text: String) -> Result<Self, Fault> {
         match Compiler::new().set_debug_level(1).compile(&text) {
-            Ok(bytecode) => Ok(Self { path, text, bytecode }),
+            Ok(bytecode) => {
+                let source = Self { path, text, bytecode, warnings: Vec::new() };
+                let warnings =
+                    lint::misplaced(&source).into_iter().chain(lint::compared_memory(&source));
+                Ok(Self { warnings: warnings.collect(), ..source })
+            }
             Err(error) => {
                 let said = match error {
                     mlua::Error::SyntaxError { message, .. } => message,
@@ -44,10 +52,35 @@ impl Source {
         Some((Class::ALL.into_iter().find(is_it)?, name))
     }
 
+    /// Each line's number, and its text up to any comment.
+    pub(super) fn code(&self) -> impl Iterator<Item = (usize, &str)> {
+        (1..).zip(self.text.lines().map(|line| line.split_once("--").map_or(line, |it| it.0)))
+    }
+
+    /// Each `require`: the variable that it is given to, if any, and its path, if written out.
+    pub(super) fn requires(&self) -> impl Iterator<Item = (&str, Option<&str>)> {
+        let quotes = ['"', '\'', '`'];
+        self.text.match_indices("require").filter_map(move |(at, word)| {
+            let before = self.text[..at].rsplit('\n').next()?;
+            let after = self.text[at + word.len()..].trim_start_matches(' ');
+            let is_call = after.starts_with('(') || after.starts_with(quotes);
+            let written = after.trim_start_matches('(').trim_start().strip_prefix(quotes);
+            let path = written.and_then(|rest| rest.split_once(quotes)).and_then(|(path, rest)| {
+                (!path.contains('{') && !rest.trim_start().starts_with("..")).then_some(path)
+            });
+            (is_call && last_word(before).is_empty() && !before.contains("--"))
+                .then(|| (last_word(before.trim_end_matches([' ', '='])), path))
+        })
+    }
+
+    pub(super) fn warning_at_line(&self, line: usize, message: String) -> Diagnostic {
+        Diagnostic::warning(&self.path, message).at_line(&self.text, line)
+    }
+
     /// Luau doesn't say where a table's field was written, so it is looked for in the text.
     pub fn error_at_key(&self, key: &str, message: impl AsRef<str>) -> Diagnostic {
         let is_key = |before: &str, after: &str| {
-            !before.ends_with(|letter: char| letter.is_alphanumeric() || letter == '_')
+            !before.ends_with(is_in_word)
                 && after.trim_start().strip_prefix('=').is_some_and(|rest| !rest.starts_with('='))
         };
         self.error_where(key, is_key, message.as_ref())

@@ -9,7 +9,7 @@ use std::{
 
 use mlua::{Function, Lua, MultiValue, Table, Value, VmState, chunk::ChunkMode};
 
-use super::{Source, Sources, api, failure::Mistake};
+use super::{Source, Sources, api, failure::Mistake, hints};
 use crate::format::{Unknown, printable};
 
 /// Calls and turns of a loop that one hook may make. Counted, so that it never depends on the clock.
@@ -64,7 +64,6 @@ table.move = function(from, first, last, ...)
     for _ = first, last do end
     return move(from, first, last, ...)
 end
-math.random, math.randomseed = nil, nil
 "#;
 
 /// Whether `print` reaches the log.
@@ -80,6 +79,17 @@ struct Session {
     /// Libraries by path. One that is still loading has no value yet.
     required: BTreeMap<String, Option<Value>>,
     prints_left: usize,
+}
+
+impl Session {
+    /// The table that `name` stands for in `source`, if it was required or is one of Luau's own.
+    fn library(&self, lua: &Lua, source: &Source, name: &str) -> Option<Table> {
+        let Some((_, wanted)) = source.requires().find(|(local, _)| *local == name) else {
+            return lua.globals().get(name).ok().filter(|_| KEPT.contains(&name));
+        };
+        let path = &self.sources.resolve(&source.path, wanted?).ok()?.path;
+        self.required.get(path)?.as_ref()?.as_table().cloned()
+    }
 }
 
 #[derive(Default)]
@@ -130,8 +140,12 @@ pub fn with_module<T>(
             }
             work(vm, module)
         });
-        shared.session.take();
+        let session = shared.session.take();
         lua.set_memory_limit(0)?;
+        let library = |source: &Source, name: &str| session.as_ref()?.library(lua, source, name);
+        let result =
+            result.map_err(|it| hints::missing_function(&it, sources, library).unwrap_or(it));
+        drop(session);
         if lua.used_memory() > vm.memory_when_clean.get() + MEMORY / 8 {
             lua.gc_collect()?;
             lua.gc_stop();
@@ -145,6 +159,10 @@ impl Vm {
     fn new() -> mlua::Result<Self> {
         let lua = Lua::new();
         lua.load(PRELUDE).set_name("=prelude").exec()?;
+        for name in ["random", "randomseed"] {
+            let refuse = lua.create_function(move |_, ()| Err::<(), _>(no_dice(name).into()))?;
+            lua.globals().get::<Table>("math")?.set(name, refuse)?;
+        }
         let shared = Rc::new(Shared::default());
         let globals = lua.create_table()?;
         for name in KEPT {
@@ -173,6 +191,11 @@ impl Vm {
         lua.set_interrupt(move |lua| it.burn(lua));
         Ok(Self { memory_when_clean: lua.used_memory().into(), lua, api, shared })
     }
+}
+
+fn no_dice(name: &str) -> Mistake {
+    Mistake::new(format!("rules have no `math.{name}`"))
+        .with_help("use `self:chance(1, 2)` or `self:roll(6)`, which replays and proofs can follow")
 }
 
 fn unknown_global(name: &str) -> Mistake {

@@ -135,6 +135,14 @@ impl Frame {
             Question::Count { filter } => {
                 sight.all_matching(filter).len().min(MAX_COUNT.into()) as Answer
             }
+            Question::CountActors { filter } => {
+                let present = state.actors.iter().filter(|actor| actor.is_on_the_map());
+                present.filter(|actor| filter.matches(board.breed_of(actor).tags)).count() as Answer
+            }
+            Question::SameCell { one, other } => {
+                (self.locate(one).at == self.locate(other).at).into()
+            }
+            Question::SameActor { one, other } => (self.actor(one) == self.actor(other)).into(),
             Question::Sandbox => board.sandbox.into(),
             Question::Read { address } => self.read(address, sight),
             Question::Item { address, index } => {

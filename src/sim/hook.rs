@@ -232,6 +232,18 @@ pub enum Question {
     Count {
         filter: Filter,
     },
+    /// How many wisps and creatures on the map match.
+    CountActors {
+        filter: Filter,
+    },
+    SameCell {
+        one: Place,
+        other: Place,
+    },
+    SameActor {
+        one: Slot,
+        other: Slot,
+    },
     /// Is the level a sandbox?
     Sandbox,
     /// A register's value, or a list's length.
@@ -262,7 +274,7 @@ impl Question {
             Self::Facing { .. } => 5,
             Self::Distance { .. } => MAX_MAP_SIDE,
             Self::Number { .. } => crate::model::MAX_WISPS.into(),
-            Self::Count { .. } => MAX_COUNT,
+            Self::Count { .. } | Self::CountActors { .. } => MAX_COUNT,
             Self::Read { address } => address.shape.length.unwrap_or(address.shape.max),
             Self::Item { address, .. } => address.shape.max + 1,
             _ => 1,

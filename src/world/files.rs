@@ -86,7 +86,9 @@ impl Files<'_> {
             if is_home && !has_extension(path, extension) && !has_extension(path, "md") {
                 return Some(format!("only files that end in `.{extension}` count here"));
             }
-            let is_source = has_extension(path, "luau") || has_extension(path, "toml");
+            // The rules know best which of their own files count.
+            let is_luau = has_extension(path, "luau") && !path.starts_with(&format!("{RULES}/"));
+            let is_source = is_luau || has_extension(path, "toml");
             let Unknown { help, .. } = Unknown::new(
                 "folder",
                 folder.rsplit('/').next()?,

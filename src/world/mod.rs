@@ -16,6 +16,7 @@ mod tests;
 
 use std::{collections::BTreeMap, sync::Arc};
 
+use assets::Broken;
 use files::Files;
 use levels::LoadedLevel;
 pub use levels::Solution;
@@ -38,6 +39,7 @@ pub struct World {
     published: Snapshot,
     basics: WorldFile,
     rules: Arc<Rules>,
+    broken: Broken,
     levels: BTreeMap<LevelId, LoadedLevel>,
     /// In the order that players see them. Never empty.
     order: Vec<LevelId>,
@@ -65,12 +67,13 @@ impl World {
                 Arc::new(Rules::load(files.sources(old.map(Rules::sources))?, &basics, old)?)
             }
         };
+        let broken = Broken::find(&files, previous.map(|old| &old.broken));
         let catalogue = &rules.book().catalogue;
         let previous = previous.filter(|old| old.catalogue() == catalogue);
 
         let mut problems = files.strays();
         problems.extend(rules.warnings().cloned());
-        problems.extend(assets::check(&files, &rules, &basics));
+        problems.extend(assets::check(&files, &rules, &basics, &broken));
         let levels = levels::load(&files, catalogue, previous, &mut problems);
         if problems.iter().any(Diagnostic::is_error) {
             return Err(problems);
@@ -86,6 +89,7 @@ impl World {
             source,
             basics,
             rules,
+            broken,
             levels,
             order,
             solutions,

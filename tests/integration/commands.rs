@@ -1,6 +1,8 @@
 //! `run` and `check`, as a world's author uses them.
 
-use crate::support::Folder;
+use std::process::Command;
+
+use crate::support::{BINARY, Folder};
 
 const WALK: &str = "[runes]\non = { kind = \"spark\" }\ngo = { kind = \"move\", in = \"on\" }\n";
 
@@ -51,4 +53,36 @@ fn check_passes_a_new_world_and_points_at_each_mistake() {
         folder.runeloom(["check", "."]).fails_with(&[&format!("{path}:{line}:"), said]);
         folder.write(path, good);
     }
+}
+
+#[test]
+fn commands_find_the_world_around_the_current_folder_or_the_level() {
+    let folder = Folder::empty();
+    folder.runeloom(["init", "fen"]).succeeds();
+    folder.write("fen/world/rules/mechanics/hunger.luau", "return { optional = true }");
+    let level = "map = '@ X'\nmechanics = { hunger = true }";
+    folder.write("fen/world/levels/lean.toml", level);
+    folder.write("lean.toml", level);
+    folder.write("walk.toml", WALK);
+    let inside = |args: &[&str]| {
+        let mut command = Command::new(BINARY);
+        command.args(args).current_dir(folder.path().join("fen/world/rules")).output().unwrap()
+    };
+    for command in ["run", "prove"] {
+        folder.runeloom([command, "fen/world/levels/lean.toml", "walk.toml"]).succeeds();
+        assert!(inside(&[command, "lean", "../../../walk.toml"]).status.success());
+        for level in ["lean.toml", "lean"] {
+            folder.runeloom([command, level, "walk.toml"]).fails_with(&["unknown", "--world"]);
+        }
+    }
+    folder.write("fen/assets/wisp.svg", "");
+    let said = String::from_utf8(inside(&["check"]).stderr).unwrap();
+    assert!(said.contains("assets/wisp.svg") && said.contains("this file is empty"), "{said}");
+}
+
+#[test]
+fn a_misspelt_command_is_bad_usage() {
+    let ran = Folder::empty().runeloom(["chekc", "."]);
+    assert_eq!(ran.status, Some(2));
+    assert!(ran.stderr.contains("did you mean `check`?"), "{ran:?}");
 }

@@ -53,6 +53,8 @@ fn the_guide_to_rules_does_what_it_says() {
     let guide = page("rules.md");
     let commands = follow(&guide).unwrap_or_else(|problem| panic!("{problem}"));
     assert_eq!(commands, guide.matches("\n$ runeloom ").count());
+    let (_, last) = blocks(&guide).last().unwrap();
+    assert!(last.starts_with("$ runeloom check\nThe world"), "it must leave a sound world");
 }
 
 #[test]

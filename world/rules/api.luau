@@ -14,11 +14,15 @@ export type Filter = string | { string } | { any: Tags?, all: Tags?, none: Tags?
 export type Tags = string | { string }
 
 --- A whole number from 0 to its `max`. It starts at 0. `true` and `false` stand for 1 and 0.
+--- It is not itself a number: `count == 0` is always false and `if count` always true, so ask `is`.
 export type Register = {
 	--- Each value is a path of its own, so prefer `is` and `at_least` for large registers.
 	get: (self: Register) -> number,
+	--- Does it hold this value?
 	is: (self: Register, value: number | boolean) -> boolean,
+	--- Does it hold this value, or more?
 	at_least: (self: Register, value: number) -> boolean,
+	--- Like every effect, it applies after the hook returns.
 	set: (self: Register, value: number | boolean) -> (),
 	--- Adds 1, or `amount`, and stops at 0 and at `max`.
 	add: (self: Register, amount: number?) -> (),
@@ -28,10 +32,15 @@ export type Register = {
 
 --- Up to `length` whole numbers from 0 to `max`. It starts empty.
 export type List = {
+	--- How many numbers it holds now.
 	length: (self: List) -> number,
+	--- Does it hold none?
 	is_empty: (self: List) -> boolean,
+	--- Does it hold as many as its declared `length`?
 	is_full: (self: List) -> boolean,
+	--- The oldest, or `nil` if it is empty.
 	first: (self: List) -> number?,
+	--- The newest, or `nil` if it is empty.
 	last: (self: List) -> number?,
 	--- Counted from 1.
 	item: (self: List, index: number) -> number?,
@@ -41,16 +50,18 @@ export type List = {
 	pop: (self: List) -> (),
 	--- Takes away the first.
 	shift: (self: List) -> (),
+	--- Takes away all.
 	clear: (self: List) -> (),
 }
 
 export type Memory = { [string]: Register & List }
 
 --- A cell faces the way of the actor that it came from. Its tags are those of its tile, its marks and
---- the actors on it, but an actor never sees itself.
+--- the actors on it, but an actor never sees itself. `==` asks whether two are the same cell.
 export type Cell = {
 	--- The cell 1, or `distance`, along a way; ahead if none is given.
 	next: (self: Cell, way: Way?, distance: number?) -> Cell,
+	--- Do its tags match? For a kind of tile, such as `wall`, use `is`.
 	has: (self: Cell, filter: Filter) -> boolean,
 	--- Is its tile of this kind?
 	is: (self: Cell, tile: string) -> boolean,
@@ -62,26 +73,33 @@ export type Cell = {
 	actor: (self: Cell, filter: Filter?) -> Actor?,
 	--- The way, such as `ahead-left`, that points most nearly at `other`, or `here`.
 	way_to: (self: Cell, other: Cell) -> Way,
+	--- In moves, as if nothing were in the way.
 	distance_to: (self: Cell, other: Cell) -> number,
 	--- Changes its tile. It keeps its marks and its settings.
 	become: (self: Cell, tile: string) -> (),
+	--- Lays a mark that a rule has declared in `marks`.
 	mark: (self: Cell, mark: string) -> (),
+	--- Wipes that mark, if it is there.
 	unmark: (self: Cell, mark: string) -> (),
 	--- Makes a creature, which first acts in the next step.
 	spawn: (self: Cell, creature: string, way: Way?) -> (),
 	--- Shows a picture for a moment.
 	flash: (self: Cell, sprite: string) -> (),
+	--- Plays a file under `assets/`.
 	sound: (self: Cell, sound: string) -> (),
 }
 
 --- Every cell of the map that matches a filter when the effect applies.
 export type Cells = {
+	--- Changes the tile of each.
 	become: (self: Cells, tile: string) -> (),
+	--- Lays the mark on each.
 	mark: (self: Cells, mark: string) -> (),
+	--- Wipes the mark from each.
 	unmark: (self: Cells, mark: string) -> (),
 }
 
---- A wisp or a creature.
+--- A wisp or a creature. `==` asks whether two are the same one.
 export type Actor = {
 	--- What rules have declared with `of = "wisp"`. For a creature it reads as 0.
 	memory: Memory,
@@ -99,6 +117,7 @@ export type Actor = {
 	wants: (self: Actor, wish: string) -> boolean,
 	--- Makes a wish, or with `false` takes it back.
 	wish: (self: Actor, wish: string, on: boolean?) -> (),
+	--- Faces that way, and stays on its cell.
 	turn: (self: Actor, way: Way) -> (),
 	--- One cell, from wherever earlier effects left it. If that cell is closed, it stays and bumps.
 	move: (self: Actor, way: Way?) -> (),
@@ -110,25 +129,34 @@ export type Actor = {
 	remove: (self: Actor) -> (),
 	--- Puts a wisp back on its start, with empty memory.
 	restart: (self: Actor) -> (),
+	--- This wisp has made it, and leaves the map.
 	win: (self: Actor, reason: string?) -> (),
+	--- This wisp is lost.
 	lose: (self: Actor, reason: string?) -> (),
 }
 
 export type Level = {
 	--- What rules have declared with `of = "level"`.
 	memory: Memory,
+	--- Counted from 0, as `at` is in a level. It faces east.
 	cell: (self: Level, column: number, row: number) -> Cell,
+	--- All the cells that match, to change them at once.
 	cells: (self: Level, filter: Filter) -> Cells,
 	--- That wisp, if it is on the map.
 	wisp: (self: Level, number: number) -> Actor?,
 	--- Does any cell of the map match?
 	has: (self: Level, filter: Filter) -> boolean,
+	--- How many cells match. Three bees on one cell count as 1: see `count_actors`.
 	count: (self: Level, filter: Filter) -> number,
+	--- How many wisps and creatures on the map match, or with no filter all of them, the asker included.
+	count_actors: (self: Level, filter: Filter?) -> number,
 	--- A sandbox never ends: a wisp that wins or is lost starts again.
 	is_sandbox: (self: Level) -> boolean,
-	--- For all the wisps at once.
+	--- Wins for all the wisps at once.
 	win: (self: Level, reason: string?) -> (),
+	--- Loses all the wisps at once.
 	lose: (self: Level, reason: string?) -> (),
+	--- Plays a file under `assets/`, from no cell.
 	sound: (self: Level, sound: string) -> (),
 }
 
@@ -137,7 +165,7 @@ export type Rule = {
 	settings: { [string]: any },
 	memory: Memory,
 	level: Level,
-	--- True `wins` times in `of`.
+	--- True `wins` times in `of`: `chance(3, 4)` is 75%.
 	chance: (self: Rule, wins: number, of: number) -> boolean,
 	--- From 1 to `sides`, all equally likely.
 	roll: (self: Rule, sides: number) -> number,
@@ -146,6 +174,7 @@ export type Rule = {
 export type Rune = Rule & {
 	--- Only for a rune with `wisp = true`.
 	wisp: Actor,
+	--- Is this input lit in this step?
 	lit: (self: Rule, input: string) -> boolean,
 }
 

@@ -6,12 +6,12 @@ use mlua::{MultiValue, Value};
 
 use super::{Call, Handle, call::one_line, handle::TABLES};
 use crate::{
-    format::find_name,
+    format::{find_name, find_tag},
     model::{Facing, Name},
     rules::{
         declaration::asset,
         failure::Mistake,
-        fields::{describe, whole},
+        fields::{describe, quotes, whole},
     },
     sim::{Address, Cells, Class, Filter, Place, Slot, Tags, Way},
 };
@@ -65,18 +65,16 @@ impl Arguments {
     }
 
     pub fn actor(&self, index: usize) -> Result<Slot, Mistake> {
-        match (self.handle(index), self.class) {
-            (Some(Handle::Actor(slot)), _) => Ok(slot),
-            (Some(Handle::Own), Class::Creature) => Ok(Slot(0)),
+        match self.handle(index).map(|it| it.plain(self.class)) {
+            Some(Handle::Actor(slot)) => Ok(slot),
             _ => Err(self.wrong(index, "a wisp or a creature")),
         }
     }
 
     /// An actor stands for its cell.
     pub fn place(&self, index: usize) -> Result<Place, Mistake> {
-        match (self.handle(index), self.class) {
-            (Some(Handle::Cell(place)), _) => Ok(place),
-            (Some(Handle::Own), Class::Tile) => Ok(Place::of(Slot(0))),
+        match self.handle(index).map(|it| it.plain(self.class)) {
+            Some(Handle::Cell(place)) => Ok(place),
             _ => self.actor(index).map(Place::of).map_err(|_| self.wrong(index, "a cell")),
         }
     }
@@ -99,6 +97,7 @@ impl Arguments {
         let number = whole(self.get(index)).and_then(|number| i32::try_from(number).ok());
         number.filter(|number| range.contains(number)).ok_or_else(|| {
             self.wrong(index, &format!("a whole number from {} to {}", range.start(), range.end()))
+                .with_help(quotes(self.get(index)))
         })
     }
 
@@ -157,12 +156,15 @@ impl Arguments {
         let wrong =
             || self.wrong(index, "a tag, a list of tags, or lists under `any`, `all` and `none`");
         let tag = |value: &Value| -> Result<Tags, Mistake> {
-            let names = call.book.catalogue.tags.iter().map(|tag| &**tag);
-            Ok(1 << find_name(
-                "tag",
-                &value.as_string().ok_or_else(wrong)?.to_string_lossy(),
-                names,
-            )?)
+            let (name, catalogue) =
+                (value.as_string().ok_or_else(wrong)?.to_string_lossy(), &call.book.catalogue);
+            let bit = find_tag(&name, catalogue).map_err(|mut unknown| {
+                if self.method == "has" && catalogue.tiles.iter().any(|it| *it.kind.id == name) {
+                    unknown.help = format!("ask a cell `:is(\"{name}\")`, or {}", unknown.help);
+                }
+                unknown
+            })?;
+            Ok(1 << bit)
         };
         let tags = |value: &Value| match value {
             Value::Table(list) => {

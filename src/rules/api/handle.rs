@@ -10,7 +10,7 @@ use crate::{
     sim::{Address, Class, Filter, Owner, Place, Slot},
 };
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Handle {
     /// The hook's `self`. A creature's is also an actor, and a tile's also a cell.
     Own,
@@ -78,6 +78,30 @@ pub const TABLES: [Table; 8] = [
 impl Handle {
     pub fn at(cell: Cell) -> Self {
         Self::Cell(Place { fixed: cell.axial(), ..Place::default() })
+    }
+
+    /// A creature's `self` as an actor, and a tile's as a cell.
+    pub fn plain(self, class: Class) -> Self {
+        match (self, class) {
+            (Self::Own, Class::Creature) => Self::Actor(Slot(0)),
+            (Self::Own, Class::Tile) => Self::Cell(Place::of(Slot(0))),
+            _ => self,
+        }
+    }
+
+    /// For a message.
+    pub fn describe(self) -> &'static str {
+        match self {
+            Self::Own => "`self`",
+            Self::Settings => "all the settings",
+            Self::Memory(_) => "all the memories",
+            Self::Stored(address) if address.shape.length.is_some() => "a list",
+            Self::Stored(_) => "a register (read it with `:get()` or `:is(…)`)",
+            Self::Actor(_) => "an actor",
+            Self::Cell(_) => "a cell",
+            Self::Cells(_) => "a set of cells",
+            Self::Level => "the level",
+        }
     }
 
     fn tables(self, class: Class) -> impl Iterator<Item = (usize, &'static Table)> + Clone {
@@ -199,7 +223,7 @@ mod tests {
     use super::TABLES;
 
     #[test]
-    fn the_type_definitions_have_exactly_the_methods_of_the_api() {
+    fn the_type_definitions_describe_exactly_the_methods_of_the_api() {
         let types = include_str!("../../../world/rules/api.luau");
         for table in TABLES {
             let (_, body) = types.split_once(&format!("\nexport type {} = ", table.name)).unwrap();
@@ -210,6 +234,10 @@ mod tests {
             typed.sort();
             real.sort();
             assert_eq!(typed, real, "{}", table.name);
+            let lines: Vec<_> = body.split_once("\n}").unwrap().0.lines().map(str::trim).collect();
+            for pair in lines.windows(2).filter(|pair| pair[1].contains(": (self")) {
+                assert!(pair[0].starts_with("---"), "`{}` has no comment", pair[1]);
+            }
         }
     }
 }

@@ -25,6 +25,10 @@ pub const LEVEL: &[Method] = &[
         let filter = arguments.narrow_filter(1, call)?;
         Ok(call.ask(Question::Count { filter })?.into())
     }),
+    ("count_actors", |call, arguments| {
+        let filter = arguments.optional(1, || arguments.filter(1, call))?.unwrap_or_default();
+        Ok(call.ask(Question::CountActors { filter })?.into())
+    }),
     ("is_sandbox", |call, _| Ok(call.yes(Question::Sandbox)?.into())),
     ("win", |call, arguments| end(call, arguments, None, Outcome::Won)),
     ("lose", |call, arguments| end(call, arguments, None, Outcome::Lost)),

@@ -5,6 +5,7 @@ mod actor;
 mod arguments;
 mod call;
 mod cell;
+mod equality;
 mod handle;
 mod level;
 mod memory;
@@ -18,7 +19,8 @@ use std::{
 
 use arguments::Arguments;
 use call::Call;
-use handle::{Handle, Method, Reply};
+pub use handle::Handle;
+use handle::{Method, Reply};
 use mlua::{AnyUserData, Function, Lua, MetaMethod, MultiValue, UserDataMethods, Value};
 
 use super::{
@@ -51,9 +53,13 @@ impl Api {
             api.functions.borrow_mut().push(functions);
         }
         lua.register_userdata_type::<Handle>(|registry| {
-            let api = api.clone();
+            let (api, compare) = (api.clone(), api.clone());
             registry.add_meta_method(MetaMethod::Index, move |lua, handle, key| {
                 api.index(lua, *handle, &key)
+            });
+            registry.add_meta_method(MetaMethod::Eq, move |_, one, other: AnyUserData| {
+                let other = *other.borrow::<Handle>()?;
+                Ok(compare.with_call(|call| equality::are_equal(call, *one, other))?)
             });
             registry.add_meta_function(MetaMethod::NewIndex, |_, (_, key): (Value, Value)| {
                 let mistake = Mistake::new(format!("a hook can't assign to {}", describe(&key)));

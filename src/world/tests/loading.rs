@@ -109,7 +109,7 @@ fn rules_that_clash_or_are_missing_are_refused() {
 #[test]
 fn a_file_that_has_no_effect_is_pointed_out() {
     assert_eq!(World::base().warnings(), []);
-    let strays = ["world/level/a.toml", "world/rules/rune/a.luau", "world/rules/runes/a.lua"];
+    let strays = ["world/level/a.toml", "world/rules/runes/a.lua", "world/rules/rune/a.luau"];
     let world = World::base().with(&strays.map(|path| (path, "--")));
     assert_eq!(world.warnings().iter().map(|it| &*it.file).collect::<Vec<_>>(), strays);
 }

@@ -1,6 +1,9 @@
+mod advice;
+mod assets;
 mod cases;
 mod loading;
 mod purity;
+mod questions;
 
 use super::World;
 

@@ -78,7 +78,7 @@ fn whatever_outlasts_a_call_or_differs_between_calls_is_out_of_reach() {
         ("getmetatable('').n = 1", "readonly"),
         ("getmetatable('').__index.n = 1", "readonly"),
         ("getmetatable(self).n = 1", "attempt to index"),
-        ("math.random()", "attempt to call a nil value"),
+        ("math.random()", "rules have no `math.random`"),
         ("os.clock()", "rules have no `os`"),
         ("gcinfo()", "rules have no `gcinfo`"),
         ("buffer.create(1)", "rules have no `buffer`"),

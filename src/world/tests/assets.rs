@@ -1,0 +1,58 @@
+use super::*;
+use crate::content::{Snapshot, Store};
+
+const GOOD: &str = "<svg xmlns='http://www.w3.org/2000/svg'/>";
+const SPARE: &str = "assets/spare.svg";
+
+#[test]
+fn a_broken_file_that_the_world_uses_is_refused() {
+    for path in ["assets/wisp.svg", "assets/creatures/shade.svg", "assets/marks/water.svg"] {
+        let said = refusal(&[(path, "\n<svg/>")]);
+        assert!(said.starts_with(&format!("{path}:2:1: browsers won't show")), "{said}");
+    }
+    let imp = creature("", "self:cell():sound('hum.wav')");
+    let said = refusal(&[(IMP, &imp), ("assets/hum.wav", "hum")]);
+    assert!(said.starts_with("assets/hum.wav: this is not a WAV, Ogg or MP3 sound"), "{said}");
+    let said = refusal(&[(IMP, "return { sprite = 'imp.bmp' }"), ("assets/imp.bmp", "BM")]);
+    assert!(said.contains("`assets/imp.bmp` is neither a picture nor a sound"), "{said}");
+}
+
+#[test]
+fn an_unused_broken_file_warns_until_it_is_mended_gone_or_used() {
+    let world = World::base().with(&[(SPARE, "<svg"), ("assets/notes.txt", "<svg")]);
+    let world = world.with(&[(IMP, &creature("", ""))]);
+    assert_eq!(world.warnings().iter().map(|it| &*it.file).collect::<Vec<_>>(), [SPARE]);
+    assert_eq!(world.with(&[(SPARE, GOOD)]).warnings(), []);
+    assert_eq!(world.with(&[(SPARE, "")]).warnings(), []);
+    let problems = world.try_with(&[(IMP, "return { sprite = 'spare.svg' }")]).err().unwrap();
+    assert!(problems[0].is_error() && problems[0].file == SPARE, "{problems:?}");
+}
+
+#[test]
+fn only_the_assets_that_changed_are_read() {
+    let files = crate::embedded::world_files().map(|(path, bytes)| (path.into(), bytes.into()));
+    let (full, sparse) = (Store::memory(), Store::memory());
+    let snapshot = Snapshot::empty().with_files(&full, files).unwrap();
+    let old = World::load(&snapshot, &full, None).unwrap();
+    let snapshot = snapshot.with_files(&sparse, [("assets/wisp.svg".into(), GOOD.into())]).unwrap();
+    for (_, object) in snapshot.files("world") {
+        sparse.put(full.get(object.hash).unwrap().unwrap()).unwrap();
+    }
+    // Reading any other asset from this store would fail.
+    assert_eq!(World::load(&snapshot, &sparse, Some(&old)).unwrap().warnings(), []);
+}
+
+#[test]
+fn a_missing_picture_is_taken_for_a_typo_only_if_it_looks_like_one() {
+    const BAT: &str = "world/rules/creatures/bat.luau";
+    for (files, help) in [
+        (&[(BAT, "return {}")][..], "add that file, or set `sprite` to another picture"),
+        (&[("world/rules/runes/nor.luau", "return {}")], "add that file, or set `icon` to"),
+        (&[(BAT, "return { sprite = 'creatures/bat.svg' }")], "add that file, or name another"),
+        (&[(BAT, "return { sprite = 'toad.svg' }")], "did you mean `creatures/toad.svg`?"),
+        (&[(BAT, "return {}"), ("assets/bat.svg", GOOD)], "set `sprite = \"bat.svg\"`"),
+    ] {
+        let said = refusal(files);
+        assert!(said.contains(help), "{said}");
+    }
+}
