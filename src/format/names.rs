@@ -42,7 +42,7 @@ pub fn nearest_name<'a>(wanted: &str, names: impl Iterator<Item = &'a str>) -> O
     let wanted = plain(wanted);
     let distances = names.map(|name| (strsim::osa_distance(&wanted, &plain(name)), name));
     let near =
-        |&(distance, name): &(usize, &str)| distance <= (name.len().min(wanted.len()) + 2) / 3;
+        |&(distance, name): &(usize, &str)| distance <= name.len().min(wanted.len()).div_ceil(3);
     distances.filter(near).min_by_key(|(distance, _)| *distance).map(|(_, name)| name)
 }
 

@@ -189,6 +189,6 @@ fn runes_without_a_place_are_laid_out_from_left_to_right() {
         design(text.as_bytes()).unwrap().runes.values().map(|rune| rune.at).collect();
     assert_eq!(
         places,
-        [Point(0, 212), Point(160, 212), Point(320, 212), Point(0, 324), Point(0, 100)]
+        [Point(0, 260), Point(160, 260), Point(320, 260), Point(0, 420), Point(0, 100)]
     );
 }

@@ -175,7 +175,7 @@ impl Call {
             Value::String(name) => named(name),
             Value::Table(table) => table.pairs().flatten().try_fold(0, |lit, entry| match entry {
                 (Value::String(name), Value::Boolean(on)) => {
-                    Ok(lit | named(&name)? * u16::from(on))
+                    Ok(lit | (named(&name)? * u16::from(on)))
                 }
                 (Value::Integer(_), Value::String(name)) => Ok(lit | named(&name)?),
                 (_, value) => Err(wrong(&value)),
