@@ -32,6 +32,8 @@ export const snapshot = (changes = {}) => ({
   view: { step: 0, reset: true },
   people: { editors: [], spectators: 0 },
   problems: [],
+  verdict: null,
+  proving: null,
   ...changes,
 });
 

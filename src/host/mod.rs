@@ -1,33 +1,38 @@
-//! Keeps rooms and worlds running: a task for each open room, and a thread for each world on disk.
+//! Keeps rooms and worlds running: a task for each open room, a thread for each world on disk, and
+//! a pool for proofs.
 
 mod audience;
 mod faults;
 mod metrics;
 mod names;
 mod outlet;
+mod pool;
 mod reload;
 mod room_task;
+mod solutions;
 #[cfg(test)]
 mod tests;
 mod worlds;
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 use dashmap::DashMap;
 use faults::Faults;
 pub use metrics::{Counted, Metrics};
 pub use outlet::Outlet;
+use pool::Pool;
 use room_task::Request;
 use tokio::sync::{mpsc, oneshot, watch};
 pub use worlds::{Worlds, WorldsError};
 
 use crate::{
+    format::Diagnostic,
     identity::{Access, BadKey, PlayerId, Role},
     model::{LevelId, RoomId, WorldId},
     protocol::{ClientMessage, CloseCode, Farewell, Hello, NewRoom, PeerId, RoomMade},
     room::{Document, Event},
     saves::{Journal, Storage, StorageError},
-    world::Stage,
+    world::{Stage, World},
 };
 
 /// How many requests may wait for a room. Past that, its connections stop reading.
@@ -41,6 +46,9 @@ pub struct Host {
     pub base: Option<String>,
     pub metrics: Arc<Metrics>,
     faults: Faults,
+    pool: Pool,
+    /// For each world, a warning for each solution that a reload has broken.
+    broken_solutions: BTreeMap<WorldId, watch::Sender<Arc<[Diagnostic]>>>,
     storage: Arc<dyn Storage>,
     rooms: DashMap<RoomId, mpsc::Sender<Request>>,
     /// Each room holds a receiver until it has stopped.
@@ -66,8 +74,39 @@ impl Host {
         base: Option<String>,
         metrics: Arc<Metrics>,
     ) -> Arc<Self> {
-        let (stopping, faults) = (watch::Sender::new(false), Faults::new(worlds.report));
-        Arc::new(Self { worlds, base, metrics, faults, storage, rooms: DashMap::new(), stopping })
+        Self::with_pool(worlds, storage, base, metrics.clone(), Pool::new(metrics))
+    }
+
+    fn with_pool(
+        worlds: Worlds,
+        storage: Arc<dyn Storage>,
+        base: Option<String>,
+        metrics: Arc<Metrics>,
+        pool: Pool,
+    ) -> Arc<Self> {
+        let no_warnings = |world: Arc<World>| (world.id().clone(), watch::Sender::default());
+        let host = Arc::new(Self {
+            broken_solutions: worlds.all().map(no_warnings).collect(),
+            faults: Faults::new(worlds.report),
+            pool,
+            rooms: DashMap::new(),
+            stopping: watch::Sender::new(false),
+            worlds,
+            base,
+            metrics,
+            storage,
+        });
+        for (id, warnings) in &host.broken_solutions {
+            let editions = host.worlds.follow(id).expect("it was just listed");
+            let first = editions.borrow().world.clone();
+            tokio::spawn(solutions::audit(
+                Arc::downgrade(&host),
+                first,
+                editions,
+                warnings.clone(),
+            ));
+        }
+        host
     }
 
     /// The room is durable by the time that this returns.

@@ -1,4 +1,4 @@
-//! Gives one room its clock, its storage and its sockets.
+//! Gives one room its clock, its storage, its proofs and its sockets.
 
 use std::{future, pin::pin, sync::Arc, time::Duration};
 
@@ -9,8 +9,13 @@ use tokio::{
 };
 use tracing::{error, info, warn};
 
-use super::{Counted, Host, Outlet, audience::Audience};
+use super::{
+    Counted, Host, Outlet,
+    audience::Audience,
+    pool::{News, Priority, Ticket},
+};
 use crate::{
+    format::Diagnostic,
     identity::Role,
     model::RoomId,
     protocol::{CloseCode, Farewell, Hello, PeerId, ServerMessage},
@@ -62,6 +67,8 @@ struct RoomTask {
     journal: Option<Journal>,
     audience: Audience,
     editions: watch::Receiver<Edition>,
+    broken_solutions: watch::Receiver<Arc<[Diagnostic]>>,
+    proof: Option<Ticket>,
     stopping: watch::Receiver<bool>,
     /// The save that is under way, and when it began.
     saving: Option<(BoxFuture<'static, Result<(), StorageError>>, Instant)>,
@@ -86,10 +93,12 @@ impl RoomTask {
         let edition = editions.borrow_and_update().clone();
         let (base, seed, now) = (host.base.clone(), rand::random(), Instant::now().into_std());
         let (journal, document) = saved.unzip();
-        let room = match document {
+        let mut room = match document {
             Some(document) => Room::open(id.clone(), document, edition, base, seed, now),
             None => Room::showcase(edition, base, seed, now)?,
         };
+        let mut broken_solutions = host.broken_solutions[&world].subscribe();
+        room.handle(Event::BrokenSolutions(broken_solutions.borrow_and_update().clone()), now);
         let audience = Audience::new(host.metrics.skipped_writes.clone());
         Ok(Self {
             host,
@@ -98,6 +107,8 @@ impl RoomTask {
             journal,
             audience,
             editions,
+            broken_solutions,
+            proof: None,
             stopping,
             saving: None,
             failing: false,
@@ -106,6 +117,7 @@ impl RoomTask {
 
     async fn run(mut self, inbox: &mut mpsc::Receiver<Request>) {
         let _counted = Counted::new(&self.host.metrics.rooms);
+        self.carry_out_effects().await;
         let mut alarm = pin!(sleep_until(Instant::now()));
         let (mut last_request, mut stop_by) = (Instant::now(), None);
         while stop_by.is_none_or(|limit| !self.room.is_settled() && Instant::now() < limit) {
@@ -132,6 +144,14 @@ impl RoomTask {
                     let edition = self.editions.borrow_and_update().clone();
                     self.handle(Event::Edition(edition));
                 }
+                Ok(()) = self.broken_solutions.changed() => {
+                    let warnings = self.broken_solutions.borrow_and_update().clone();
+                    self.handle(Event::BrokenSolutions(warnings));
+                }
+                (key, news) = Ticket::news_of(&mut self.proof) => self.handle(match news {
+                    News::Proving(progress) => Event::Proving(key, progress),
+                    News::Proved(finding) => Event::Proved(key, finding),
+                }),
                 () = &mut alarm, if wake.is_some() => {
                     if is_idle {
                         return;
@@ -214,6 +234,8 @@ impl RoomTask {
                     self.audience.broadcast(message);
                 }
                 Effect::Close(peer, farewell) => self.audience.close(peer, &farewell).await,
+                Effect::Prove(job) => self.proof = Some(self.host.pool.order(*job, Priority::Room)),
+                Effect::StopProving => self.proof = None,
                 Effect::Fault(fault) => self.host.faults.show(self.room.world(), &fault),
                 Effect::Save(changes) => {
                     let append = self.journal.as_mut().map(|journal| journal.append(&changes));

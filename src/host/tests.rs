@@ -50,7 +50,7 @@ impl Guest {
         use ServerMessage::*;
         loop {
             match timeout(Duration::from_secs(60), self.heard.recv()).await.unwrap().unwrap() {
-                Ok(Welcome(_) | Frame(_) | Run(_) | People(_)) => {}
+                Ok(Welcome(_) | Frame(_) | Run(_) | People(_) | Proving(_) | Verdict { .. }) => {}
                 heard => return heard,
             }
         }
@@ -75,7 +75,7 @@ impl Rig {
         let (storage, metrics) = (Arc::new(Memory::default()), Arc::new(Metrics::new()));
         let mut worlds = Worlds::new(Store::memory(), metrics.clone(), |_| {});
         worlds.add_built_in().unwrap();
-        let host = Host::new(worlds, storage.clone(), None, metrics);
+        let host = Host::with_pool(worlds, storage.clone(), None, metrics, pool::tests::odd_pool());
         let (key, world) = (Secret::random(), "base".parse().unwrap());
         let wanted = NewRoom { world, level: "crossing".parse().ok(), key: key.clone() };
         let RoomMade { room, token } = host.create_room(wanted).await.unwrap();
@@ -164,4 +164,33 @@ async fn stopping_waits_for_the_edits_that_were_taken() {
     assert!(matches!(ash.next().await, Ok(ServerMessage::Edits { revision: 1, .. })));
     assert_eq!(ash.next().await, Err(CloseCode::Stopping));
     assert_eq!(rig.join().await.err(), Some(CloseCode::Stopping));
+}
+
+#[tokio::test]
+async fn a_room_steps_and_saves_while_its_proof_runs_and_a_new_design_cancels_that() {
+    use ServerMessage::{Frame, Proving, Verdict};
+    let rig = Rig::new().await;
+    let mut ash = rig.join().await.unwrap();
+    let ask = async |seat: &Seat, message| seat.ask(serde_json::from_value(message).unwrap()).await;
+    let edit = |seq: u32, op| {
+        let id = json!({ "stream": "s", "seq": seq });
+        json!({ "type": "edit", "id": id, "level": "crossing", "design": "main", "ops": [op] })
+    };
+    let rune = json!({ "kind": "spark", "at": [0, 0] });
+    ask(&ash.seat, edit(1, json!({ "op": "add-rune", "id": "endless", "rune": rune }))).await;
+    let mut until = async |wanted: fn(&ServerMessage) -> bool| {
+        let mut next = async || timeout(Duration::from_secs(60), ash.heard.recv()).await.unwrap();
+        while !wanted(&next().await.unwrap().unwrap()) {}
+    };
+    until(|it| matches!(it, ServerMessage::Edits { .. })).await;
+    until(|it| matches!(it, Proving(progress) if progress.found > 0)).await;
+    ask(&ash.seat, json!({ "type": "speed", "speed": 100 })).await;
+    ask(&ash.seat, json!({ "type": "play" })).await;
+    until(|it| {
+        assert!(!matches!(it, Verdict { .. }));
+        matches!(it, Frame(frame) if frame.steps[0].step > 20)
+    })
+    .await;
+    ask(&ash.seat, edit(2, json!({ "op": "remove-rune", "id": "endless" }))).await;
+    until(|it| matches!(it, Verdict { report: Some(_) })).await;
 }

@@ -41,7 +41,7 @@ pub struct Level {
     pub design: Design,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Placement {
     /// The same for as long as the placement reads the same, wherever it stands in the file.
     pub id: PlacementId,

@@ -1,6 +1,6 @@
 //! What is said on the socket.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
@@ -10,6 +10,7 @@ use crate::{
     format::Diagnostic,
     identity::{Role, Secret},
     model::{Design, DesignId, Edit, EditId, LevelId, Overlay, RoomId, StreamId, WorldId},
+    murphy::{Failure, Report},
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -44,6 +45,11 @@ pub enum ClientMessage {
     /// Asks to be told of one thing's state from now on, or with null, to be told no more.
     Inspect {
         target: Option<Target>,
+    },
+    /// Asks for the verdict's failing run: as steps for the sender, or as the room's own run.
+    ShowFailure {
+        #[serde(default)]
+        everyone: bool,
     },
 }
 
@@ -97,6 +103,17 @@ pub enum ServerMessage {
     Inspection(Box<Inspection>),
     Run(RunStatus),
     People(People),
+    /// The verdict is stale or missing, and another is on its way.
+    Proving(Proving),
+    /// Murphy's Law on the design, level and rules as they are now. Null in a sandbox.
+    Verdict {
+        report: Option<Box<Report>>,
+    },
+    /// Answers `show-failure`. The first step has `reset`, and of a long run only the end is given.
+    FailingRun {
+        #[cfg_attr(test, ts(as = "Vec<Step>"))]
+        steps: Arc<[Step]>,
+    },
     /// What is wrong with the world's files now. With any error, the last good world runs on.
     Problems {
         problems: Vec<Diagnostic>,
@@ -153,6 +170,20 @@ pub struct Snapshot {
     pub view: Step,
     pub people: People,
     pub problems: Vec<Diagnostic>,
+    /// The last verdict on this level. It is stale unless `proving` is null.
+    pub verdict: Option<Box<Report>>,
+    pub proving: Option<Proving>,
+}
+
+/// How far a proof has got. All is zero until it has run for a while.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Proving {
+    /// States found, and how many of them have been stepped from.
+    pub found: u32,
+    pub explored: u32,
+    /// Exploring is over.
+    pub solving: bool,
 }
 
 /// Steps of the run under one root and one revision. A new root is announced by the first frame
@@ -172,8 +203,10 @@ pub struct RunStatus {
     /// Steps a second.
     pub speed: u32,
     pub seed: u32,
-    /// Its design, level or rules changed on the way, so it wins nothing.
+    /// Its design, level or rules changed on the way, or it was scripted, so it wins nothing.
     pub changed: bool,
+    /// The run is this failing one, which an editor is showing to the room.
+    pub failure: Option<Failure>,
     /// A rule failed. The run waits until the rules or the design change.
     pub fault: Option<Diagnostic>,
 }

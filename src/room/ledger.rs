@@ -164,7 +164,7 @@ impl Ledger {
         let mut controls = Vec::new();
         self.queue.retain(|entry| {
             let Entry::Control(control) = entry else { return true };
-            controls.push(*control);
+            controls.push(control.clone());
             false
         });
         self.backlog -= controls.len();

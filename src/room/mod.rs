@@ -2,9 +2,12 @@
 //! sockets, no storage and no clock, and is told the time.
 
 mod document;
+mod events;
 mod inspectors;
 mod ledger;
 mod playback;
+mod problems;
+mod proof;
 mod requests;
 mod roster;
 mod run;
@@ -12,22 +15,26 @@ mod showcase;
 mod snapshots;
 #[cfg(test)]
 mod tests;
+mod verdicts;
 
 use std::{mem, sync::Arc, time::Instant};
 
 pub use document::{Change, Document};
+pub use events::{Effect, Event};
 use inspectors::Inspectors;
 use ledger::{Entry, Ledger};
 use playback::Playback;
+pub use proof::{Finding, ProofJob, ProofKey};
 use roster::Roster;
 #[cfg(feature = "bench")]
 pub use run::Run;
 pub use showcase::{showcase_id, showcase_link};
+use verdicts::Verdicts;
 
 use crate::{
     format::Diagnostic,
-    model::{Edit, RoomId},
-    protocol::{ClientMessage, Farewell, Frame, PeerId, RunStatus, ServerMessage},
+    model::{Edit, Op, RoomId},
+    protocol::{Frame, PeerId, RunStatus, ServerMessage},
     world::{Stage, World},
 };
 
@@ -36,35 +43,6 @@ use crate::{
 pub struct Edition {
     pub world: Arc<World>,
     pub problems: Arc<[Diagnostic]>,
-}
-
-pub enum Event {
-    Message(PeerId, ClientMessage),
-    /// The peer missed messages, and is ready for a fresh snapshot.
-    CaughtUp(PeerId),
-    Left(PeerId),
-    Edition(Edition),
-    /// Answers the last [`Effect::Save`].
-    Saved,
-    /// Answers the last [`Effect::Save`] with a cause. The room tries again later.
-    SaveFailed(String),
-    /// The room's deadline has come.
-    Time,
-}
-
-#[derive(Debug)]
-pub enum Effect {
-    /// Starts a peer afresh. It must be sent nothing else before its first `Start`, nor between
-    /// missing a message and the next.
-    Start(PeerId, Vec<ServerMessage>),
-    Send(Vec<PeerId>, ServerMessage),
-    Broadcast(ServerMessage),
-    /// The peer is no longer in the room.
-    Close(PeerId, Farewell),
-    /// Make these durable, all or none. No other save starts until this one is answered.
-    Save(Vec<Change>),
-    /// A rule failed, and whoever runs the server should hear of it.
-    Fault(Diagnostic),
 }
 
 pub struct Room {
@@ -76,6 +54,8 @@ pub struct Room {
     playback: Playback,
     roster: Roster,
     inspectors: Inspectors,
+    verdicts: Verdicts,
+    broken_solutions: Arc<[Diagnostic]>,
     is_showcase: bool,
     /// What everyone was last told.
     status: RunStatus,
@@ -113,6 +93,8 @@ impl Room {
             playback,
             roster: Roster::new(),
             inspectors: Inspectors::default(),
+            verdicts: Verdicts::default(),
+            broken_solutions: Arc::default(),
             is_showcase: false,
         }
     }
@@ -142,7 +124,7 @@ impl Room {
 
     /// When to send [`Event::Time`]. An empty room with nothing to save has no deadline.
     pub fn deadline(&self) -> Option<Instant> {
-        let watched = [self.playback.deadline(), self.roster.deadline()];
+        let watched = [self.playback.deadline(), self.roster.deadline(), self.verdicts.deadline()];
         let watched = watched.into_iter().flatten().filter(|_| !self.is_empty());
         watched.chain(self.ledger.deadline()).min()
     }
@@ -169,18 +151,28 @@ impl Room {
             }
             Event::Saved => self.ledger.save_succeeded(),
             Event::SaveFailed(cause) => self.save_failed(cause, now),
+            Event::Proving(key, progress) => self.proof_advanced(key, progress),
+            Event::Proved(key, finding) => self.proved(key, finding),
+            Event::BrokenSolutions(warnings) => {
+                self.broken_solutions = warnings;
+                self.review_problems();
+            }
             Event::Time => {}
         }
         self.release_entries(now);
         self.effects.extend(self.ledger.start_save(now).map(Effect::Save));
-        if !self.is_empty() {
+        if self.is_empty() {
+            self.rest_verdict();
+        } else {
             self.show(now);
+            self.review_verdict(now);
         }
     }
 
     fn forget(&mut self, peer: PeerId) {
         self.roster.remove(peer);
         self.inspectors.stop(peer);
+        self.verdicts.forget(peer);
     }
 
     fn stage_in_edition(&self) -> Option<Stage> {
@@ -224,18 +216,19 @@ impl Room {
                 Entry::Visit { stage, .. } if stage.level() == self.playback.level() => {}
                 // The world may have changed while the visit was being saved.
                 Entry::Visit { stage, .. } => {
-                    self.change_level(self.stage_in_edition().unwrap_or(stage))
+                    self.change_level(self.stage_in_edition().unwrap_or(stage), now)
                 }
                 Entry::Control(control) => self.playback.control(control, now),
             }
         }
     }
 
-    fn change_level(&mut self, stage: Stage) {
+    fn change_level(&mut self, stage: Stage, now: Instant) {
         self.playback.visit(stage, self.ledger.durable().work());
         self.status = self.playback.status();
         self.effects.extend(self.status.fault.clone().map(Effect::Fault));
         self.inspectors = Inspectors::default();
+        self.renew_verdict(now);
         self.review_problems();
         self.send_snapshots();
     }
@@ -243,6 +236,9 @@ impl Room {
     fn pass_to_the_run(&mut self, edit: &Edit) {
         if edit.level == *self.document().level() {
             self.playback.edited(&edit.ops);
+            if edit.ops.iter().any(Op::affects_the_run) {
+                self.verdicts.design_changed();
+            }
         }
     }
 
@@ -256,9 +252,13 @@ impl Room {
             self.broadcast(ServerMessage::Frame(Frame { root, revision, steps }));
             self.effects.extend(inspections);
         }
+        let has_new_root = root != self.playback.root();
+        if has_new_root {
+            self.verdicts.stage_changed();
+        }
         self.keep_showcase_playing(now);
         let status = self.playback.status();
-        if status.fault != self.status.fault || root != self.playback.root() {
+        if status.fault != self.status.fault || has_new_root {
             self.effects.extend(status.fault.clone().map(Effect::Fault));
         }
         if status != self.status {
@@ -267,19 +267,6 @@ impl Room {
         }
         if let Some(people) = self.roster.news(now) {
             self.broadcast(ServerMessage::People(people));
-        }
-    }
-
-    fn review_problems(&mut self) {
-        let mut problems = self.edition.problems.to_vec();
-        let level = self.document().level();
-        if self.edition.world.level(level).is_none() {
-            let message = "this level is gone; the room plays on its last copy until it returns";
-            problems.push(Diagnostic::warning(format!("world/levels/{level}.toml"), message));
-        }
-        if problems != self.problems {
-            self.problems = problems.clone();
-            self.broadcast(ServerMessage::Problems { problems });
         }
     }
 

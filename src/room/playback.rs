@@ -12,7 +12,11 @@ use std::{
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::{document::Work, run::Run};
+use super::{
+    document::Work,
+    proof::ProofKey,
+    run::{Run, Script},
+};
 use crate::{
     content::Hash,
     model::{LevelId, Op},
@@ -30,13 +34,15 @@ const MAX_CATCH_UP: Duration = Duration::from_millis(250);
 /// A frame takes no further step once it has spent this much. See `cost`.
 const FRAME_BUDGET: usize = 50_000;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub enum Control {
     Play,
     Pause,
     Step,
     Restart(Option<u32>),
     Speed(u32),
+    /// Plays a failing run, unless what it was found for has changed by then.
+    Enact(ProofKey, Script),
 }
 
 /// What the next frame has to do, in this order.
@@ -45,6 +51,7 @@ struct Due {
     stage: Option<Stage>,
     ops: Vec<Op>,
     restart: Option<u32>,
+    script: Option<(ProofKey, Script)>,
     single_steps: u8,
 }
 
@@ -102,6 +109,7 @@ impl Playback {
             speed: self.speed,
             seed: self.run.seed(),
             changed: self.run.changed(),
+            failure: self.run.enacts().cloned(),
             fault: self.run.fault().cloned(),
         }
     }
@@ -131,7 +139,7 @@ impl Playback {
                 if !mem::replace(&mut self.playing, true) {
                     self.next_step = now;
                 }
-                if self.run.is_over() && self.due.restart.is_none() {
+                if self.run.is_over() && self.due.restart.is_none() && self.due.script.is_none() {
                     self.control(Control::Restart(None), now);
                 }
             }
@@ -142,7 +150,12 @@ impl Playback {
             }
             Control::Restart(seed) => {
                 self.due.restart = Some(seed.unwrap_or_else(|| self.seeds.random()));
-                self.due.single_steps = 0;
+                (self.due.script, self.due.single_steps) = (None, 0);
+                self.wake(now);
+            }
+            Control::Enact(key, script) => {
+                (self.due.script, self.due.single_steps) = (Some((key, script)), 0);
+                self.playing = true;
                 self.wake(now);
             }
             Control::Speed(speed) => {
@@ -158,8 +171,9 @@ impl Playback {
 
     /// When the next frame is due. A run whose rule has failed waits for a change.
     pub fn deadline(&self) -> Option<Instant> {
-        let Due { stage, ops, restart, single_steps } = &self.due;
-        if stage.is_some() || !ops.is_empty() || restart.is_some() || *single_steps > 0 {
+        let Due { stage, ops, restart, script, single_steps } = &self.due;
+        let starts_again = restart.is_some() || script.is_some();
+        if stage.is_some() || !ops.is_empty() || starts_again || *single_steps > 0 {
             return Some(self.next_frame);
         }
         (self.playing && self.run.fault().is_none()).then(|| self.next_step.max(self.next_frame))
@@ -193,6 +207,13 @@ impl Playback {
             steps.push(self.run.update(stage, work.design(), &work.overlay, &ops));
         }
         steps.extend(self.due.restart.take().map(|seed| self.run.restart(seed)));
+        if let Some((key, script)) = self.due.script.take() {
+            if key == ProofKey::of_stage(self.run.stage()).with(work.design(), &work.overlay) {
+                steps.push(self.run.enact(script));
+            } else {
+                self.playing = false;
+            }
+        }
         steps
     }
 
@@ -214,6 +235,7 @@ impl Playback {
             };
             spent += cost(&step, work);
             steps.push(step);
+            self.playing &= !self.run.is_at_the_end_of_its_script();
         }
     }
 }

@@ -71,6 +71,7 @@ impl Room {
             }
             ClientMessage::Rename { name } => self.roster.rename(peer, &name),
             ClientMessage::Inspect { target } => self.inspect(peer, target),
+            ClientMessage::ShowFailure { everyone: false } => self.show_failure(peer, false, now),
             ClientMessage::Edit(edit) if !role.may_edit() => {
                 let reason = "a spectator can't edit".into();
                 self.send(peer, ServerMessage::Rejected { id: edit.id, reason });
@@ -91,6 +92,7 @@ impl Room {
                     None => self.refuse(peer, format!("this world has no level `{level}`")),
                 }
             }
+            ClientMessage::ShowFailure { everyone: true } => self.show_failure(peer, true, now),
             ClientMessage::Play => self.control(Control::Play, now),
             ClientMessage::Pause => self.control(Control::Pause, now),
             ClientMessage::Step => self.control(Control::Step, now),
@@ -125,7 +127,7 @@ impl Room {
         }
     }
 
-    fn control(&mut self, control: Control, now: Instant) {
+    pub(super) fn control(&mut self, control: Control, now: Instant) {
         if self.ledger.failure().is_some() {
             self.playback.control(control, now);
         } else {
@@ -133,7 +135,7 @@ impl Room {
         }
     }
 
-    fn refuse(&mut self, peer: PeerId, reason: String) {
+    pub(super) fn refuse(&mut self, peer: PeerId, reason: String) {
         self.send(peer, ServerMessage::Refused { reason });
     }
 

@@ -2,6 +2,7 @@
 
 mod cast;
 mod inspect;
+mod script;
 mod signals;
 #[cfg(test)]
 mod tests;
@@ -9,13 +10,16 @@ mod view;
 
 use std::sync::Arc;
 
+use script::RunDice;
+pub use script::Script;
 use view::{Record, View};
 
 use crate::{
     format::Diagnostic,
     model::{Design, Op, Overlay},
+    murphy::Failure,
     protocol::{Event, Step},
-    sim::{self, Before, Board, Deal, Fault, Mechanic, Program, Runner, Seeded, State, Touched},
+    sim::{self, Before, Board, Deal, Fault, Mechanic, Program, Runner, State, Touched},
     world::Stage,
 };
 
@@ -23,7 +27,7 @@ pub struct Run {
     stage: Stage,
     runner: Runner,
     seed: u32,
-    dice: Seeded,
+    dice: RunDice,
     deal: Deal,
     state: State,
     /// Each step is taken on a copy, so that a rule that fails leaves the run where it was.
@@ -41,7 +45,7 @@ impl Run {
             stage,
             runner: Runner::new(program),
             seed,
-            dice: Seeded::new(seed.into()),
+            dice: RunDice::new(seed, None),
             deal: Deal { variant: 0, poses: Vec::new() },
             state: State::default(),
             spare: State::default(),
@@ -68,13 +72,23 @@ impl Run {
         self.seed
     }
 
-    /// Whether its design, level or rules changed on the way.
+    /// Whether its design, level or rules changed on the way, or its draws were scripted.
     pub fn changed(&self) -> bool {
         self.changed
     }
 
     pub fn fault(&self) -> Option<&Diagnostic> {
         self.fault.as_deref()
+    }
+
+    /// The failing run that this is, if it is one.
+    pub fn enacts(&self) -> Option<&Failure> {
+        self.dice.script.as_ref().map(|script| &script.failure)
+    }
+
+    /// Whether it has just shown all of a failing run.
+    pub fn is_at_the_end_of_its_script(&self) -> bool {
+        self.enacts().is_some_and(|failure| u64::from(failure.steps) == self.steps)
     }
 
     pub fn is_over(&self) -> bool {
@@ -87,13 +101,24 @@ impl Run {
     }
 
     pub fn restart(&mut self, seed: u32) -> Step {
-        (self.seed, self.view) = (seed, View::default());
-        let Step { events, .. } = self.begin();
+        self.seed = seed;
+        self.reset(None)
+    }
+
+    /// Starts again as a failing run that was found for this very design, level and rules.
+    pub fn enact(&mut self, script: Script) -> Step {
+        self.reset(Some(script))
+    }
+
+    fn reset(&mut self, script: Option<Script>) -> Step {
+        self.view = View::default();
+        let Step { events, .. } = self.begin(script);
         Step { events, ..self.view() }
     }
 
-    fn begin(&mut self) -> Step {
-        (self.dice, self.steps, self.changed) = (Seeded::new(self.seed.into()), 0, false);
+    fn begin(&mut self, script: Option<Script>) -> Step {
+        (self.steps, self.changed) = (0, script.is_some());
+        self.dice = RunDice::new(self.seed, script);
         self.deal = Deal::draw(&self.runner.program().board, &mut self.dice);
         self.state = self.deal.state(self.runner.program());
         self.start(|_| true)
@@ -114,7 +139,7 @@ impl Run {
     /// Keeps what `work` does only if no rule fails.
     fn attempt(
         &mut self,
-        work: impl FnOnce(&mut Runner, &mut State, &mut Seeded, &mut Record) -> Result<(), Fault>,
+        work: impl FnOnce(&mut Runner, &mut State, &mut RunDice, &mut Record) -> Result<(), Fault>,
     ) -> Option<Record> {
         let (mut dice, mut record) = (self.dice.clone(), Record::default());
         self.spare.clone_from(&self.state);
@@ -150,6 +175,7 @@ impl Run {
         if same_board && !ops.iter().any(Op::affects_the_run) {
             return Step { step: self.steps, ..Step::default() };
         }
+        self.dice.script = None;
         let board = if same_board { old.board.clone() } else { self.stage.board(overlay) };
         let program = Arc::new(Program::new(board, design));
         self.runner.set_program(program.clone());
@@ -157,7 +183,7 @@ impl Run {
             return self.restart(self.seed);
         }
         if self.steps == 0 {
-            return self.begin();
+            return self.begin(None);
         }
 
         let before = Before { program: &old, deal: &self.deal, state: &self.state };

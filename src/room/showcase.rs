@@ -71,7 +71,7 @@ impl Room {
         if has_moved || stage.definition().design != *self.document().work().design() {
             self.ledger = Ledger::new(document(&stage), now);
             if has_moved {
-                self.change_level(stage);
+                self.change_level(stage, now);
             } else {
                 self.send_snapshots();
             }

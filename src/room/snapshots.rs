@@ -23,11 +23,14 @@ impl Room {
             view: self.playback.view(),
             people: self.roster.people(),
             problems: self.problems.clone(),
+            verdict: self.verdicts.report(),
+            proving: self.verdicts.proving(),
         }))
     }
 
     pub(super) fn start_afresh(&mut self, peer: PeerId) {
         if self.roster.role(peer).is_some() {
+            self.verdicts.forget(peer);
             let mut messages = vec![self.snapshot(self.roster.streams(peer))];
             messages.extend(self.inspectors.answer(peer));
             self.effects.push(Effect::Start(peer, messages));

@@ -102,3 +102,25 @@ fn a_room_whose_level_is_deleted_plays_on_and_can_still_be_joined() {
     folder.write(LEVEL, level + "# back\n");
     next_root(&mut client, &root);
 }
+
+#[test]
+fn a_change_that_breaks_a_solution_is_named_until_it_is_undone() {
+    let (folder, server, mut client) = playing();
+    client.send(json!({ "type": "visit", "level": "meadow" }));
+    client.expect("snapshot");
+    let path = "fen/world/levels/the-bend.toml";
+    let good = folder.read(path);
+    folder.write(path, good.replacen("@ . .", "@ . ~", 1));
+    let problems = client.expect("problems")["problems"].clone();
+    let [problem] = &problems.as_array().unwrap()[..] else { panic!("{problems}") };
+    let message = "the solution of `the-bend` is broken. Never wins: every run is lost.";
+    assert_eq!((&problem["severity"], &problem["message"]), (&json!("warning"), &json!(message)));
+    eventually("the terminal shows it", || server.log().contains("of `the-bend` is broken"));
+    let elsewhere = Client::join(&server, &server.new_room("fen", "meadow"));
+    assert_eq!(elsewhere.snapshot["problems"], problems);
+
+    let before = server.metric("proofs_total");
+    folder.write(path, good);
+    assert_eq!(client.expect("problems")["problems"], json!([]));
+    assert_eq!(server.metric("proofs_total"), before + 1.0, "no other solution is proved");
+}

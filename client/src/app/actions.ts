@@ -20,6 +20,9 @@ export const SPEEDS = [1, 2, 4, 8, 15, 30, 100, 1_000, 10_000];
 
 const mayEdit = ({ room }: Table): boolean => room.mayEdit.value;
 const maySteer = ({ room }: Table): boolean => room.mayEdit.value && room.online.value;
+/** A failing run that one watches alone takes the run's keys. */
+const showing = ({ room }: Table) => room.stage.showing.value;
+const hasFailure = ({ room }: Table): boolean => room.online.value && !!room.verdict.failure.value;
 const hasStones = (table: Table): boolean =>
   mayEdit(table) && table.loom.editor.chosenStones.value.length > 0;
 
@@ -33,7 +36,8 @@ function changeSpeed(label: string, key: string, faster: boolean): Action {
     label,
     group: "Run",
     keys: [key],
-    enabled: (table) => maySteer(table) && nextSpeed(table, faster) !== undefined,
+    enabled: (table) =>
+      maySteer(table) && !showing(table) && nextSpeed(table, faster) !== undefined,
     run(table) {
       const speed = nextSpeed(table, faster);
       if (speed) table.room.request({ type: "speed", speed });
@@ -67,9 +71,12 @@ const registry = {
     label: "Play or pause",
     group: "Run",
     keys: [" "],
-    enabled: maySteer,
-    run({ room, ending }) {
-      room.request({ type: room.run.value?.playing && !ending.value ? "pause" : "play" });
+    enabled: (table) => !!showing(table) || maySteer(table),
+    run(table) {
+      const [{ room, ending }, shown] = [table, showing(table)];
+      if (shown?.playing.value) shown.pause();
+      else if (shown) shown.play();
+      else room.request({ type: room.run.value?.playing && !ending.value ? "pause" : "play" });
     },
   },
   step: {
@@ -77,15 +84,43 @@ const registry = {
     group: "Run",
     keys: ["."],
     repeats: true,
-    enabled: (table) => maySteer(table) && !table.ending.value,
-    run: ({ room }) => room.request({ type: "step" }),
+    enabled: (table) => (!!showing(table) || maySteer(table)) && !table.ending.value,
+    run(table) {
+      const shown = showing(table);
+      if (shown) shown.seek(shown.now.value.index + 1);
+      else table.room.request({ type: "step" });
+    },
   },
   restart: {
     label: "Restart",
     group: "Run",
     keys: ["r"],
-    enabled: maySteer,
-    run: ({ room }) => room.request({ type: "restart" }),
+    enabled: (table) => !!showing(table) || maySteer(table),
+    run(table) {
+      const shown = showing(table);
+      if (shown) shown.seek(0);
+      else table.room.request({ type: "restart" });
+    },
+  },
+  showMe: {
+    label: "Show me the failing run",
+    group: "Run",
+    keys: ["s"],
+    enabled: hasFailure,
+    run({ room }) {
+      room.inspect(undefined);
+      room.verdict.show();
+    },
+  },
+  showRoom: {
+    label: "Show the room the failing run",
+    group: "Run",
+    keys: ["a"],
+    enabled: (table) => maySteer(table) && hasFailure(table),
+    run({ room }) {
+      room.stage.endShowing();
+      room.request({ type: "show-failure", everyone: true });
+    },
   },
   slower: changeSpeed("Slower", "[", false),
   faster: changeSpeed("Faster", "]", true),
@@ -127,8 +162,9 @@ const registry = {
     label: "Let go",
     group: "Loom",
     keys: ["Escape"],
-    run({ loom, map, pane, popover }) {
+    run({ room, loom, map, pane, popover }) {
       if (popover.value) popover.value = undefined;
+      else if (room.stage.showing.value) room.stage.endShowing();
       else if (pane === "loom" || !map.letGo()) loom.letGo();
     },
   },
@@ -144,6 +180,14 @@ const registry = {
     group: "View",
     keys: ["f"],
     run: ({ pane, loom, map }) => (pane === "loom" ? loom.editor : map).fit(),
+  },
+  heat: {
+    label: "Show where the wisp is lost",
+    group: "View",
+    keys: ["h"],
+    run({ map }) {
+      map.showsHeat.value = !map.showsHeat.value;
+    },
   },
   mute: {
     label: "Mute or unmute",

@@ -1,17 +1,21 @@
 import { Sound } from "../canvas/media";
 import type { Room } from "../canvas/room";
-import type { Event, Outcome } from "../protocol/generated";
+import type { Event } from "../protocol/generated";
 import { muted } from "./memory";
 
 const VOLUME = 0.3;
 /** A fast run would otherwise make a din. */
 const LEAST_GAP_MS = 90;
-const CHIMES: Record<Outcome, number[]> = { won: [523, 659, 784, 1047], lost: [294, 220] };
+const CHIMES = {
+  won: [523, 659, 784, 1047],
+  lost: [294, 220],
+  gold: [784, 988, 1175, 1568, 1976],
+};
 
 let audio: AudioContext | undefined;
 const lastHeard = { sound: 0, fate: 0 };
 
-function chime(outcome: Outcome): void {
+function chime(outcome: keyof typeof CHIMES): void {
   audio ??= new AudioContext();
   for (const [index, frequency] of CHIMES[outcome].entries()) {
     const start = audio.currentTime + index * 0.11;
@@ -24,10 +28,18 @@ function chime(outcome: Outcome): void {
   }
 }
 
+function isSilent(): boolean {
+  // Browsers keep a page silent until it has been touched.
+  return muted.peek() || document.hidden || !navigator.userActivation?.hasBeenActive;
+}
+
+export function soundGold(): void {
+  if (!isSilent()) chime("gold");
+}
+
 export function soundOut(room: Room, event: Event): void {
   if (event.type !== "sound" && event.type !== "fate") return;
-  // Browsers keep a page silent until it has been touched.
-  if (muted.peek() || document.hidden || !navigator.userActivation?.hasBeenActive) return;
+  if (isSilent()) return;
 
   const content = room.stage.scene.peek()?.content;
   // In a sandbox wisps come and go all the time.

@@ -7,7 +7,7 @@ import { roomLink } from "./address";
 import { playerName, rememberVisit } from "./memory";
 import { OwnWisp } from "./own-wisp";
 import { enter, isHidden } from "./session";
-import { soundOut } from "./sounds";
+import { soundGold, soundOut } from "./sounds";
 import { toast } from "./toasts";
 
 export type Popover = "levels" | "invite" | "people" | "keys";
@@ -30,6 +30,10 @@ export class Table {
   readonly content = computed(() => this.room.stage.scene.value?.content);
   readonly step = computed(() => this.room.stage.scene.value?.view.step ?? 0);
   readonly ending = computed(() => this.room.stage.scene.value?.view.ending);
+  readonly nextLevel = computed(() => {
+    const { levels, level } = this.content.value ?? {};
+    return levels?.[levels.findIndex(({ id }) => id === level) + 1];
+  });
   readonly status = computed(() => this.room.stage.scene.value?.view.status);
 
   constructor(id: RoomId, token: string) {
@@ -40,6 +44,7 @@ export class Table {
     this.map = new MapView(room);
 
     room.refusals.listen((reason) => toast(reason, "trouble"));
+    room.verdict.golds.listen(soundGold);
     room.stage.events.listen((event) => {
       if (event.type === "notice") toast(event.text);
       else soundOut(room, event);

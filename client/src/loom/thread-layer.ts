@@ -28,7 +28,10 @@ function stroke({ pen, zoom }: Pass, width: number, colour: string): void {
 export function threadLayer(editor: Editor): Layer {
   const { scene } = editor.room.stage;
   return {
-    inputs: () => [editor.layout.value, editor.threads.value, scene.value?.view.versions.lit],
+    inputs() {
+      const view = scene.value?.view;
+      return [editor.layout.value, editor.threads.value, view, view?.versions.lit];
+    },
     draw(pass) {
       const { pen, visible, zoom } = pass;
       const detailed = zoom >= DETAIL_ZOOM;

@@ -83,6 +83,7 @@ export function actorLayer(room: Room, motion: Motion): Layer {
       return [
         content,
         content?.assets.arrivals.value,
+        view,
         view?.versions.actors,
         view?.ending,
         inspected,
@@ -93,7 +94,8 @@ export function actorLayer(room: Room, motion: Motion): Layer {
       if (!scene) return;
       const { content, view } = scene;
       const run = room.run.value;
-      const pace = Math.min(LONGEST_GLIDE_MS, run?.playing ? 1000 / run.speed : Infinity);
+      const ownPace = run?.playing ? 1000 / run.speed : Infinity;
+      const pace = Math.min(LONGEST_GLIDE_MS, room.stage.showing.value?.pace ?? ownPace);
       const jumps = view.step === 0 || view.step < lastStep || prefersStillness();
       motion.follow(view.actors, pass.now, jumps ? 0 : pace);
       lastStep = view.step;

@@ -10,6 +10,7 @@ import { actorLayer } from "./actor-layer";
 import { MapEditor } from "./editor";
 import { EffectLayer } from "./effect-layer";
 import { follow } from "./follow";
+import { heatLayer } from "./heat-layer";
 import { Motion } from "./motion";
 import { overlayLayer } from "./overlay-layer";
 import { Looking } from "./states/looking";
@@ -26,6 +27,7 @@ export class MapView {
   readonly tool: Tool;
   /** The number of the wisp that the camera keeps to. */
   readonly following = signal<number | undefined>(undefined);
+  readonly showsHeat = signal(true);
   host: HTMLElement | undefined;
 
   constructor(private readonly room: Room) {
@@ -71,6 +73,7 @@ export class MapView {
     const effects = new EffectLayer(room);
     const layers = [
       terrainLayer(room),
+      heatLayer(room, this.showsHeat),
       overlayLayer(editor),
       actorLayer(room, this.motion),
       effects,

@@ -103,7 +103,8 @@ export function drawOverview(pen: Pen, overview: HTMLCanvasElement): void {
 export function terrainLayer(room: Room): Layer {
   const inputs = (): unknown[] => {
     const { content, view } = room.stage.scene.value ?? {};
-    return [content, content?.assets.arrivals.value, view?.versions.cells, room.draft.value.paint];
+    const { paint } = room.draft.value;
+    return [content, content?.assets.arrivals.value, view, view?.versions.cells, paint];
   };
   let overview: { inputs: unknown[]; canvas: HTMLCanvasElement } | undefined;
   return {

@@ -29,7 +29,10 @@ function Problem({ problem }: { problem: Diagnostic }): JSX.Element {
 }
 
 export function Problems({ table: { room } }: { table: Table }): JSX.Element | null {
-  const fault = room.run.value?.fault;
+  const stopsTheRun = room.run.value?.fault;
+  const fault =
+    stopsTheRun ?? (room.verdict.proving.value ? null : room.verdict.report.value?.fault);
+  const meanwhile = stopsTheRun ? "The run waits for a fix." : "The proof came upon it.";
   const problems = [...(fault ? [fault] : []), ...room.problems.value];
   if (problems.length === 0) return null;
   const grave = problems.some(({ severity }) => severity === "error");
@@ -40,9 +43,7 @@ export function Problems({ table: { room } }: { table: Table }): JSX.Element | n
         <summary>
           <Icon name="warning" />
           <strong>{fault ? "A rule failed" : title}</strong>
-          {grave && (
-            <span>{fault ? "The run waits for a fix." : "The last good world runs on."}</span>
-          )}
+          {grave && <span>{fault ? meanwhile : "The last good world runs on."}</span>}
           <Icon name="down" />
         </summary>
         <ul aria-live="polite">

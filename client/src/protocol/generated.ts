@@ -32,6 +32,11 @@ fate: [number, Ending] | null, };
  */
 export type ApiError = { error: string, };
 
+/**
+ * The least and the most that each probability can be, rounding errors included.
+ */
+export type Bounds = { won: [number, number], lost: [number, number], endless: [number, number], within_limit: [number, number] | null, };
+
 export type Catalogue = { runes: Array<RuneKind>, tiles: Array<TileKind>, creatures: Array<CreatureKind>, mechanics: Array<MechanicKind>, marks: Array<MarkKind>, tags: Array<Name>,
 /**
  * The tile under a wisp's start.
@@ -63,7 +68,7 @@ export type CellState = { at: Cell,
  */
 tile: RuleState, marks: Array<Name>, };
 
-export type ClientMessage = { "type": "hello" } & Hello | { "type": "edit" } & Edit | { "type": "visit", level: LevelId, } | { "type": "play" } | { "type": "pause" } | { "type": "step" } | { "type": "restart", seed?: number, } | { "type": "speed", speed: number, } | { "type": "rename", name: string, } | { "type": "inspect", target: Target | null, };
+export type ClientMessage = { "type": "hello" } & Hello | { "type": "edit" } & Edit | { "type": "visit", level: LevelId, } | { "type": "play" } | { "type": "pause" } | { "type": "step" } | { "type": "restart", seed?: number, } | { "type": "speed", speed: number, } | { "type": "rename", name: string, } | { "type": "inspect", target: Target | null, } | { "type": "show-failure", everyone: boolean, };
 
 export type CreatureKind = {
 /**
@@ -146,6 +151,14 @@ export type Event = { "type": "fate", wisp: number, at: Cell, outcome: Outcome, 
  * One of the six ways to face, clockwise from east.
  */
 export type Facing = "east" | "south-east" | "south-west" | "west" | "north-west" | "north-east";
+
+export type Failure = { kind: FailureKind, steps: number,
+/**
+ * For an endless run, the step after which it was as it is after its last.
+ */
+loop_from: number | null, };
+
+export type FailureKind = "lost" | "endless" | "slow";
 
 export type Family = "sense" | "logic" | "memory" | "action";
 
@@ -371,6 +384,52 @@ export type Port = [PortId, RuneId, Name];
 
 export type PortId = number;
 
+/**
+ * How far a proof has got. All is zero until it has run for a while.
+ */
+export type Proving = {
+/**
+ * States found, and how many of them have been stepped from.
+ */
+found: number, explored: number,
+/**
+ * Exploring is over.
+ */
+solving: boolean, };
+
+/**
+ * A figure is null where it doesn't apply, or is not known.
+ */
+export type Report = { verdict: Verdict, gold: boolean,
+/**
+ * The verdict's odds or steps in a sentence or two.
+ */
+summary: string, won: number | null, lost: number | null, endless: number | null,
+/**
+ * Of not winning. It still tells the size of a risk that is too small for a double.
+ */
+log10_failure: number | null, log10_won: number | null,
+/**
+ * Null when it is too large for a double.
+ */
+mean_steps: number | null, log10_mean_steps: number | null, worst_steps: number | null, limit: number | null, within_limit: number | null, shortest_loss: number | null, bounds: Bounds,
+/**
+ * The probability of being lost on each cell, the worst first.
+ */
+losses: Array<[Cell, number]>,
+/**
+ * The run that shows what goes wrong.
+ */
+failure: Failure | null, states: number, transitions: number,
+/**
+ * Why the verdict is unknown, or why the bounds are wide.
+ */
+stopped: Stop | null, fault: Diagnostic | null,
+/**
+ * Plain runs, taken when the verdict is unknown. They prove nothing.
+ */
+sampled: Sampled | null, };
+
 export type Role = "host" | "editor" | "spectator";
 
 /**
@@ -402,9 +461,13 @@ export type RunStatus = { playing: boolean,
  */
 speed: number, seed: number,
 /**
- * Its design, level or rules changed on the way, so it wins nothing.
+ * Its design, level or rules changed on the way, or it was scripted, so it wins nothing.
  */
 changed: boolean,
+/**
+ * The run is this failing one, which an editor is showing to the room.
+ */
+failure: Failure | null,
 /**
  * A rule failed. The run waits until the rules or the design change.
  */
@@ -431,7 +494,13 @@ delayed: boolean,
  */
 id: Name, name: string, help: string, settings: Array<Setting>, };
 
-export type ServerMessage = { "type": "welcome" } & Welcome | { "type": "snapshot" } & Snapshot | { "type": "edits", revision: number, edits: Array<Edit>, } | { "type": "duplicate", id: EditId, } | { "type": "rejected", id: EditId, reason: string, } | { "type": "refused", reason: string, } | { "type": "frame" } & Frame | { "type": "inspection" } & Inspection | { "type": "run" } & RunStatus | { "type": "people" } & People | { "type": "problems", problems: Array<Diagnostic>, };
+export type Sampled = { runs: number, won: number, lost: number,
+/**
+ * Still going after `max_steps`.
+ */
+unfinished: number, max_steps: number, };
+
+export type ServerMessage = { "type": "welcome" } & Welcome | { "type": "snapshot" } & Snapshot | { "type": "edits", revision: number, edits: Array<Edit>, } | { "type": "duplicate", id: EditId, } | { "type": "rejected", id: EditId, reason: string, } | { "type": "refused", reason: string, } | { "type": "frame" } & Frame | { "type": "inspection" } & Inspection | { "type": "run" } & RunStatus | { "type": "people" } & People | { "type": "proving" } & Proving | { "type": "verdict", report: Report | null, } | { "type": "failing-run", steps: Array<Step>, } | { "type": "problems", problems: Array<Diagnostic>, };
 
 /**
  * A setting, as a rule declares it.
@@ -452,7 +521,11 @@ applied: { [key in StreamId]: number }, run: RunStatus,
 /**
  * The run as it stands, as one step with `reset`.
  */
-view: Step, people: People, problems: Array<Diagnostic>, };
+view: Step, people: People, problems: Array<Diagnostic>,
+/**
+ * The last verdict on this level. It is stale unless `proving` is null.
+ */
+verdict: Report | null, proving: Proving | null, };
 
 /**
  * What changed in a step, or between two steps when `step` is the same as before. A field that is
@@ -501,6 +574,11 @@ status?: Array<string>, events?: Array<Event>,
 ending?: Ending, };
 
 /**
+ * Why a proof is not complete.
+ */
+export type Stop = "states" | "memory" | "time" | "fault" | "crowded";
+
+/**
  * A random name that a client takes anew for each page load, to number its edits under.
  */
 export type StreamId = string;
@@ -526,6 +604,8 @@ glyph: string | null, tags: Array<Name>,
 id: Name, name: string, help: string, settings: Array<Setting>, };
 
 export type Value = boolean | number | Name | [number, number];
+
+export type Verdict = "certain" | "risky" | "hopeless" | "unknown";
 
 export type Welcome = { version: number, you: PeerId, role: Role, room: RoomId, name: string, world: WorldId, links: Links,
 /**

@@ -20,6 +20,7 @@ import { Connection, type Dial } from "./connection";
 import { Emitter } from "./emitter";
 import { Replica } from "./replica";
 import { type Load, type Source, Stage } from "./stage";
+import { Verdict } from "./verdict";
 
 export type Ticket = Pick<Hello, "key" | "name" | "room" | "token">;
 export type Request = Exclude<ClientMessage, { type: "hello" | "edit" | "rename" | "inspect" }>;
@@ -49,6 +50,7 @@ export class Session<Content extends Source> {
   /** Why something that this page asked for was not done. */
   readonly refusals = new Emitter<string>();
   readonly stage: Stage<Content>;
+  readonly verdict: Verdict<Content>;
 
   readonly mayEdit = computed(
     () => (this.welcome.value?.role ?? "spectator") !== "spectator" && !this.farewell.value,
@@ -69,6 +71,9 @@ export class Session<Content extends Source> {
     load: Load<Content>,
   ) {
     this.stage = new Stage(load);
+    this.verdict = new Verdict(this.stage, () => {
+      this.request({ type: "show-failure", everyone: false });
+    });
     this.connection = new Connection(dial, {
       opened: () => {
         const resume = [this.replica.stream];
@@ -111,7 +116,8 @@ export class Session<Content extends Source> {
   }
 
   inspect(target: Target | undefined): void {
-    if (!target && !this.target.value) return;
+    // The server can only tell of the room's own run.
+    if (target ? this.stage.showing.peek() : !this.target.value) return;
     this.target.value = target;
     // One answer stays until the next, so that the panel doesn't blink.
     if (!target || !this.online.value) this.inspection.value = undefined;
@@ -160,7 +166,17 @@ export class Session<Content extends Source> {
           this.inspection.value = message;
         break;
       case "run":
+        if (message.failure && !this.run.value?.failure) this.stage.endShowing();
         this.run.value = message;
+        break;
+      case "proving":
+        this.verdict.reset(this.verdict.report.value, message);
+        break;
+      case "verdict":
+        this.verdict.conclude(message.report);
+        break;
+      case "failing-run":
+        this.verdict.receive(message.steps);
         break;
       case "people":
         this.people.value = message;
@@ -181,6 +197,7 @@ export class Session<Content extends Source> {
     this.run.value = snapshot.run;
     this.people.value = snapshot.people;
     this.problems.value = snapshot.problems;
+    this.verdict.reset(snapshot.verdict, snapshot.proving);
     this.stage.advance({ root: snapshot.root, level: snapshot.level }, [snapshot.view]);
     if (this.online.value) return;
 

@@ -1,9 +1,10 @@
-import { batch, signal } from "@preact/signals-core";
+import { batch, computed, signal } from "@preact/signals-core";
 import type { Order } from "../content/bundle";
 import { messageOf } from "../content/objects";
 import { RunView } from "../model/run-view";
 import type { Event, Hash, LevelId, Step } from "../protocol/generated";
 import { Emitter } from "./emitter";
+import { Showing } from "./showing";
 
 export interface Source {
   readonly root: Hash;
@@ -36,7 +37,13 @@ function same(a: Source | undefined, b: Source): boolean {
  * scene stands still and steps are folded into a copy, so nothing queues however long it takes.
  */
 export class Stage<Content extends Source> {
-  readonly scene = signal<Scene<Content> | undefined>(undefined);
+  private readonly live = signal<Scene<Content> | undefined>(undefined);
+  /** While there is one, it stands in for the room's run, which goes on unseen. */
+  readonly showing = signal<Showing | undefined>(undefined);
+  readonly scene = computed((): Scene<Content> | undefined => {
+    const [live, shown] = [this.live.value, this.showing.value?.now.value];
+    return live && shown ? { content: live.content, view: shown.view } : live;
+  });
   readonly loading = signal<Loading | undefined>(undefined);
   readonly events = new Emitter<Event>();
   private latest = new RunView();
@@ -46,7 +53,7 @@ export class Stage<Content extends Source> {
   constructor(private readonly load: Load<Content>) {}
 
   advance(source: Source, steps: readonly Step[]): void {
-    const scene = this.scene.peek();
+    const scene = this.live.peek();
     const ready = scene && same(scene.content, source);
     if (!ready && scene?.view === this.latest) this.latest = this.latest.clone();
 
@@ -63,13 +70,25 @@ export class Stage<Content extends Source> {
     }
   }
 
+  startShowing(steps: readonly Step[]): void {
+    this.endShowing();
+    const showing = new Showing(steps, (event) => this.events.emit(event));
+    showing.play();
+    this.showing.value = showing;
+  }
+
+  endShowing(): void {
+    this.showing.peek()?.pause();
+    this.showing.value = undefined;
+  }
+
   private async fetch(source: Source): Promise<void> {
     const report = (change: Partial<Loading>): void => {
       const loading = this.loading.peek();
       if (loading && this.wanted === source) this.loading.value = { ...loading, ...change };
     };
     while (this.wanted === source) {
-      const earlier = this.scene.peek()?.content;
+      const earlier = this.live.peek()?.content;
       const content = await this.load({
         ...source,
         earlier,
@@ -83,9 +102,11 @@ export class Stage<Content extends Source> {
   private show(content: Content): void {
     this.wanted = undefined;
     batch(() => {
-      this.scene.value = { content, view: this.latest };
+      this.live.value = { content, view: this.latest };
       this.loading.value = undefined;
     });
-    for (const event of this.held.splice(0)) this.events.emit(event);
+    for (const event of this.held.splice(0)) {
+      if (!this.showing.peek() || event.type === "notice") this.events.emit(event);
+    }
   }
 }

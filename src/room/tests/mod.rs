@@ -3,6 +3,7 @@
 mod convergence;
 mod editing;
 mod playing;
+mod proving;
 mod reloading;
 mod sandbox;
 
@@ -13,7 +14,7 @@ use serde_json::{Value, json};
 use super::*;
 use crate::{
     identity::{Access, PlayerId, Role, Secret},
-    protocol::{CloseCode, Hello, Snapshot, Step, VERSION},
+    protocol::{ClientMessage, CloseCode, Hello, Snapshot, Step, VERSION},
 };
 
 const LEVEL: &str = "first-light";
@@ -51,6 +52,9 @@ struct Rig {
     saves: usize,
     mail: BTreeMap<PeerId, Vec<ServerMessage>>,
     closed: Vec<(PeerId, CloseCode)>,
+    /// The proof that the room waits for, and news of proofs, which is kept apart from the mail.
+    proof: Option<Box<ProofJob>>,
+    verdicts: Vec<ServerMessage>,
 }
 
 impl Rig {
@@ -65,15 +69,15 @@ impl Rig {
         let disk = Document::new("Glade".into(), &stage, access);
         let now = Instant::now();
         let room = Room::open("r".parse().unwrap(), disk.clone(), edition(world), None, 1, now);
-        let (mail, closed) = Default::default();
-        Self { room, now, host_key, disk, saving: None, saves: 0, mail, closed }
+        let (mail, closed, proof, verdicts) = Default::default();
+        Self { room, now, host_key, disk, saving: None, saves: 0, mail, closed, proof, verdicts }
     }
 
     /// Forgets all that is not on the disk.
     fn crash(&mut self, world: Arc<World>) {
         let id = self.room.id.clone();
         self.room = Room::open(id, self.disk.clone(), edition(world), None, 2, self.now);
-        (self.saving, self.mail) = Default::default();
+        (self.saving, self.mail, self.proof) = Default::default();
     }
 
     fn hello(&self, role: Role, resume: &[&str]) -> Hello {
@@ -130,6 +134,20 @@ impl Rig {
         for effect in self.room.take_effects() {
             let (to, message) = match effect {
                 Effect::Send(to, message) => (to, message),
+                Effect::Broadcast(
+                    news @ (ServerMessage::Proving(_) | ServerMessage::Verdict { .. }),
+                ) => {
+                    self.verdicts.push(news);
+                    continue;
+                }
+                Effect::Prove(job) => {
+                    assert!(self.proof.replace(job).is_none(), "two proofs at once");
+                    continue;
+                }
+                Effect::StopProving => {
+                    self.proof = None;
+                    continue;
+                }
                 Effect::Broadcast(message) => (self.mail.keys().copied().collect(), message),
                 Effect::Start(peer, messages) => {
                     self.mail.entry(peer).or_default().extend(messages);

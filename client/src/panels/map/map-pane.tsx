@@ -4,6 +4,9 @@ import { cellKey } from "../../model/hex";
 import { ZoomButtons } from "../action-button";
 import { Icon } from "../icon";
 import { Pane, Surface } from "../pane";
+import { GoldStar } from "../verdict/gold-star";
+import { ShowingControls, ShowingNote } from "../verdict/showing";
+import { VerdictCard } from "../verdict/verdict-card";
 import { BrushCard } from "./brush-card";
 import { Ending } from "./ending";
 import { RunControls } from "./run-controls";
@@ -81,22 +84,32 @@ function Progress({ table: { room } }: { table: Table }): JSX.Element | null {
 }
 
 export function MapPane({ table }: { table: Table }): JSX.Element {
+  const showing = table.room.stage.showing.value;
   return (
     <Pane table={table} name="map">
       <Goal table={table} />
+      <VerdictCard table={table} />
       <Toolbar table={table} />
       <div class="stage">
         <Surface view={table.map} label="Map" />
-        <StatusLines table={table} />
+        <div class="notes">
+          <ShowingNote table={table} />
+          <StatusLines table={table} />
+        </div>
         <CellName table={table} />
         <ZoomButtons table={table} />
         <Following table={table} />
         <StateCard table={table} />
         <BrushCard table={table} />
         <Ending table={table} />
+        <GoldStar table={table} />
         <Progress table={table} />
       </div>
-      <RunControls table={table} />
+      {showing ? (
+        <ShowingControls table={table} showing={showing} />
+      ) : (
+        <RunControls table={table} />
+      )}
     </Pane>
   );
 }

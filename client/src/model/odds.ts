@@ -1,0 +1,24 @@
+import type { Failure } from "../protocol/generated";
+
+/** What can happen, and needn't, is never rounded to never or to always. */
+export function percent(share: number): string {
+  if (share > 0 && share < 0.001) return "<0.1%";
+  if (share > 0.999 && share < 1) return ">99.9%";
+  return `${Math.round(share * 1000) / 10}%`;
+}
+
+export function counted(count: number, what: string): string {
+  return `${count.toLocaleString("en")} ${what}${count === 1 ? "" : "s"}`;
+}
+
+/** What a failing run shows, as it stands after `step`. */
+export function describeFailure({ kind, steps, loop_from: from }: Failure, step: number): string {
+  const last = steps.toLocaleString("en");
+  if (kind === "lost") return `The wisp is lost in step ${last}.`;
+  if (kind === "slow" || from === null) return `It is still going when step ${last} is up.`;
+  const start = from === 0 ? "at the start" : `after step ${from.toLocaleString("en")}`;
+  if (step < from) return `The way into the trap, which closes ${start}.`;
+  if (step < steps)
+    return `Trapped. This is one turn of the loop, ${counted(steps - from, "step")}.`;
+  return `All is as it was ${start}, and the run can never end.`;
+}
