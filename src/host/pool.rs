@@ -19,7 +19,7 @@ use std::{
 
 use rota::{Order, Rota};
 use tokio::sync::watch;
-use tracing::error;
+use tracing::{Dispatch, dispatcher::with_default, error, subscriber::NoSubscriber};
 
 use super::Metrics;
 use crate::{
@@ -98,7 +98,12 @@ impl Pool {
     pub fn new(metrics: Arc<Metrics>) -> Self {
         let cores = thread::available_parallelism().map_or(1, NonZero::get);
         let rota = Rota::new((cores / 2).clamp(2, 8), TURN, metrics);
-        Self::with(rota, Arc::new(|job, progress| job.run(&BUDGET, progress)))
+        // A rule's `print` would tell of every path there is, and again after every edit.
+        let silence = Dispatch::new(NoSubscriber::new());
+        let work = move |job: &ProofJob, progress: &Progress| {
+            with_default(&silence, || job.run(&BUDGET, progress))
+        };
+        Self::with(rota, Arc::new(work))
     }
 
     fn with(rota: Rota, work: Work) -> Self {

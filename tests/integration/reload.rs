@@ -124,3 +124,21 @@ fn a_change_that_breaks_a_solution_is_named_until_it_is_undone() {
     assert_eq!(client.expect("problems")["problems"], json!([]));
     assert_eq!(server.metric("proofs_total"), before + 1.0, "no other solution is proved");
 }
+
+#[test]
+fn a_rule_prints_in_a_run_and_not_in_a_proof() {
+    let folder = Folder::empty();
+    folder.runeloom(["init", "fen"]).succeeds();
+    let rule = r#"return require("../api").mechanic({
+        name = "Echo", help = "Speaks.", settle = function(self) print("hello from Echo") end,
+    })"#;
+    folder.write("fen/world/rules/mechanics/echo.luau", rule);
+    let server = Server::start(&folder, &["serve", "fen"]);
+    let mut client = Client::join(&server, &server.new_room("fen", "first-light"));
+    assert_eq!(client.expect("verdict")["report"]["verdict"], "hopeless");
+    client.send(json!({ "type": "step" }));
+    client.expect("frame");
+    folder.write("fen/assets/note.txt", "new");
+    eventually("the log has caught up", || server.log().contains("the root is now"));
+    assert_eq!(server.log().matches("hello from Echo").count(), 1);
+}

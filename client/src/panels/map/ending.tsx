@@ -28,7 +28,7 @@ export function Ending({ table }: { table: Table }): JSX.Element | null {
           <ActionButton table={table} id="restart" icon="restart" label="Start over" class="button">
             Start over
           </ActionButton>
-          {won && <NextLevel table={table} />}
+          {won && <NextLevel table={table} class="button primary" />}
         </div>
       )}
     </div>

@@ -44,7 +44,7 @@ function Working({ proving, isStale }: { proving: Proving; isStale: boolean }): 
 
 function Deeds({ table, report }: { table: Table; report: Report }): JSX.Element | null {
   const { room, map } = table;
-  if (report.gold) return table.ending.value ? null : <NextLevel table={table} />;
+  if (report.gold) return table.ending.value ? null : <NextLevel table={table} class="button" />;
   if (!report.failure) return null;
   return (
     <>
@@ -52,7 +52,7 @@ function Deeds({ table, report }: { table: Table; report: Report }): JSX.Element
         <ActionButton table={table} id="heat" icon="heat" pressed={map.showsHeat.value} />
       )}
       {room.mayEdit.value && <ActionButton table={table} id="showRoom" icon="people" />}
-      <ActionButton table={table} id="showMe" icon="play" label="Show me" class="button show-me">
+      <ActionButton table={table} id="showMe" icon="play" label="Show me" class="button">
         Show me
       </ActionButton>
     </>
