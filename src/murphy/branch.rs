@@ -5,10 +5,10 @@ use std::{hash::BuildHasher, sync::Arc};
 use foldhash::fast::FixedState;
 use hashbrown::HashTable;
 
-use super::{Stop, budget::Meter, chain::Target, wide::Wide};
+use super::{Stop, budget::Meter, chain::Target, odometer::Odometer, wide::Wide};
 use crate::{
     model::{Cell, Outcome},
-    sim::{Dice, Fault, Operation, Presence, Program, Runner, State},
+    sim::{Fault, Operation, Presence, Program, Runner, State, Witness},
 };
 
 /// Up to this many branches are compared in pairs rather than hashed.
@@ -33,47 +33,16 @@ impl From<Fault> for Halt {
     }
 }
 
-/// Dice that give each possible series of draws in turn, like an odometer.
-struct Odometer {
-    /// For each draw, what it gives this time and how many things it can give.
-    wheels: Vec<(u32, u32)>,
-    position: usize,
-    weight: Wide,
-}
-
-impl Odometer {
-    #[inline]
-    fn draw(&mut self, sides: u32) -> u32 {
-        if self.position == self.wheels.len() {
-            self.wheels.push((0, sides));
-        }
-        self.position += 1;
-        self.wheels[self.position - 1].0
-    }
-
-    /// Moves on to the next series, if there is one.
-    #[inline]
-    fn advance(&mut self) -> bool {
-        self.position = 0;
-        while self.wheels.pop_if(|(given, sides)| *given + 1 == *sides).is_some() {}
-        self.wheels.last_mut().map(|(given, _)| *given += 1).is_some()
-    }
-}
-
-impl Dice for Odometer {
-    #[inline]
-    fn roll(&mut self, sides: u32) -> u32 {
-        self.weight = self.weight / f64::from(sides).into();
-        self.draw(sides)
-    }
-
-    #[inline]
-    fn chance(&mut self, wins: u32, of: u32) -> bool {
-        let won = self.draw(2) == 1;
-        self.weight =
-            self.weight * (f64::from(if won { wins } else { of - wins }) / f64::from(of)).into();
-        won
-    }
+/// A part of a step.
+#[derive(Clone, Copy)]
+pub struct Span {
+    /// Among the program's operations.
+    pub first: usize,
+    pub end: usize,
+    /// How far the first has got.
+    pub cursor: u32,
+    /// An operation that repeats is performed only once.
+    pub once: bool,
 }
 
 pub struct Branch {
@@ -124,7 +93,7 @@ impl Brancher {
             records: false,
             branches: Vec::new(),
             count: 0,
-            dice: Odometer { wheels: Vec::new(), position: 0, weight: Wide::ONE },
+            dice: Odometer::new(),
             before: State::default(),
             table: HashTable::new(),
         }
@@ -157,8 +126,8 @@ impl Brancher {
     }
 
     fn reset(&mut self) {
-        (self.count, self.dice.position) = (0, 0);
-        self.dice.wheels.clear();
+        self.count = 0;
+        self.dice.reset();
     }
 
     /// Every way in which a run can begin.
@@ -180,31 +149,48 @@ impl Brancher {
     fn note(&mut self, index: usize, roundings: u32, draws: &[u32]) {
         let branch = &mut self.branches[index];
         branch.weight = self.dice.weight;
-        branch.roundings = roundings + 2 * self.dice.wheels.len() as u32;
+        branch.roundings = roundings + self.dice.roundings();
         if self.records {
-            branch.draws =
-                draws.iter().copied().chain(self.dice.wheels.iter().map(|it| it.0)).collect();
+            branch.draws = draws.iter().copied().chain(self.dice.draws()).collect();
         }
     }
 
     /// Every way in which a step can go from the state that `fill` writes.
     pub fn step(&mut self, fill: impl Fn(&mut State), meter: &Meter) -> Result<&[Branch], Halt> {
+        let whole = Span { first: 0, end: self.forks.len(), cursor: 0, once: false };
+        self.perform(whole, fill, &mut (), meter)
+    }
+
+    /// The same for a part of a step.
+    pub fn perform(
+        &mut self,
+        span: Span,
+        fill: impl Fn(&mut State),
+        witness: &mut impl Witness,
+        meter: &Meter,
+    ) -> Result<&[Branch], Halt> {
         loop {
             self.reset();
             self.sprout(meter)?;
-            fill(&mut self.branches[0].state);
-            (self.branches[0].operation, self.dice.weight) = (0, Wide::ONE);
+            let branch = &mut self.branches[0];
+            fill(&mut branch.state);
+            (branch.operation, branch.state.cursor) = (span.first, span.cursor);
             self.note(0, 0, &[]);
-            if self.perform_all(meter)? {
+            if self.perform_all(span, witness, meter)? {
                 return Ok(&self.branches[..self.count]);
             }
         }
     }
 
-    /// Gives false if an operation drew for the first time, and the step must be taken again.
-    fn perform_all(&mut self, meter: &Meter) -> Result<bool, Halt> {
-        let (mut next, mut merged_at) = (0, MANY / 2);
-        while let Some(&operation) = self.program.operations.get(next) {
+    /// Gives false if an operation drew for the first time, and all must be performed again.
+    fn perform_all(
+        &mut self,
+        span: Span,
+        witness: &mut impl Witness,
+        meter: &Meter,
+    ) -> Result<bool, Halt> {
+        let (mut next, mut merged_at) = (span.first, MANY / 2);
+        while let Some(&operation) = self.program.operations[..span.end].get(next) {
             let mut repeats = false;
             for index in 0..self.count {
                 let branch = &mut self.branches[index];
@@ -212,13 +198,14 @@ impl Brancher {
                     continue;
                 }
                 if self.forks[next] {
-                    repeats |= self.fork(index, operation, meter)?;
+                    repeats |= self.fork(index, operation, witness, meter)?;
                     continue;
                 }
-                let done = self.runner.perform(operation, &mut branch.state, &mut self.dice)?;
+                let done =
+                    self.runner.perform(operation, &mut branch.state, &mut self.dice, witness)?;
                 branch.operation += usize::from(done);
                 repeats |= !done;
-                if self.dice.position > 0 {
+                if self.dice.draws().len() > 0 {
                     self.forks[next] = true;
                     return Ok(false);
                 }
@@ -229,7 +216,7 @@ impl Brancher {
                 self.merge(meter)?;
                 merged_at = self.count.max(MANY / 2);
             }
-            next += usize::from(!repeats);
+            next += usize::from(!repeats || span.once);
         }
         Ok(true)
     }
@@ -240,6 +227,7 @@ impl Brancher {
         &mut self,
         mut index: usize,
         operation: Operation,
+        witness: &mut impl Witness,
         meter: &Meter,
     ) -> Result<bool, Halt> {
         let parent = &mut self.branches[index];
@@ -250,7 +238,8 @@ impl Brancher {
         loop {
             self.dice.weight = weight;
             let branch = &mut self.branches[index];
-            let done = self.runner.perform(operation, &mut branch.state, &mut self.dice)?;
+            let done =
+                self.runner.perform(operation, &mut branch.state, &mut self.dice, witness)?;
             branch.operation = at + usize::from(done);
             repeats |= !done;
             self.note(index, roundings, &draws);

@@ -7,6 +7,8 @@ use crate::model::Cell;
 
 /// Its edges deal the run, and take no step.
 pub const START: u32 = 0;
+const SCATTER: u64 = 0x9E37_79B9_7F4A_7C15;
+const STAMPS: usize = 4_096;
 
 /// A state's number, or one of the ways in which a run ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -50,12 +52,26 @@ pub struct Chain {
     /// Where each row starts, and where the last ends.
     offsets: Vec<u32>,
     known_weights: HashMap<(i32, u64), u32>,
+    /// In front of `known_weights`, since this is looked up for every edge.
+    recent: Box<[((i32, u64), u32); 256]>,
+    /// By a target's low bits, the last row that had it. Most rows need no sorting to rule out twins.
+    stamps: Box<[u16; STAMPS]>,
 }
 
 impl Default for Chain {
     fn default() -> Self {
         let (edges, weights, known_weights) = Default::default();
-        Self { states: 1, edges, weights, roundings: 0, offsets: vec![0], known_weights }
+        let (recent, stamps) = (Box::new([((0, 0), 0); 256]), Box::new([0; STAMPS]));
+        Self {
+            states: 1,
+            edges,
+            weights,
+            roundings: 0,
+            offsets: vec![0],
+            known_weights,
+            recent,
+            stamps,
+        }
     }
 }
 
@@ -66,17 +82,40 @@ impl Chain {
 
     /// Adds the next state's row. `roundings` went into its weights.
     pub fn push_row(&mut self, row: &mut [(Target, Wide)], roundings: u32) {
-        row.sort_unstable_by_key(|(to, _)| *to);
-        for twins in row.chunk_by(|a, b| a.0 == b.0) {
-            let weight = twins[1..].iter().fold(twins[0].1, |sum, (_, weight)| sum + *weight);
-            let weight = *self.known_weights.entry(weight.bits()).or_insert_with(|| {
-                self.weights.push(weight);
-                self.weights.len() as u32 - 1
-            });
-            self.edges.push(Edge { to: twins[0].0, weight });
-            self.roundings = self.roundings.max(roundings + twins.len() as u32 - 1);
-            self.states = self.states.max(twins[0].0.state().map_or(0, |state| state + 1));
+        let stamp = self.offsets.len() as u16;
+        let mut seen_before = |to: Target| {
+            std::mem::replace(&mut self.stamps[to.0 as usize % STAMPS], stamp) == stamp
+        };
+        let mut sums = 0;
+        if row.iter().fold(false, |twins, (to, _)| twins | seen_before(*to)) {
+            row.sort_unstable_by_key(|(to, _)| *to);
+            let mut kept = 0;
+            for index in 1..row.len() {
+                if row[index].0 == row[kept].0 {
+                    row[kept].1 = row[kept].1 + row[index].1;
+                } else {
+                    kept += 1;
+                    row[kept] = row[index];
+                }
+            }
+            sums = row.len() - kept - 1;
         }
+        let row = &row[..row.len() - sums];
+        self.roundings = self.roundings.max(roundings + sums as u32);
+        let found = row.iter().map(|(to, _)| to.state().map_or(0, |state| state + 1));
+        self.states = found.fold(self.states, usize::max);
+        self.edges.extend(row.iter().map(|&(to, weight)| {
+            let (exponent, mantissa) = weight.bits();
+            let recent = &mut self.recent[(mantissa.wrapping_mul(SCATTER) >> 56) as usize];
+            if recent.0 != (exponent, mantissa) {
+                let index = *self.known_weights.entry(weight.bits()).or_insert_with(|| {
+                    self.weights.push(weight);
+                    self.weights.len() as u32 - 1
+                });
+                *recent = (weight.bits(), index);
+            }
+            Edge { to, weight: recent.1 }
+        }));
         self.offsets.push(self.edges.len() as u32);
     }
 

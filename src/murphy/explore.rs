@@ -9,12 +9,13 @@ use std::{
 
 use super::{
     Stop,
-    branch::{Branch, Brancher, Halt},
+    batch::Batch,
+    branch::{Brancher, Halt},
     budget::Meter,
-    chain::{Chain, Target},
+    chain::Chain,
+    habit::Habits,
     pack::Packer,
-    store::{Store, Strings},
-    wide::Wide,
+    store::Store,
 };
 use crate::sim::{Fault, Program, State};
 
@@ -28,7 +29,7 @@ const BATCH_BYTES: usize = 4 << 20;
 /// What solving will need for each state, in bytes.
 const SOLVER_BYTES: usize = 130;
 /// Offsets into edges and packed states have 32 bits.
-const MAX_BYTES: usize = 3 << 30;
+const MAX_OFFSET: usize = 3 << 30;
 
 pub struct Explored {
     pub program: Arc<Program>,
@@ -40,70 +41,58 @@ pub struct Explored {
     pub fault: Option<Fault>,
 }
 
-/// Rows whose states may have no numbers yet.
-#[derive(Default)]
-struct Batch {
-    edges: Vec<(Target, Wide)>,
-    /// For each row, where its edges end and the most roundings in them.
-    rows: Vec<(usize, u32)>,
-    packed: Strings,
-    /// The edges that lead to a string of `packed`, which their target numbers for now.
-    unnumbered: Vec<u32>,
+/// Whether steps may be put together from habits.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Steps {
+    InPhases,
+    #[cfg(test)]
+    Whole,
+}
+
+struct Worker<'a> {
+    program: &'a Program,
+    packer: &'a Packer,
+    brancher: Brancher,
+    habits: Option<Habits<'a>>,
+    batch: Batch,
+    /// Why its batch ends where it does.
     halt: Option<Halt>,
 }
 
-impl Batch {
-    fn push_row(&mut self, branches: &[Branch], packer: &Packer) {
-        let mut roundings = 0;
-        for branch in branches {
-            let to = branch.end().unwrap_or_else(|| {
-                packer.pack(&branch.state, &mut self.packed.bytes);
-                self.unnumbered.push(self.edges.len() as u32);
-                Target(self.packed.close())
-            });
-            self.edges.push((to, branch.weight));
-            roundings = roundings.max(branch.roundings);
-        }
-        self.rows.push((self.edges.len(), roundings));
-    }
-
-    /// Numbers the states that `number` knows. One tight loop lets their cache misses overlap.
-    fn number(&mut self, mut number: impl FnMut(&[u8]) -> Option<u32>) {
-        self.unnumbered.retain(|&edge| {
-            let (to, _) = &mut self.edges[edge as usize];
-            number(self.packed.get(to.0)).map(|state| *to = Target(state)).is_none()
-        });
-    }
-}
-
-struct Worker {
-    brancher: Brancher,
-    batch: Batch,
-}
-
-impl Worker {
-    fn step(&mut self, states: Range<usize>, explored: &Explored, meter: &Meter) {
-        let Explored { program, store, packer, .. } = explored;
+impl Worker<'_> {
+    fn fill_batch(&mut self, states: Range<usize>, store: &Store, meter: &Meter) {
         for state in states {
-            let fill = |it: &mut State| packer.unpack(program, store.states.get(state as u32), it);
-            match self.brancher.step(fill, meter) {
-                Ok(branches) => self.batch.push_row(branches, packer),
-                Err(halt) => self.batch.halt = Some(halt),
+            if let Err(halt) = self.step(store.get(state as u32), meter) {
+                self.batch.retract();
+                self.halt = Some(halt);
+                break;
             }
-            let bytes = size_of_val(&*self.batch.edges) + self.batch.packed.bytes.len();
-            if self.batch.halt.is_some()
-                || bytes > BATCH_BYTES
-                || state % BATCH == 0 && meter.check(0).is_err()
-            {
-                return;
+            self.batch.close_row();
+            if self.batch.bytes() > BATCH_BYTES || state % BATCH == 0 && meter.check(0).is_err() {
+                break;
             }
         }
+        self.batch.number_known(store);
+    }
+
+    #[inline]
+    fn step(&mut self, words: &[u64], meter: &Meter) -> Result<(), Halt> {
+        let Self { program, packer, brancher, habits, batch, .. } = self;
+        if let Some(habits) = habits {
+            if habits.step(words, brancher, batch, meter)? {
+                return Ok(());
+            }
+            batch.retract();
+        }
+        let branches = brancher.step(|state| packer.unpack(program, words, state), meter)?;
+        batch.push_branches(branches, packer);
+        Ok(())
     }
 }
 
-pub fn explore(program: Arc<Program>, meter: &Meter) -> Explored {
+pub fn explore(program: Arc<Program>, steps: Steps, meter: &Meter) -> Explored {
     let mut explored = Explored { stop: None, ..Explored::nothing(program, Stop::Time) };
-    match explored.grow(meter) {
+    match explored.grow(steps, meter) {
         Ok(()) => {}
         Err(Halt::Spent(stop)) => explored.stop = Some(stop),
         Err(Halt::Fault(fault)) => {
@@ -120,76 +109,72 @@ impl Explored {
         Self { program, chain, store, packer, stop: Some(stop), fault: None }
     }
 
-    fn grow(&mut self, meter: &Meter) -> Result<(), Halt> {
-        let program = self.program.clone();
-        let worker =
-            || Worker { brancher: Brancher::new(program.clone()), batch: Batch::default() };
-        let mut workers = vec![worker()];
-        let Worker { brancher, batch } = &mut workers[0];
+    fn deal(&mut self, meter: &Meter) -> Result<(), Halt> {
+        let (mut brancher, mut batch) = (Brancher::new(self.program.clone()), Batch::default());
         let deals = brancher.deal(meter)?;
-        self.packer = Packer::new(&program, &deals[0].state);
-        batch.push_row(deals, &self.packer);
-        self.take(batch)?;
+        self.packer = Packer::new(&self.program, &deals[0].state);
+        batch.push_branches(deals, &self.packer);
+        batch.close_row();
+        batch.move_to(&mut self.chain, &mut self.store);
+        Ok(())
+    }
 
-        while self.chain.explored() < self.chain.states {
-            let (first, found) = (self.chain.explored(), self.chain.states);
+    fn grow(&mut self, steps: Steps, meter: &Meter) -> Result<(), Halt> {
+        self.deal(meter)?;
+        let Self { program, chain, store, packer, .. } = self;
+        let worker = || Worker {
+            program,
+            packer,
+            brancher: Brancher::new(program.clone()),
+            habits: Habits::new(program, packer).filter(|_| steps == Steps::InPhases),
+            batch: Batch::default(),
+            halt: None,
+        };
+        let (mut workers, threads) = (vec![worker()], meter.budget.threads);
+
+        while chain.explored() < chain.states {
+            let (first, found) = (chain.explored(), chain.states);
             meter.progress.found.store(found - 1, Relaxed);
             meter.progress.explored.store(first - 1, Relaxed);
-            meter.check(self.chain.bytes() + self.store.bytes() + SOLVER_BYTES * found)?;
+            meter.check(chain.bytes() + store.bytes() + SOLVER_BYTES * found)?;
             if found - 1 > meter.budget.states {
                 return Err(Stop::States.into());
-            } else if self.store.states.bytes.len().max(self.chain.edges.len()) > MAX_BYTES {
+            } else if store.words().max(chain.edges.len()) > MAX_OFFSET {
                 return Err(Stop::Memory.into());
             }
-            let edges_each = 1 + self.chain.edges.len() / first;
-            let share = ((found - first) / meter.budget.threads)
-                .min(SHARED_BATCH)
-                .min(BATCH_BYTES / 256 / edges_each);
-            let shared =
-                meter.budget.threads > 1 && found > LARGE && share * edges_each >= SHARED_BATCH;
-            if shared {
-                workers.resize_with(meter.budget.threads, worker);
-                self.step_together(&mut workers, share, meter);
+            let edges_each = 1 + chain.edges.len() / first;
+            let share =
+                ((found - first) / threads).min(SHARED_BATCH).min(BATCH_BYTES / 128 / edges_each);
+            if threads > 1 && found > LARGE && share * edges_each >= SHARED_BATCH {
+                workers.resize_with(threads, worker);
+                fill_together(&mut workers, first, share, store, meter);
             } else {
-                workers[0].step(first..found.min(first + BATCH), self, meter);
+                workers[0].fill_batch(first..found.min(first + BATCH), store, meter);
             }
             for (index, worker) in workers.iter_mut().enumerate() {
                 // After a batch that ended early, the later ones are of the wrong states.
-                if self.chain.explored() != first + index * share {
-                    worker.batch = Batch::default();
+                if chain.explored() != first + index * share {
+                    (worker.batch, worker.halt) = Default::default();
                 }
-                self.take(&mut worker.batch)?;
+                worker.batch.move_to(chain, store);
+                worker.halt.take().map_or(Ok(()), Err)?;
             }
         }
         Ok(())
     }
+}
 
-    fn step_together(&self, workers: &mut [Worker], share: usize, meter: &Meter) {
-        let work = |index: usize, worker: &mut Worker| {
-            let first = self.chain.explored() + index * share;
-            worker.step(first..first + share, self, meter);
-            worker.batch.number(|bytes| self.store.find(bytes));
-        };
-        thread::scope(|scope| {
-            let (own, others) = workers.split_at_mut(1);
-            for (worker, index) in others.iter_mut().zip(1..) {
-                // A thread that can't be started leaves its batch empty, and its states for later.
-                let _ = thread::Builder::new().spawn_scoped(scope, move || work(index, worker));
-            }
-            work(0, &mut own[0]);
-        });
-    }
-
-    /// Moves a batch's rows to the chain.
-    fn take(&mut self, batch: &mut Batch) -> Result<(), Halt> {
-        batch.number(|bytes| Some(self.store.intern(bytes)));
-        let mut start = 0;
-        for (end, roundings) in batch.rows.drain(..) {
-            self.chain.push_row(&mut batch.edges[start..end], roundings);
-            start = end;
+fn fill_together(workers: &mut [Worker], first: usize, share: usize, store: &Store, meter: &Meter) {
+    let work = |index: usize, worker: &mut Worker| {
+        let first = first + index * share;
+        worker.fill_batch(first..first + share, store, meter);
+    };
+    thread::scope(|scope| {
+        let (own, others) = workers.split_at_mut(1);
+        for (worker, index) in others.iter_mut().zip(1..) {
+            // A thread that can't be started leaves its batch empty, and its states for later.
+            let _ = thread::Builder::new().spawn_scoped(scope, move || work(index, worker));
         }
-        batch.edges.clear();
-        batch.packed.clear();
-        batch.halt.take().map_or(Ok(()), Err)
-    }
+        work(0, &mut own[0]);
+    });
 }

@@ -91,17 +91,16 @@ fn path_draws(explored: &Explored, path: &[Target], meter: &Meter) -> Option<Vec
     let Explored { program, store, packer, .. } = explored;
     let mut brancher = Brancher::new(program.clone());
     brancher.records = true;
-    let mut bytes = Vec::new();
+    let mut shelf = Vec::new();
     let draws = path.array_windows().map(|&[from, to]| {
-        let fill = |state: &mut State| packer.unpack(program, store.states.get(from.0), state);
+        let fill = |state: &mut State| packer.unpack(program, store.get(from.0), state);
         let branches =
             if from.0 == START { brancher.deal(meter) } else { brancher.step(fill, meter) };
         let branch = branches.ok()?.iter().find(|branch| match branch.end() {
             Some(end) => end == to,
             None => {
-                bytes.clear();
-                packer.pack(&branch.state, &mut bytes);
-                store.find(&bytes) == Some(to.0)
+                shelf.clear();
+                store.find(packer.pack(&branch.state, &mut shelf), &shelf) == Some(to.0)
             }
         });
         Some(branch?.draws.clone())
@@ -126,7 +125,7 @@ fn with_idle_runes(
                 if kept.next_if_eq(&&operation).is_some() { &mut scripted } else { &mut idle };
             let mut dice = Noting { dice, draws: &mut noted };
             while state.outcome.is_none()
-                && !runner.perform(operation, &mut state, &mut dice).ok()?
+                && !runner.perform(operation, &mut state, &mut dice, &mut ()).ok()?
             {}
         }
         all.push(noted);

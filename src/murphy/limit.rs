@@ -1,7 +1,10 @@
 //! The probability of winning within a level's limit, by moving the odds forward a step at a time.
 
+use std::ops::Range;
+
 use super::{
     Stop,
+    blocks::Blocks,
     budget::Meter,
     chain::{Chain, Target},
     graph::{Graph, Reach},
@@ -17,57 +20,85 @@ pub struct Within {
     pub stop: Option<Stop>,
 }
 
-pub fn won_within(chain: &Chain, graph: &Graph, limit: u32, meter: &Meter) -> Within {
-    let weights = chain.plain_weights();
-    let (mut now, mut next) = (vec![0.0; chain.states], vec![0.0; chain.states]);
-    now[0] = 1.0;
-    // States are numbered breadth first, so only those below `reached` can have been got to.
-    let (mut reached, mut won, mut unknown, mut open) = (1, 0.0, 0.0, 0.0);
-    // Each addition errs by at most a rounding of its result, so the results are totted up.
-    let mut rounded = 0.0;
-    let mut stop = None;
-    // The first move is the deal.
-    for moves_left in (0..=limit).rev() {
-        let mut won_now = 0.0;
-        open = 0.0;
-        for state in 0..reached {
-            let odds = std::mem::take(&mut now[state]);
-            if odds < f64::MIN_POSITIVE {
+/// Where the odds of some states went in one step.
+#[derive(Default)]
+struct Moved {
+    won: f64,
+    unknown: f64,
+    /// What went on to other states.
+    open: f64,
+    /// One past the last state that got any.
+    reached: usize,
+    /// Each addition errs by at most a rounding of its result, so the results are totted up.
+    rounded: f64,
+}
+
+struct Mover<'a> {
+    chain: &'a Chain,
+    graph: &'a Graph,
+    weights: Vec<f64>,
+}
+
+impl Mover<'_> {
+    fn step(&self, states: Range<usize>, now: &[f64], next: &mut [f64]) -> Moved {
+        let mut moved = Moved::default();
+        for state in states {
+            let (odds, reach) = (now[state], self.graph.reach[state]);
+            if odds < f64::MIN_POSITIVE || !(reach.has(Reach::WIN) || reach.has(Reach::UNKNOWN)) {
                 continue;
-            } else if state >= chain.explored() {
-                unknown += odds;
+            } else if state >= self.chain.explored() {
+                moved.unknown += odds;
             }
-            for edge in chain.row(state) {
-                let share = odds * weights[edge.weight as usize];
-                match edge.to.state() {
-                    Some(to)
-                        if graph.reach[to].has(Reach::WIN)
-                            || graph.reach[to].has(Reach::UNKNOWN) =>
-                    {
-                        next[to] += share;
-                        rounded += next[to];
-                        open += share;
-                        reached = reached.max(to + 1);
-                    }
-                    None if edge.to == Target::WON => {
-                        won_now += share;
-                        rounded += won_now;
-                    }
-                    _ => {}
+            for edge in self.chain.row(state) {
+                let share = odds * self.weights[edge.weight as usize];
+                if let Some(to) = edge.to.state() {
+                    next[to] += share;
+                    moved.rounded += next[to];
+                    moved.open += share;
+                    moved.reached = moved.reached.max(to + 1);
+                } else if edge.to == Target::WON {
+                    moved.won += share;
+                    moved.rounded += moved.won;
                 }
             }
         }
-        won += won_now;
-        rounded += won + (open + won_now) * f64::from(chain.roundings + 1);
+        moved
+    }
+}
+
+pub fn won_within(chain: &Chain, graph: &Graph, limit: u32, meter: &Meter) -> Within {
+    let mover = Mover { chain, graph, weights: chain.plain_weights() };
+    let mut blocks = Blocks::new(chain.states, chain.edges.len(), meter);
+    let sums = 1 + 2 * blocks.as_ref().map_or(0, Blocks::count) as u32;
+    let (mut now, mut next) = (vec![0.0; chain.states], vec![0.0; chain.states]);
+    now[0] = 1.0;
+    // States are numbered breadth first, so only those below `reached` can have been got to.
+    let (mut all, mut stop) = (Moved { reached: 1, ..Moved::default() }, None);
+    // The first move is the deal.
+    for moves_left in (0..=limit).rev() {
+        let reached = all.reached;
+        let parts = match &mut blocks {
+            Some(blocks) if reached > chain.states / 4 => {
+                let parts = blocks.each(reached, |states, next| mover.step(states, &now, next));
+                blocks.drain_into(&mut next);
+                parts
+            }
+            _ => vec![mover.step(0..reached, &now, &mut next)],
+        };
+        now[..reached].fill(0.0);
         std::mem::swap(&mut now, &mut next);
-        if moves_left == 0 {
-            open = 0.0;
+        all.open = 0.0;
+        for Moved { won, unknown, open, reached, rounded } in parts {
+            (all.won, all.unknown) = (all.won + won, all.unknown + unknown);
+            all.open += if moves_left == 0 { 0.0 } else { open };
+            all.reached = all.reached.max(reached);
+            all.rounded += rounded + all.won + (open + won) * f64::from(chain.roundings + sums);
         }
-        stop = meter.check(0).err().filter(|_| open >= NEGLIGIBLE);
-        if open < NEGLIGIBLE || stop.is_some() {
+        stop = meter.check(0).err().filter(|_| all.open >= NEGLIGIBLE);
+        if all.open < NEGLIGIBLE || stop.is_some() {
             break;
         }
     }
-    let error = 2.0 * rounded * ROUNDING;
+    let (Moved { won, unknown, open, .. }, error) = (&all, 2.0 * all.rounded * ROUNDING);
     Within { least: (won - error).max(0.0), most: (won + open + unknown + error).min(1.0), stop }
 }

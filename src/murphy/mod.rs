@@ -3,14 +3,20 @@
 //! Every draw is a weighted branch, so a program is a finite Markov chain. It is explored through
 //! the same operations that rooms perform. Verdicts come from its graph, and numbers from `solve`.
 
+mod batch;
+mod bits;
+mod blocks;
 mod branch;
 mod budget;
 mod chain;
 mod drn;
 mod explore;
 mod failure;
+mod footprint;
 mod graph;
+mod habit;
 mod limit;
+mod odometer;
 mod pack;
 mod report;
 mod sample;
@@ -28,7 +34,7 @@ use std::{
 
 use budget::Meter;
 pub use budget::{Budget, Progress, Stop};
-use explore::{Explored, explore};
+use explore::{Explored, Steps, explore};
 pub use failure::FailingRun;
 use graph::Graph;
 pub use report::*;
@@ -68,7 +74,7 @@ impl<'a> Exploration<'a> {
         let meter = Meter::new(budget, progress);
         let effective = Arc::new(program.effective());
         let explored = if level.murphy {
-            explore(effective, &meter.until(EXPLORING))
+            explore(effective, Steps::InPhases, &meter.until(EXPLORING))
         } else {
             Explored::nothing(effective, Stop::Crowded)
         };

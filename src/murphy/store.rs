@@ -1,77 +1,84 @@
 //! Packed states, numbered in the order that they were first seen.
 
-use std::hash::BuildHasher;
+use std::{hash::BuildHasher, hint::select_unpredictable};
 
 use foldhash::fast::FixedState;
 use hashbrown::HashTable;
 
+use super::bits::Bits;
+
+/// A short state is its own key, so finding it touches nothing else.
+#[derive(Clone, Copy)]
+#[repr(C, packed(4))]
+struct Slot {
+    key: u64,
+    state: u32,
+}
+
+/// A long state's key has a bit that no short one has.
 #[inline]
-pub fn hash(bytes: &[u8]) -> u64 {
-    FixedState::default().hash_one(bytes)
+fn key(bits: Bits, shelf: &[u64]) -> u64 {
+    bits.short().unwrap_or_else(|| FixedState::default().hash_one(bits.words(shelf)) | 1 << 63)
 }
 
-/// Byte strings end to end.
-pub struct Strings {
-    pub bytes: Vec<u8>,
-    ends: Vec<u32>,
-}
-
-impl Default for Strings {
-    fn default() -> Self {
-        Self { bytes: Vec::new(), ends: vec![0] }
-    }
-}
-
-impl Strings {
-    /// Makes a string of what has been added to `bytes` since the last, and gives its index.
-    #[inline]
-    pub fn close(&mut self) -> u32 {
-        self.ends.push(self.bytes.len() as u32);
-        self.ends.len() as u32 - 2
-    }
-
-    #[inline]
-    pub fn get(&self, index: u32) -> &[u8] {
-        &self.bytes[self.ends[index as usize] as usize..self.ends[index as usize + 1] as usize]
-    }
-
-    pub fn clear(&mut self) {
-        self.bytes.clear();
-        self.ends.truncate(1);
-    }
+#[inline]
+fn hash(key: u64) -> u64 {
+    FixedState::default().hash_one(key)
 }
 
 pub struct Store {
-    pub states: Strings,
-    table: HashTable<u32>,
+    states: Vec<Bits>,
+    shelf: Vec<u64>,
+    table: HashTable<Slot>,
 }
 
 impl Default for Store {
-    /// The chain's start has a number and no bytes.
+    /// The chain's start has a number and no bits.
     fn default() -> Self {
-        let mut states = Strings::default();
-        states.close();
-        Self { states, table: HashTable::new() }
+        Self { states: vec![Bits::NONE], shelf: Vec::new(), table: HashTable::new() }
     }
 }
 
 impl Store {
     #[inline]
-    pub fn find(&self, bytes: &[u8]) -> Option<u32> {
-        self.table.find(hash(bytes), |&state| self.states.get(state) == bytes).copied()
+    pub fn get(&self, state: u32) -> &[u64] {
+        self.states[state as usize].words(&self.shelf)
     }
 
     #[inline]
-    pub fn intern(&mut self, bytes: &[u8]) -> u32 {
-        self.find(bytes).unwrap_or_else(|| {
-            self.states.bytes.extend_from_slice(bytes);
-            let state = self.states.close();
-            self.table.insert_unique(hash(bytes), state, |&state| hash(self.states.get(state)));
-            state
+    pub fn find(&self, bits: Bits, shelf: &[u64]) -> Option<u32> {
+        let wanted = key(bits, shelf);
+        let is_it = |&Slot { key, state }: &Slot| {
+            key == wanted && (bits.short().is_some() || self.get(state) == bits.words(shelf))
+        };
+        self.table.find(hash(wanted), is_it).map(|slot| slot.state)
+    }
+
+    /// The state's number, or zero, which it may also give for one that is here. For a short state
+    /// nothing waits on what the table holds.
+    #[inline]
+    pub fn guess(&self, bits: Bits, shelf: &[u64]) -> u32 {
+        let Some(wanted) = bits.short() else { return self.find(bits, shelf).unwrap_or(0) };
+        let slot = self.table.find(hash(wanted), |_| true);
+        slot.map_or(0, |&Slot { key, state }| select_unpredictable(key == wanted, state, 0))
+    }
+
+    #[inline]
+    pub fn intern(&mut self, bits: Bits, shelf: &[u64]) -> u32 {
+        self.find(bits, shelf).unwrap_or_else(|| {
+            let slot = Slot { key: key(bits, shelf), state: self.states.len() as u32 };
+            self.states.push(bits.moved(shelf, &mut self.shelf));
+            self.table.insert_unique(hash(slot.key), slot, |slot| hash(slot.key));
+            slot.state
         })
     }
 
+    /// The words that its long states take.
+    pub fn words(&self) -> usize {
+        self.shelf.len()
+    }
+
     pub fn bytes(&self) -> usize {
-        self.states.bytes.len() + size_of_val(&*self.states.ends) + self.table.allocation_size()
+        size_of_val(&*self.states) + size_of_val(&*self.shelf) + self.table.allocation_size()
     }
 }

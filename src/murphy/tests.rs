@@ -1,6 +1,6 @@
-use std::time::Duration;
+use std::{collections::BTreeMap, time::Duration};
 
-use super::*;
+use super::{chain::Target, *};
 use crate::{
     model::{Cell, Outcome, Overlay},
     sim::{Runner, Scripted, Seeded, State},
@@ -265,17 +265,83 @@ fn a_rule_that_fails_gives_unknown_with_its_traceback() {
     assert_eq!(report.fault.unwrap().help.unwrap(), format!("at {WEAR}:1\nat {WEAR}:3"));
 }
 
+fn explored(program: &Arc<Program>, steps: Steps, budget: Budget) -> Explored {
+    explore(Arc::new(program.effective()), steps, &Meter::new(&budget, &Progress::default()))
+}
+
 #[test]
-fn threads_make_no_difference() {
+fn threads_make_no_difference_to_the_chain() {
     let [level, runes] = case("arena");
+    let program = World::base().program(&level, &runes);
     let with = |threads| {
-        let (level, program) =
-            (World::base().read_level(&level), World::base().program(&level, &runes));
-        let (budget, progress) =
-            (Budget { states: 60_000, threads, ..BUDGET }, Progress::default());
-        let chain = Exploration::new(&program, &level, &budget, &progress).explored.chain;
+        let budget = Budget { states: 60_000, threads, ..BUDGET };
+        let chain = explored(&program, Steps::InPhases, budget).chain;
         chain.edges.iter().map(|edge| (edge.to, chain.weight(edge))).collect::<Vec<_>>()
     };
     let (alone, together) = (with(1), with(3));
     assert!(together.starts_with(&alone) || alone.starts_with(&together));
+}
+
+#[test]
+fn threads_that_share_the_solving_give_the_same_figures() {
+    let level = |wisp: &str| {
+        let shades = "{ kind = 'shade', at = [2, 0] }, { kind = 'shade', at = [2, 1] }";
+        format!("limit = 30\nmap = '''\n{wisp} . .\n. . .\nX . .'''\nplace = [{shades}]")
+    };
+    let waits = "rare = { kind = 'chance', odds = [1, 9] }\nturn = { kind = 'right', in = 'rare' }
+        safe = { kind = 'eye', for = 'exit' }\ngo = { kind = 'move', in = 'safe' }";
+    let sheltered = level(".")
+        .replacen(". . .\nX", "@ . .\nX", 1)
+        .replace("place = [", "place = [{ kind = 'moss', at = [0, 1] }, ");
+    for (level, runes, verdict) in
+        [(level("@"), &*case("arena")[1], Verdict::Risky), (sheltered, waits, Verdict::Certain)]
+    {
+        let with = |threads| proved(&World::base(), &level, runes, Budget { threads, ..BUDGET });
+        let (alone, together) = (with(1), with(3));
+        assert!(alone.transitions > 40_000 && alone.verdict == verdict, "{alone:?}");
+        let figures = |it: &Report| [it.won, it.within_limit, it.mean_steps.or(it.lost)];
+        for (alone, together) in figures(&alone).into_iter().zip(figures(&together)) {
+            assert!(
+                (together.unwrap() / alone.unwrap() - 1.0).abs() < 1e-8,
+                "{alone:?} {together:?}"
+            );
+        }
+    }
+}
+
+/// A state's edges by the bits of their targets, which don't depend on the order of numbering.
+fn edges_of(explored: &Explored, state: usize) -> BTreeMap<(Option<Target>, &[u64]), f64> {
+    let edges = explored.chain.row(state).iter().map(|edge| {
+        let target = match edge.to.state() {
+            Some(_) => (None, explored.store.get(edge.to.0)),
+            None => (Some(edge.to), &[][..]),
+        };
+        (target, explored.chain.weight(edge).value())
+    });
+    edges.collect()
+}
+
+#[test]
+fn habits_give_the_chain_that_whole_steps_give() {
+    let (world, mut compared) = (World::base(), 0);
+    for seed in 0..120 {
+        let mut arbitrary = Arbitrary::new(world.catalogue(), seed, 4, 1 + u8::from(seed % 3 == 0));
+        let level = world.read_level(&arbitrary.level(1 + seed as usize % 3, false));
+        let board = world.board(&level, &Overlay::default());
+        let program = Arc::new(Program::new(board, &arbitrary.design(4)));
+        let [quick, plain] = [Steps::InPhases, Steps::Whole]
+            .map(|steps| explored(&program, steps, Budget { states: 2_000, ..BUDGET }));
+        let numbers: BTreeMap<_, _> =
+            (1..plain.chain.explored()).map(|it| (plain.store.get(it as u32), it)).collect();
+        for state in 1..quick.chain.explored() {
+            let Some(&twin) = numbers.get(quick.store.get(state as u32)) else { continue };
+            let (ours, theirs) = (edges_of(&quick, state), edges_of(&plain, twin));
+            assert!(ours.keys().eq(theirs.keys()), "seed {seed}");
+            let agree =
+                ours.values().zip(theirs.values()).all(|(a, b)| (a / b - 1.0).abs() < 1e-12);
+            assert!(agree, "seed {seed}");
+            compared += 1;
+        }
+    }
+    assert!(compared > 20_000, "{compared}");
 }

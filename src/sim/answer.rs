@@ -23,7 +23,9 @@ pub(super) struct Frame {
 impl Frame {
     #[inline]
     pub fn new(memory: usize, poses: &[Pose]) -> Self {
-        Self { poses: SmallVec::from_slice(poses), inputs: 0, memory }
+        let mut frame = Self { poses: SmallVec::new(), inputs: 0, memory };
+        poses.iter().for_each(|&pose| frame.poses.push(pose));
+        frame
     }
 
     #[inline]

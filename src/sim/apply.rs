@@ -3,7 +3,13 @@
 
 use smallvec::SmallVec;
 
-use super::{answer::Frame, crowd::others, runner::Stepping, sight::Pose, *};
+use super::{
+    answer::Frame,
+    crowd::others,
+    runner::Stepping,
+    sight::{Pose, Sight},
+    *,
+};
 use crate::model::{Cell, Facing, MAX_CREATURES, MAX_WISPS, Outcome};
 
 /// The most moves and bumps that one operation may lead to. Further ones do nothing, so that a
@@ -15,7 +21,9 @@ const MAX_MEETINGS: usize = MAX_WISPS as usize + 8;
 impl<D: Dice, W: Witness> Stepping<'_, D, W> {
     #[inline]
     pub(super) fn apply(&mut self, leaf: usize, index: usize, frame: &Frame) -> Result<(), Fault> {
-        match self.trees.leaf(leaf).effects[index] {
+        let effect = &self.trees.leaf(leaf).effects[index];
+        self.witness.concerns(|| Concern::of_effect(effect, self.board));
+        match *effect {
             Effect::Turn { who, way } => {
                 let actor = &mut self.state.actors[frame.actor(who)];
                 actor.facing = way.from(actor.facing);
@@ -101,6 +109,8 @@ impl<D: Dice, W: Witness> Stepping<'_, D, W> {
         let Actor { at, facing, .. } = self.state.actors[who];
         let heading = way.from(facing);
         let target = at.axial() + heading.offset();
+        let sight = Sight { board: self.board, state: self.state, crowd: self.crowd };
+        self.witness.concerns(|| Concern::of_opening(who, target, &sight));
         match self.sight().cell(target).filter(|_| self.may_move(who)) {
             Some(to) if self.sight().is_open(who, target) => self.relocate(who, to, heading, true),
             Some(to) if who < self.board.wisps.len() => {
@@ -149,7 +159,7 @@ impl<D: Dice, W: Witness> Stepping<'_, D, W> {
         for mechanic in self.board.mechanics.iter().filter(|it| it.hooks.has(hook)) {
             if actors.iter().all(|&who| self.stands_on(who, at)) {
                 let mut frame = Frame::new(mechanic.memory, &[]);
-                frame.poses.extend(actors.iter().map(|&who| Pose::of(self.state, who)));
+                actors.iter().for_each(|&who| frame.poses.push(Pose::of(self.state, who)));
                 self.call(mechanic.instance, hook, frame)?;
             }
         }
@@ -158,6 +168,7 @@ impl<D: Dice, W: Witness> Stepping<'_, D, W> {
 
     #[inline]
     fn meet(&mut self, mover: usize, at: Cell) -> Result<(), Fault> {
+        self.witness.concerns(|| Concern::Around(at.axial(), 0));
         let company = || others(&self.state.actors, at, Some(mover));
         if matches!(self.crowd.on(self.board, at), Some((0 | 1, _))) || company().next().is_none() {
             return Ok(());

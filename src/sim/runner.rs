@@ -20,6 +20,9 @@ pub trait Witness {
     fn ended(&mut self, outcome: Outcome, reason: &str) {}
     fn flash(&mut self, at: Cell, sprite: &str) {}
     fn sound(&mut self, at: Option<Cell>, sound: &str) {}
+    /// Of each question, each effect and each cell that an actor comes to.
+    #[inline(always)]
+    fn concerns(&mut self, concern: impl FnOnce() -> Concern) {}
 }
 
 impl Witness for () {}
@@ -124,8 +127,9 @@ impl Runner {
         operation: Operation,
         state: &mut State,
         dice: &mut impl Dice,
+        witness: &mut impl Witness,
     ) -> Result<bool, Fault> {
-        self.stepping(state, dice, &mut ()).perform(operation)
+        self.stepping(state, dice, witness).perform(operation)
     }
 
     /// The line that each mechanic shows, if it shows one.
@@ -167,7 +171,15 @@ impl<D: Dice, W: Witness> Stepping<'_, D, W> {
     #[inline(always)]
     fn decide(&mut self, instance: usize, hook: Hook, frame: &mut Frame) -> Result<usize, Fault> {
         let sight = Sight { board: self.board, state: self.state, crowd: self.crowd };
-        self.trees.decide(instance, hook, |question| frame.answer(question, &sight, self.dice))
+        self.trees.decide(
+            instance,
+            hook,
+            #[inline(always)]
+            |question| {
+                self.witness.concerns(|| Concern::of_question(question, frame, &sight));
+                frame.answer(question, &sight, self.dice)
+            },
+        )
     }
 
     /// Runs a hook, then its effects.
@@ -254,7 +266,9 @@ impl<D: Dice, W: Witness> Stepping<'_, D, W> {
             return Ok(());
         };
         let mut frame = Frame::new(self.program.creature_memory(who), &[Pose::of(self.state, who)]);
-        frame.poses.extend(other.map(|other| Pose::of(self.state, other)));
+        if let Some(other) = other {
+            frame.poses.push(Pose::of(self.state, other));
+        }
         self.call(instance, hook, frame)
     }
 
@@ -289,7 +303,9 @@ impl<D: Dice, W: Witness> Stepping<'_, D, W> {
             return Ok(());
         }
         let mut frame = Frame::new(0, &[Pose { at: at.axial(), facing, actor: None }]);
-        frame.poses.extend(actor.map(|actor| Pose::of(self.state, actor)));
+        if let Some(actor) = actor {
+            frame.poses.push(Pose::of(self.state, actor));
+        }
         self.call(self.board.tile_instance(ground), hook, frame)
     }
 

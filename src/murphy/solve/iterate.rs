@@ -4,8 +4,14 @@
 //! left it. Wherever they would go, no end's probability is out by more than their total size. For
 //! steps, a residual of at most δ in each state costs at most δ for each step taken.
 
-use super::{Ask, Part, Solution, krylov::fixed_point};
+use std::ops::Range;
+
+use super::{
+    Ask, Part, Solution,
+    krylov::{Norm, fixed_point},
+};
 use crate::murphy::{
+    blocks::Blocks,
     budget::Meter,
     wide::{ROUNDING, Wide},
 };
@@ -45,33 +51,32 @@ pub fn solve(
     };
     let scale = if ask == Ask::Steps { Wide::ONE } else { given.iter().copied().sum() };
     let given: Vec<f64> = given.iter().map(|value| (*value / scale).value()).collect();
-    let total = |values: &[f64]| values.iter().map(|value| value.abs()).sum::<f64>();
+    let total = |values: &[f64]| Norm::Total.of(values);
+    let mut blocks = Blocks::new(part.len(), part.edges(), meter);
 
     let (mut values, converged, blur);
     match ask {
         Ask::Visits => {
-            let sweep = |odds: &mut [f64]| (sweeper.push(odds, |_, _| {}), may_go_on()).1;
-            let mut pushed;
-            (pushed, converged) = fixed_point(given.clone(), sweep, total, tolerance * 0.9);
-            values = vec![0.0; part.len()];
-            sweeper.push(&mut pushed, |index, visits| values[index] = visits.max(0.0));
-            blur = None;
+            let sweep = |odds: &mut [f64]| (sweeper.push_all(odds, &mut blocks), may_go_on()).1;
+            let entered;
+            (entered, converged) = fixed_point(given.clone(), sweep, Norm::Total, tolerance * 0.9);
+            (values, blur) = (sweeper.visits(entered, &mut blocks), None);
         }
         Ask::RareVisits => {
             let mut odds = given.clone();
             values = vec![0.0; part.len()];
             while total(&odds) > tolerance && may_go_on() {
-                sweeper.push(&mut odds, |index, visits| values[index] += visits);
+                sweeper.push(0..part.len(), &mut odds, |index, visits| values[index] += visits);
             }
             (converged, blur) = (total(&odds) <= tolerance, Some(total(&odds)));
         }
         Ask::Steps => {
             let mut constant = vec![0.0; part.len()];
-            sweeper.pull(&mut constant, |index| given[index]);
-            let sweep = |steps: &mut [f64]| (sweeper.pull(steps, |_| 0.0), may_go_on()).1;
-            let largest = |values: &[f64]| values.iter().fold(0.0, |most, it| it.abs().max(most));
-            (values, converged) = fixed_point(constant, sweep, largest, tolerance * 0.5);
-            sweeper.pull(&mut values, |index| given[index]);
+            sweeper.pull_all(&mut constant, |index| given[index], &mut blocks);
+            let sweep =
+                |steps: &mut [f64]| (sweeper.pull_all(steps, |_| 0.0, &mut blocks), may_go_on()).1;
+            (values, converged) = fixed_point(constant, sweep, Norm::Largest, tolerance * 0.5);
+            sweeper.pull_all(&mut values, |index| given[index], &mut blocks);
             blur = None;
         }
     }
@@ -91,14 +96,40 @@ pub fn solve(
 
 impl Sweeper<'_> {
     /// Passes each state's odds on to its successors, in order.
-    fn push(&self, odds: &mut [f64], mut visited: impl FnMut(usize, f64)) {
-        for (index, stay) in self.stay.iter().enumerate() {
-            let visits = std::mem::take(&mut odds[index]) * stay;
+    fn push(&self, states: Range<usize>, odds: &mut [f64], mut visited: impl FnMut(usize, f64)) {
+        for index in states {
+            let visits = std::mem::take(&mut odds[index]) * self.stay[index];
             visited(index, visits);
             for edge in self.part.inner(index) {
                 odds[edge.to.0 as usize] += visits * self.weights[edge.weight as usize];
             }
         }
+    }
+
+    /// What one block passes to another waits for the next sweep.
+    fn push_all(&self, odds: &mut [f64], blocks: &mut Option<Blocks>) {
+        let Some(blocks) = blocks else { return self.push(0..odds.len(), odds, |_, _| {}) };
+        blocks.each(odds.len(), |states, own| {
+            own[states.clone()].copy_from_slice(&odds[states.clone()]);
+            self.push(states, own, |_, _| {});
+        });
+        odds.fill(0.0);
+        blocks.drain_into(odds);
+    }
+
+    /// How often each state is visited in a sweep of `push_all`.
+    fn visits(&self, mut odds: Vec<f64>, blocks: &mut Option<Blocks>) -> Vec<f64> {
+        let visit = |states: Range<usize>, odds: &mut [f64]| {
+            let mut all = Vec::with_capacity(states.len());
+            self.push(states, odds, |_, visits| all.push(visits.max(0.0)));
+            all
+        };
+        let Some(blocks) = blocks else { return visit(0..odds.len(), &mut odds) };
+        let parts = blocks.each(odds.len(), |states, own| {
+            own[states.clone()].copy_from_slice(&odds[states.clone()]);
+            visit(states, own)
+        });
+        parts.concat()
     }
 
     fn ahead(&self, index: usize, steps: &[f64]) -> f64 {
@@ -107,10 +138,24 @@ impl Sweeper<'_> {
     }
 
     /// Works out each state's steps from its successors', last state first.
-    fn pull(&self, steps: &mut [f64], cost: impl Fn(usize) -> f64) {
-        for (index, stay) in self.stay.iter().enumerate().rev() {
-            steps[index] = (cost(index) + self.ahead(index, steps)) * stay;
+    fn pull(&self, states: Range<usize>, steps: &mut [f64], cost: impl Fn(usize) -> f64) {
+        for index in states.rev() {
+            steps[index] = (cost(index) + self.ahead(index, steps)) * self.stay[index];
         }
+    }
+
+    fn pull_all(
+        &self,
+        steps: &mut [f64],
+        cost: impl Fn(usize) -> f64 + Sync,
+        blocks: &mut Option<Blocks>,
+    ) {
+        let Some(blocks) = blocks else { return self.pull(0..steps.len(), steps, cost) };
+        blocks.each(steps.len(), |states, own| {
+            own.copy_from_slice(steps);
+            self.pull(states, own, &cost);
+        });
+        blocks.gather(steps);
     }
 
     fn check_visits(&self, mut entered: Vec<f64>, visits: &[f64]) -> f64 {

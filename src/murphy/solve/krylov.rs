@@ -1,21 +1,60 @@
 //! BiCGSTAB (van der Vorst), for a fixed point `x = constant + sweep(x)`.
 
+use std::mem;
+
 /// Plain sweeps first, which clear away all that dies down quickly.
 const WARM_UP: usize = 4;
 /// It gives up when this many rounds in a row bring nothing better.
 const PATIENCE: usize = 60;
+/// Vectors are worked on in pieces that stay in the cache from one pass to the next.
+const PIECE: usize = 1_024;
+/// Several sums at once, since one would wait on itself.
+const LANES: usize = 8;
+
+/// How the size of a vector is measured.
+#[derive(Clone, Copy)]
+pub enum Norm {
+    Total,
+    Largest,
+}
+
+impl Norm {
+    fn join(self, a: f64, b: f64) -> f64 {
+        match self {
+            Self::Total => a + b,
+            Self::Largest => a.max(b),
+        }
+    }
+
+    pub fn of(self, values: &[f64]) -> f64 {
+        match self {
+            Self::Total => sum(values, values, |value, _| value.abs()),
+            Self::Largest => values.iter().fold(0.0, |most, it| it.abs().max(most)),
+        }
+    }
+}
+
+#[inline]
+fn sum(a: &[f64], b: &[f64], term: impl Fn(f64, f64) -> f64) -> f64 {
+    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<LANES>(), b.as_chunks::<LANES>());
+    let mut sums = [0.0; LANES];
+    for (a, b) in a.iter().zip(b) {
+        (0..LANES).for_each(|lane| sums[lane] += term(a[lane], b[lane]));
+    }
+    sums.into_iter().chain(a_rest.iter().zip(b_rest).map(|(&a, &b)| term(a, b))).sum()
+}
 
 fn dot(a: &[f64], b: &[f64]) -> f64 {
-    // Several sums at once, since one would wait on itself.
-    let mut sums = [0.0; 4];
-    for (a, b) in a.chunks(4).zip(b.chunks(4)) {
-        sums.iter_mut().zip(a.iter().zip(b)).for_each(|(sum, (a, b))| *sum += a * b);
-    }
-    sums.iter().sum()
+    sum(a, b, |a, b| a * b)
 }
 
 fn add_scaled(to: &mut [f64], scale: f64, from: &[f64]) {
     to.iter_mut().zip(from).for_each(|(to, from)| *to += scale * from);
+}
+
+/// Turns the sweep of `from` into `from` less its sweep.
+fn subtract_from(from: &[f64], swept: &mut [f64]) {
+    swept.iter_mut().zip(from).for_each(|(swept, from)| *swept = from - *swept);
 }
 
 /// `sweep` is linear and works in place. It gives false when no more sweeps may be made. Gives `x`,
@@ -23,53 +62,74 @@ fn add_scaled(to: &mut [f64], scale: f64, from: &[f64]) {
 pub fn fixed_point(
     constant: Vec<f64>,
     mut sweep: impl FnMut(&mut [f64]) -> bool,
-    size: impl Fn(&[f64]) -> f64,
+    norm: Norm,
     small: f64,
 ) -> (Vec<f64>, bool) {
-    let mut residual = constant;
+    let (length, mut residual) = (constant.len(), constant);
+    let pieces =
+        || (0..length).step_by(PIECE).map(|first| move || first..length.min(first + PIECE));
     let [mut x, mut shadow, mut direction, mut image, mut turned] =
-        [(); 5].map(|()| vec![0.0; residual.len()]);
+        [(); 5].map(|()| vec![0.0; length]);
     'restart: loop {
         for _ in 0..WARM_UP {
             add_scaled(&mut x, 1.0, &residual);
-            let may_go_on = sweep(&mut residual);
-            if size(&residual) <= small || !may_go_on {
-                return (x, size(&residual) <= small);
+            let (may_go_on, left) = (sweep(&mut residual), norm.of(&residual));
+            if left <= small || !may_go_on {
+                return (x, left <= small);
             }
         }
-        shadow.copy_from_slice(&residual);
-        direction.copy_from_slice(&residual);
-        let (mut rho, mut best, mut idle) = (dot(&shadow, &residual), size(&residual), 0);
-        let mut apply = |from: &[f64], to: &mut [f64]| {
-            to.copy_from_slice(from);
-            let may_go_on = sweep(to);
-            to.iter_mut().zip(from).for_each(|(to, from)| *to = from - *to);
-            may_go_on
-        };
+        for copy in [&mut shadow, &mut direction, &mut image] {
+            copy.copy_from_slice(&residual);
+        }
+        let (mut rho, mut best, mut idle) = (dot(&shadow, &residual), norm.of(&residual), 0);
         while idle < PATIENCE {
-            apply(&direction, &mut image);
-            let alpha = rho / dot(&shadow, &image);
+            sweep(&mut image);
+            let mut along = 0.0;
+            for it in pieces() {
+                subtract_from(&direction[it()], &mut image[it()]);
+                along += dot(&shadow[it()], &image[it()]);
+            }
+            let (alpha, mut left) = (rho / along, 0.0);
             if !alpha.is_normal() {
                 continue 'restart;
             }
-            add_scaled(&mut x, alpha, &direction);
-            add_scaled(&mut residual, -alpha, &image);
-            let may_go_on = apply(&residual, &mut turned);
-            let omega = dot(&turned, &residual) / dot(&turned, &turned);
+            for it in pieces() {
+                add_scaled(&mut x[it()], alpha, &direction[it()]);
+                add_scaled(&mut residual[it()], -alpha, &image[it()]);
+                turned[it()].copy_from_slice(&residual[it()]);
+                left = norm.join(left, norm.of(&residual[it()]));
+            }
+            if left <= small {
+                return (x, true);
+            }
+
+            let (may_go_on, mut across, mut square) = (sweep(&mut turned), 0.0, 0.0);
+            for it in pieces() {
+                subtract_from(&residual[it()], &mut turned[it()]);
+                across += dot(&turned[it()], &residual[it()]);
+                square += dot(&turned[it()], &turned[it()]);
+            }
+            let (omega, earlier) = (across / square, mem::take(&mut rho));
             if !omega.is_normal() {
                 continue 'restart;
             }
-            add_scaled(&mut x, omega, &residual);
-            add_scaled(&mut residual, -omega, &turned);
-            let left = size(&residual);
+            left = 0.0;
+            for it in pieces() {
+                add_scaled(&mut x[it()], omega, &residual[it()]);
+                add_scaled(&mut residual[it()], -omega, &turned[it()]);
+                rho += dot(&shadow[it()], &residual[it()]);
+                left = norm.join(left, norm.of(&residual[it()]));
+            }
             if left <= small || !may_go_on {
                 return (x, left <= small);
             }
             (best, idle) = if left < best { (left, 0) } else { (best, idle + 1) };
-            let earlier = std::mem::replace(&mut rho, dot(&shadow, &residual));
             let beta = rho / earlier * alpha / omega;
-            for ((direction, residual), image) in direction.iter_mut().zip(&residual).zip(&image) {
-                *direction = residual + beta * (*direction - omega * image);
+            for ((direction, residual), image) in
+                direction.iter_mut().zip(&residual).zip(&mut image)
+            {
+                *direction = residual + beta * (*direction - omega * *image);
+                *image = *direction;
             }
         }
     }

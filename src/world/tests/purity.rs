@@ -129,7 +129,7 @@ fn a_crowded_step_goes_as_it_does_one_operation_at_a_time() {
         let mut state = runner.begin(&mut dice, &mut ()).unwrap();
         for (expected, _) in expected {
             for &operation in &program.operations {
-                while !runner.perform(operation, &mut state, &mut dice).unwrap() {}
+                while !runner.perform(operation, &mut state, &mut dice, &mut ()).unwrap() {}
             }
             assert_eq!(state, expected, "seed {seed}");
         }
