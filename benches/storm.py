@@ -43,7 +43,9 @@ def measure(command: list[str]) -> Cost:
     if status != 0:
         sys.exit(f"failed: {command}\n{output.decode()}")
     said = json.loads(output.splitlines()[-1])
-    return Cost(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, said)
+    return Cost(
+        time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, said
+    )
 
 
 def in_turns(commands: dict[str, list[str]]) -> dict[str, Cost]:
@@ -54,7 +56,9 @@ def in_turns(commands: dict[str, list[str]]) -> dict[str, Cost]:
         return statistics.median(float(getattr(costs[name], field)) for costs in rounds)
 
     return {
-        name: Cost(median(name, "wall"), median(name, "cpu"), median(name, "mib"), rounds[0][name].said)
+        name: Cost(
+            median(name, "wall"), median(name, "cpu"), median(name, "mib"), rounds[0][name].said
+        )
         for name in commands
     }
 
@@ -82,7 +86,9 @@ def confirm(scratch: Path) -> bool:
         wrong = [
             f"{field}: {ours[field]} against {theirs[field]}"
             for field in fields
-            if not math.isclose(ours[field], theirs[field], abs_tol=1e-9, rel_tol=1e-8 * (field == "mean_steps"))
+            if not math.isclose(
+                ours[field], theirs[field], abs_tol=1e-9, rel_tol=1e-8 * (field == "mean_steps")
+            )
         ]
         print(f"  {case:<18} {'; '.join(wrong) or 'agrees on ' + ', '.join(fields)}")
         agreed &= not wrong
@@ -101,7 +107,11 @@ def race() -> bool:
     storm = costs["Storm"]
     print(f"\narena, medians of {ROUNDS}{'':<5}wall s   CPU s     MiB   less CPU   less memory")
     for name, cost in costs.items():
-        ratios = f"{storm.cpu / cost.cpu:10.1f}×{storm.mib / cost.mib:13.1f}×" if "Runeloom" in name else ""
+        ratios = (
+            f"{storm.cpu / cost.cpu:10.1f}×{storm.mib / cost.mib:13.1f}×"
+            if "Runeloom" in name
+            else ""
+        )
         print(f"  {name:<21}{cost.wall:7.2f}{cost.cpu:8.2f}{cost.mib:8.0f}{ratios}")
     # Storm's default method stops at a relative change of 1e-6.
     return math.isclose(storm.said["won"], costs["Runeloom, all cores"].said["won"], rel_tol=1e-4)
@@ -119,10 +129,14 @@ def arena(columns: int, rows: int, path: Path) -> Path:
 
 def scale(scratch: Path) -> None:
     sizes = [(3, 2), (5, 3), (8, 4)]
-    commands = {f"{w} × {h}": prove("arena", level=arena(w, h, scratch / f"{w}.toml")) for w, h in sizes}
+    commands = {
+        f"{w} × {h}": prove("arena", level=arena(w, h, scratch / f"{w}.toml")) for w, h in sizes
+    }
     costs = in_turns({"corridor": prove("corridor"), **commands})
     idle = costs.pop("corridor")
-    print(f"\nBy size, less the {idle.wall * 1e3:.0f} ms and {idle.mib:.0f} MiB of starting and loading the world")
+    print(
+        f"\nBy size, less the {idle.wall * 1e3:.0f} ms and {idle.mib:.0f} MiB of starting and loading the world"
+    )
     print("  clearing      states   wall ms   CPU µs a state   bytes a state")
     for name, cost in costs.items():
         states = cost.said["states"]

@@ -12,7 +12,9 @@ SMALL = 2_000
 
 def ask(model: Any, formula: str, environment: Any) -> float:
     question = stormpy.parse_properties(formula)[0]
-    result = stormpy.model_checking(model, question, only_initial_states=True, environment=environment)
+    result = stormpy.model_checking(
+        model, question, only_initial_states=True, environment=environment
+    )
     return float(result.get_value(model.initial_states[0]))
 
 
