@@ -81,6 +81,8 @@ test("a rune, a tile and a creature are each one Luau file and one picture", asy
     server.save("assets/tiles/bog.svg", plainPicture("#604020", 112));
     server.save("world/rules/tiles/bog.luau", BOG);
     server.save(GLADE_FILE, withSnail.replace("@ . . . .", "@ . . . %"));
+    // The heat map would cover it.
+    await host.button("Show where the wisp is lost").click();
     await expect.poll(() => host.cellColour([5, 1])).toEqual([0x60, 0x40, 0x20]);
     await host.button("Play").click();
     await expect(host.ending).toContainText("Lost after 4 steps");

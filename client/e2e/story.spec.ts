@@ -167,7 +167,10 @@ test("friends weave one network in a running world that is edited live", async (
     await allSee(everyone, async (player) => (await player.scene()).root, root);
 
     server.save(SHADE, SPINNING_SHADE);
-    for (const { problems } of everyone) await expect(problems).toBeHidden();
+    // All that is left to say is that this shade spoils a solution.
+    for (const { problems } of everyone) {
+      await expect(problems.locator("li")).toHaveText([/the solution of `crossing` is broken/]);
+    }
   });
 
   await test.step("the room outlives the server, and so does an edit made meanwhile", async () => {
