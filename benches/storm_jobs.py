@@ -5,6 +5,7 @@ import sys
 from typing import Any
 
 import stormpy
+from stormpy import environments
 
 # Above this many states, exact elimination gives way to iteration with sound bounds.
 SMALL = 2_000
@@ -19,14 +20,13 @@ def ask(model: Any, formula: str, environment: Any) -> float:
 
 
 def exported(path: str, limit: int) -> dict[str, float]:
-    model, environment = stormpy.build_model_from_drn(path), stormpy.Environment()
-    solver = environment.solver_environment
+    model, environment = stormpy.build_model_from_drn(path), environments.sound()
+    solver, kinds = environment.solver(), environments.EquationSolverType
     if model.nr_states > SMALL:
-        solver.set_force_sound()
-        solver.set_linear_equation_solver_type(stormpy.EquationSolverType.native)
-        solver.native_solver_environment.precision = stormpy.Rational(1e-10)
+        solver.set_linear_equation_solver_type(kinds.NATIVE)
+        solver.native().precision = stormpy.Rational(1e-10)
     else:
-        solver.set_linear_equation_solver_type(stormpy.EquationSolverType.elimination)
+        solver.set_linear_equation_solver_type(kinds.ELIMINATION)
     formulas = {"won": 'P=? [F "won"]', "lost": 'P=? [F "lost"]', "mean_steps": 'R=? [F "won"]'}
     if limit:
         # The first transition is the deal.
@@ -35,10 +35,10 @@ def exported(path: str, limit: int) -> dict[str, float]:
 
 
 def from_prism(path: str) -> dict[str, float]:
-    """With Storm's default settings."""
+    """With Storm's plain settings, which prove no bounds and are faster than its sound ones."""
     program, formula = stormpy.parse_prism_program(path), 'P=? [F "won"]'
     model = stormpy.build_model(program, stormpy.parse_properties(formula, program))
-    return {"won": ask(model, formula, stormpy.Environment()), "states": model.nr_states}
+    return {"won": ask(model, formula, environments.Environment()), "states": model.nr_states}
 
 
 match sys.argv[1:]:

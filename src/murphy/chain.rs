@@ -87,12 +87,13 @@ impl Chain {
             std::mem::replace(&mut self.stamps[to.0 as usize % STAMPS], stamp) == stamp
         };
         let mut sums = 0;
-        if row.iter().fold(false, |twins, (to, _)| twins | seen_before(*to)) {
+        if row.iter().any(|(to, _)| seen_before(*to)) {
             row.sort_unstable_by_key(|(to, _)| *to);
             let mut kept = 0;
             for index in 1..row.len() {
                 if row[index].0 == row[kept].0 {
-                    row[kept].1 = row[kept].1 + row[index].1;
+                    let twin = row[index].1;
+                    row[kept].1 += twin;
                 } else {
                     kept += 1;
                     row[kept] = row[index];

@@ -234,7 +234,7 @@ fn a_spent_budget_gives_unknown_with_sound_bounds_and_any_failure() {
             (Verdict::Unknown, Some(stop), false, None)
         );
         let ((least, most), sampled) = (report.bounds.won, report.sampled.unwrap());
-        assert!(least <= 0.1145 && 0.1145 <= most && most < 0.9, "{least} {most}");
+        assert!((least..=most).contains(&0.1145) && most < 0.9, "{least} {most}");
         assert!((f64::from(sampled.won) / f64::from(sampled.runs) - 0.1145).abs() < 0.02);
         assert_eq!(report.failure.unwrap().kind, FailureKind::Lost);
     }
