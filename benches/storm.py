@@ -35,7 +35,7 @@ class Cost:
 
 def measure(command: list[str]) -> Cost:
     started = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.PIPE, cwd=CASES) as child:
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as child:
         assert child.stdout
         output = child.stdout.read()
         _, status, usage = os.wait4(child.pid, 0)
@@ -65,7 +65,7 @@ def in_turns(commands: dict[str, list[str]]) -> dict[str, Cost]:
 
 def prove(case: str, *flags: str, level: Path | None = None) -> list[str]:
     files = [str(level or CASES / case / "level.toml"), str(CASES / case / "design.toml")]
-    return [RUNELOOM, "prove", *files, "--json", *flags]
+    return [RUNELOOM, "prove", *files, "--world", str(ROOT), "--json", *flags]
 
 
 def install() -> None:
@@ -128,20 +128,19 @@ def arena(columns: int, rows: int, path: Path) -> Path:
 
 
 def scale(scratch: Path) -> None:
-    sizes = [(3, 2), (5, 3), (8, 4)]
-    commands = {
-        f"{w} × {h}": prove("arena", level=arena(w, h, scratch / f"{w}.toml")) for w, h in sizes
-    }
-    costs = in_turns({"corridor": prove("corridor"), **commands})
-    idle = costs.pop("corridor")
-    print(
-        f"\nBy size, less the {idle.wall * 1e3:.0f} ms and {idle.mib:.0f} MiB of starting and loading the world"
-    )
-    print("  clearing      states   wall ms   CPU µs a state   bytes a state")
+    commands = {"start-up alone": prove("corridor")}
+    for columns, rows in [(4, 2), (5, 3), (6, 5)]:
+        level = arena(columns, rows, scratch / f"{columns}.toml")
+        commands[f"{columns} × {rows}"] = prove("arena", level=level)
+        commands[f"{columns} × {rows}, one thread"] = prove("arena", "--threads", "1", level=level)
+    costs = in_turns(commands)
+    idle = costs["start-up alone"]
+    print("\nBy the clearing's size; the figures for a state leave out start-up")
+    print(f"{'states':>32}{'wall ms':>10}{'CPU µs a state':>17}{'bytes a state':>16}")
     for name, cost in costs.items():
         states = cost.said["states"]
-        each = f"{(cost.cpu - idle.cpu) * 1e6 / states:17.2f}{(cost.mib - idle.mib) * 2**20 / states:16.0f}"
-        print(f"  {name:<9}{states:>11,}{(cost.wall - idle.wall) * 1e3:10.0f}{each}")
+        cpu, size = (cost.cpu - idle.cpu) * 1e6 / states, (cost.mib - idle.mib) * 2**20 / states
+        print(f"  {name:<19}{states:>11,}{cost.wall * 1e3:10.0f}{cpu:17.2f}{size:16.0f}")
 
 
 def main() -> None:

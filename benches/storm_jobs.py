@@ -7,8 +7,8 @@ from typing import Any
 import stormpy
 from stormpy import environments
 
-# Above this many states, exact elimination gives way to iteration with sound bounds.
-SMALL = 2_000
+# Above this many states, exact arithmetic gives way to iteration with sound bounds.
+SMALL = 200
 
 
 def ask(model: Any, formula: str, environment: Any) -> float:
@@ -21,12 +21,11 @@ def ask(model: Any, formula: str, environment: Any) -> float:
 
 def exported(path: str, limit: int) -> dict[str, float]:
     model, environment = stormpy.build_model_from_drn(path), environments.sound()
-    solver, kinds = environment.solver(), environments.EquationSolverType
-    if model.nr_states > SMALL:
-        solver.set_linear_equation_solver_type(kinds.NATIVE)
-        solver.native().precision = stormpy.Rational(1e-10)
-    else:
-        solver.set_linear_equation_solver_type(kinds.ELIMINATION)
+    environment.solver().set_linear_equation_solver_type(environments.EquationSolverType.NATIVE)
+    environment.solver().native().precision = stormpy.Rational(1e-10)
+    if model.nr_states <= SMALL:
+        model = stormpy.build_model_from_drn[stormpy.Rational](path)
+        environment = environments.exact()
     formulas = {"won": 'P=? [F "won"]', "lost": 'P=? [F "lost"]', "mean_steps": 'R=? [F "won"]'}
     if limit:
         # The first transition is the deal.

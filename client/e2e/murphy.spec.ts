@@ -97,7 +97,7 @@ test("a risky design is shown failing, mended, and earns the gold star", async (
   await test.step("a solution that a save breaks is named", async () => {
     const file = "world/levels/first-light.toml";
     server.save(file, server.read(file).replace("*", "~"));
-    await expect(host.problems).toContainText("the solution of `first-light` is broken");
+    await expect(host.problems.locator("summary")).toContainText("`first-light` is broken");
   });
 });
 

@@ -175,11 +175,12 @@ impl Run {
         if same_board && !ops.iter().any(Op::affects_the_run) {
             return Step { step: self.steps, ..Step::default() };
         }
-        self.dice.script = None;
+        // The end of a failing run says nothing of the design that has replaced it.
+        let was_shown = self.dice.script.take().is_some();
         let board = if same_board { old.board.clone() } else { self.stage.board(overlay) };
         let program = Arc::new(Program::new(board, design));
         self.runner.set_program(program.clone());
-        if !same_level || self.steps == 0 && self.is_over() {
+        if !same_level || (self.steps == 0 || was_shown) && self.is_over() {
             return self.restart(self.seed);
         }
         if self.steps == 0 {

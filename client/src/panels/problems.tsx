@@ -37,13 +37,14 @@ export function Problems({ table: { room } }: { table: Table }): JSX.Element | n
   if (problems.length === 0) return null;
   const grave = problems.some(({ severity }) => severity === "error");
   const title = grave ? "The world's files have a mistake" : "The world's files have warnings";
+  const outlook = fault ? meanwhile : "The last good world runs on.";
   return (
     <section class={`problems ${grave ? "error" : "warning"}`} aria-label="Problems">
       <details open={grave}>
         <summary>
           <Icon name="warning" />
           <strong>{fault ? "A rule failed" : title}</strong>
-          {grave && <span>{fault ? meanwhile : "The last good world runs on."}</span>}
+          <span>{grave ? outlook : problems[0]?.message}</span>
           <Icon name="down" />
         </summary>
         <ul aria-live="polite">

@@ -98,6 +98,7 @@ impl Sweeper<'_> {
     /// Passes each state's odds on to its successors, in order.
     fn push(&self, states: Range<usize>, odds: &mut [f64], mut visited: impl FnMut(usize, f64)) {
         for index in states {
+            self.part.prefetch(index, 1, odds);
             let visits = std::mem::take(&mut odds[index]) * self.stay[index];
             visited(index, visits);
             for edge in self.part.inner(index) {
@@ -140,6 +141,7 @@ impl Sweeper<'_> {
     /// Works out each state's steps from its successors', last state first.
     fn pull(&self, states: Range<usize>, steps: &mut [f64], cost: impl Fn(usize) -> f64) {
         for index in states.rev() {
+            self.part.prefetch(index, -1, steps);
             steps[index] = (cost(index) + self.ahead(index, steps)) * self.stay[index];
         }
     }
@@ -162,6 +164,7 @@ impl Sweeper<'_> {
         // Each addition errs by at most a rounding of its result.
         let mut sums = 0.0;
         for (index, visits) in visits.iter().enumerate() {
+            self.part.prefetch(index, 1, &entered);
             for edge in self.part.inner(index) {
                 let to = &mut entered[edge.to.0 as usize];
                 *to += visits * self.weights[edge.weight as usize];

@@ -1,10 +1,18 @@
 //! A chain cut into its components, with no copy of its edges.
 
+use prefetch_index::prefetch_index;
+
 use crate::murphy::{
     chain::{Chain, Edge, Target},
     graph::Graph,
     wide::{ROUNDING, Wide},
 };
+
+const EDGES_AHEAD: isize = 320;
+const EDGES_PER_LINE: isize = 8;
+const TARGETS_AHEAD: isize = 48;
+/// About as many as stay in the processor's cache by themselves.
+const CACHED_NUMBERS: usize = 500_000;
 
 /// Each row is rearranged: first the edges to other states of its component, which now give their
 /// index in it; then those that leave; then the state's loop to itself, if it has one.
@@ -74,6 +82,21 @@ impl Part<'_> {
     pub fn inner(&self, index: usize) -> &[Edge] {
         let [start, end, _] = self.rows[index];
         &self.parts.chain.edges[start as usize..end as usize]
+    }
+
+    /// Asks for the memory that a sweep will soon need: edges that are further on in `direction`,
+    /// which is 1 or -1, and the `numbers` of some nearer ones' targets. Sweeps wait on little else.
+    #[inline]
+    pub fn prefetch(&self, index: usize, direction: isize, numbers: &[f64]) {
+        let (edges, [start, end, _]) = (&self.parts.chain.edges, self.rows[index]);
+        let ahead = |count: isize| (start as usize).wrapping_add_signed(count * direction);
+        prefetch_index(edges, ahead(EDGES_AHEAD));
+        prefetch_index(edges, ahead(EDGES_AHEAD + EDGES_PER_LINE));
+        if numbers.len() > CACHED_NUMBERS {
+            let soon = edges.get(ahead(TARGETS_AHEAD)..).unwrap_or_default().iter();
+            let soon = soon.take((end - start) as usize);
+            soon.for_each(|edge| prefetch_index(numbers, edge.to.0 as usize));
+        }
     }
 
     pub fn outer(&self, index: usize) -> &[Edge] {

@@ -170,6 +170,19 @@ fn shown_to_the_room_it_is_the_same_run_and_stops_at_its_end() {
 }
 
 #[test]
+fn a_change_clears_away_the_end_of_a_failing_run() {
+    let mut rig = Rig::on(world("", STUMBLE));
+    let ash = rig.join(Role::Editor);
+    rig.prove();
+    rig.say(ash, json!({ "type": "show-failure", "everyone": true }));
+    rig.wait(ms(10_000));
+    assert!(rig.look().view.step > 0);
+    rig.change(ash, 1, json!({ "op": "remove-rune", "id": "slip" }));
+    let seen = rig.look();
+    assert_eq!((seen.view.step, seen.run.failure, seen.run.changed), (0, None, false));
+}
+
+#[test]
 fn a_failing_run_is_not_played_on_a_design_that_has_changed_since_it_was_asked_for() {
     let mut rig = Rig::on(world("", STUMBLE));
     let ash = rig.join(Role::Editor);
