@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     format::Diagnostic,
-    murphy,
+    murphy::{self, Stop},
     world::{Solution, World},
 };
 
@@ -73,6 +73,16 @@ fn prove(
     if found.solves() {
         let name = solution.path.rsplit('/').next().unwrap_or_default();
         return Ok(format!("{name:<24} {} (states: {})", headline(&found), found.states));
+    }
+    if let Some(stop) = found.wants_more() {
+        let flag = match stop {
+            Stop::States => "--max-states",
+            Stop::Memory => "--max-memory",
+            _ => "--max-seconds",
+        };
+        let message = format!("this could not be proved to solve `{id}`. {}", found.summary);
+        let help = format!("raise the budget with `{flag}`");
+        return Err(vec![Diagnostic::error(&solution.path, message).with_help(help)]);
     }
     let error =
         Diagnostic::error(&solution.path, format!("this does not solve `{id}`. {}", found.summary));

@@ -38,7 +38,9 @@ pub struct Args {
 }
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "Budget of a proof (past it, the verdict is `unknown`)")]
+#[command(
+    next_help_heading = "Budget of a proof (past it, the verdict or some figures are unknown)"
+)]
 pub struct BudgetArgs {
     /// States to explore
     #[arg(long, value_name = "N", default_value_t = 20_000_000)]
@@ -105,15 +107,29 @@ pub fn run(args: Args) -> Result {
             level.name
         )));
     }
+    if args.drn.is_some() && !level.murphy {
+        return Err(Failure::new(format!(
+            "`{}` has `murphy = false`: it is only sampled, so there is no chain for `--drn`",
+            level.name
+        )));
+    }
+    let mut is_partial = false;
     let Proof { report: found, failing_run } =
         args.budget.spend(&level.name, |budget, progress| -> Result<_> {
             let exploration = Exploration::new(&job.program, level, budget, progress);
             args.drn
                 .iter()
                 .try_for_each(|path| export::write(path, |file| exploration.write_drn(file)))?;
+            is_partial = !exploration.is_whole();
             Ok(exploration.conclude())
         })?;
     report(found.fault.as_slice());
+    if let Some(path) = args.drn.filter(|_| is_partial) {
+        tell(&format!(
+            "Warning: `{}` is only part of the chain. States that were not explored have the label `unknown`.",
+            path.display()
+        ));
+    }
     let text = if args.json {
         serde_json::to_string(&found).map_err(io::Error::from)?
     } else {
@@ -151,6 +167,15 @@ pub fn headline(report: &Report) -> String {
     format!("{verdict}{}: {}", if report.gold { ", gold" } else { "" }, report.summary)
 }
 
+/// Rounded outwards, so that it still holds.
+fn range(least: f64, most: f64) -> String {
+    const PLACES: f64 = 1e9;
+    let [low, high] = [least, most].map(|bound| (bound * PLACES).round());
+    let low = low - f64::from(low / PLACES > least);
+    let high = high + f64::from(high / PLACES < most);
+    format!("from {} to {}", low / PLACES, high / PLACES)
+}
+
 fn describe(report: &Report) -> String {
     let odds = |exact: Option<f64>, (least, most): (f64, f64)| match exact {
         Some(odds) if odds == 0.0 || odds == 1.0 => odds.to_string(),
@@ -158,7 +183,7 @@ fn describe(report: &Report) -> String {
         Some(odds) if odds < 1e-4 => format!("{odds:.3e}"),
         Some(odds) if odds > 1.0 - 1e-9 => "less than 1, by less than 1e-9".into(),
         Some(odds) => format!("{odds:.9}").trim_end_matches('0').into(),
-        None => format!("from {least:.9} to {most:.9}"),
+        None => range(least, most),
     };
     let bounds = &report.bounds;
     let mut rows = vec![
@@ -183,4 +208,16 @@ fn describe(report: &Report) -> String {
     rows.extend(report.losses.first().map(|(at, _)| ("worst cell", at.to_string())));
     rows.push(("states", report.states.to_string()));
     rows.iter().fold(headline(report), |text, (name, value)| format!("{text}\n  {name:<13}{value}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::range;
+
+    #[test]
+    fn bounds_are_rounded_outwards() {
+        assert_eq!(range(1_f64.next_down(), 1.0), "from 0.999999999 to 1");
+        assert_eq!(range(0.0, 1e-300), "from 0 to 0.000000001");
+        assert_eq!(range(0.25, 1.0 / 3.0), "from 0.25 to 0.333333334");
+    }
 }

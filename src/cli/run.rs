@@ -11,7 +11,7 @@ use super::{Failure, Result, inputs};
 use crate::{
     format::Replay,
     model::{Facing, Outcome},
-    sim::{Board, Runner, Scripted, Seeded, State, Witness},
+    sim::{Board, Program, Runner, Scripted, Seeded, State, Witness},
     world,
 };
 
@@ -76,6 +76,14 @@ pub fn run(args: Args) -> Result {
     Ok(writeln!(io::stdout(), "{}", line.trim_end())?)
 }
 
+/// But for the memory of runes that lead to no action, which a proof leaves out.
+fn is_same(program: &Program, a: &State, b: &State) -> bool {
+    let creatures = program.signals.end;
+    (&a.actors, &a.patches, a.outcome) == (&b.actors, &b.patches, b.outcome)
+        && a.words.get(creatures..) == b.words.get(creatures..)
+        && program.effective().live_words().into_iter().all(|it| a.words[it] == b.words[it])
+}
+
 impl Args {
     fn play(&self, inputs: &inputs::Args, report: &mut Report) -> Result {
         let job = inputs.load()?;
@@ -98,6 +106,7 @@ impl Args {
         let program = world::program_of(&replay)?;
         let damaged = |how: String| Failure::new(format!("`{}` is damaged: {how}", path.display()));
         let (mut runner, mut state) = (Runner::new(program.clone()), State::default());
+        let mut loop_start = None;
         for (draws, step) in replay.draws.iter().zip(0..) {
             let mut dice = Scripted::new(draws);
             match step {
@@ -110,16 +119,26 @@ impl Args {
             if !dice.fits() {
                 return Err(damaged(format!("the draws of step {step} don't fit its rules")));
             }
+            if replay.loop_from.map(u64::from) == Some(step) {
+                loop_start = Some((step, state.clone()));
+            }
             report.steps = step;
             self.trace(&program.board, &state, step)?;
         }
         if state.outcome != replay.outcome || replay.draws.is_empty() {
             return Err(damaged("the run doesn't end as it says".into()));
         }
-        let looping = replay
-            .loop_from
-            .map(|step| format!("It is back where it was after step {step}, and can never end."));
-        report.reason = report.reason.take().or(looping);
+        if let Some(from) = replay.loop_from {
+            let repeats = |(step, start)| step < report.steps && is_same(&program, &start, &state);
+            if !loop_start.is_some_and(repeats) {
+                return Err(damaged(format!(
+                    "the run doesn't come back to where it was after step {from}"
+                )));
+            }
+            report.reason = Some(format!(
+                "It is back where it was after step {from}, and the same draws repeat that for ever."
+            ));
+        }
         Ok(())
     }
 

@@ -7,6 +7,12 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
+/// The shares of the time budget after which each stage gives way: exploring, solving, and narrowing
+/// the bounds of what is still unsolved. Sampling has the rest.
+pub const EXPLORING: f64 = 0.6;
+pub const SOLVING: f64 = 0.8;
+pub const NARROWING: f64 = 0.9;
+
 #[derive(Clone, Copy, Debug)]
 pub struct Budget {
     pub states: usize,
@@ -57,6 +63,17 @@ impl<'a> Meter<'a> {
     /// A meter that runs out when this share of the whole time has passed.
     pub fn until(&self, share: f64) -> Self {
         Self { allowed: self.budget.time.mul_f64(share), ..*self }
+    }
+
+    /// A meter that runs out when half of what is left to this one has passed.
+    pub fn halved(&self) -> Self {
+        Self { allowed: (self.allowed + self.started.elapsed().min(self.allowed)) / 2, ..*self }
+    }
+
+    /// A meter that has at least sampling's share left, even if an earlier stage overran.
+    pub fn with_reserve(&self) -> Self {
+        let reserve = self.started.elapsed() + self.budget.time.mul_f64(1.0 - NARROWING);
+        Self { allowed: self.allowed.max(reserve), ..*self }
     }
 
     /// `bytes` are what the caller holds.

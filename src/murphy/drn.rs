@@ -16,6 +16,7 @@ pub fn write(chain: &Chain, to: impl Write) -> io::Result<()> {
     )?;
     for state in 0..count {
         let (steps, label) = match state {
+            _ if state == START as usize && chain.explored() == 0 => (0, " init unknown"),
             _ if state == START as usize => (0, " init"),
             _ if state == won => (0, " won"),
             _ if state == lost => (0, " lost"),

@@ -11,10 +11,12 @@ use super::{
     wide::ROUNDING,
 };
 
-/// When no more than this can still win, further steps don't matter.
-const NEGLIGIBLE: f64 = 1e-13;
+/// When what can still win is no more than this share of what has, further steps don't matter.
+const NEGLIGIBLE: f64 = 1e-12;
 
 pub struct Within {
+    /// What was won in the steps that were taken.
+    pub odds: f64,
     pub least: f64,
     pub most: f64,
     pub stop: Option<Stop>,
@@ -66,7 +68,30 @@ impl Mover<'_> {
     }
 }
 
+/// Whether a win, or a state that was not explored, is within `limit` steps of the deal.
+fn may_win(chain: &Chain, limit: u32) -> bool {
+    // States are numbered breadth first, so those that are equally far away are a range.
+    let mut layer = 0..1;
+    for _ in 0..=limit {
+        let mut end = layer.end;
+        for edge in layer.clone().flat_map(|state| chain.row(state)) {
+            if edge.to == Target::WON {
+                return true;
+            }
+            end = end.max(edge.to.state().map_or(0, |to| to + 1));
+        }
+        if layer.end > chain.explored() {
+            return true;
+        }
+        layer = layer.end..end;
+    }
+    false
+}
+
 pub fn won_within(chain: &Chain, graph: &Graph, limit: u32, meter: &Meter) -> Within {
+    if !may_win(chain, limit) {
+        return Within { odds: 0.0, least: 0.0, most: 0.0, stop: None };
+    }
     let mover = Mover { chain, graph, weights: chain.plain_weights() };
     let mut blocks = Blocks::new(chain.states, chain.edges.len(), meter);
     let sums = 1 + 2 * blocks.as_ref().map_or(0, Blocks::count) as u32;
@@ -74,6 +99,7 @@ pub fn won_within(chain: &Chain, graph: &Graph, limit: u32, meter: &Meter) -> Wi
     now[0] = 1.0;
     // States are numbered breadth first, so only those below `reached` can have been got to.
     let (mut all, mut stop) = (Moved { reached: 1, ..Moved::default() }, None);
+    let mut moves = 0.0;
     // The first move is the deal.
     for moves_left in (0..=limit).rev() {
         let reached = all.reached;
@@ -94,11 +120,20 @@ pub fn won_within(chain: &Chain, graph: &Graph, limit: u32, meter: &Meter) -> Wi
             all.reached = all.reached.max(reached);
             all.rounded += rounded + all.won + (open + won) * f64::from(chain.roundings + sums);
         }
-        stop = meter.check(0).err().filter(|_| all.open >= NEGLIGIBLE);
-        if all.open < NEGLIGIBLE || stop.is_some() {
+        moves += 1.0;
+        if all.open <= NEGLIGIBLE * (all.won + all.unknown) {
+            break;
+        } else if let Err(spent) = meter.check(0) {
+            stop = Some(spent);
             break;
         }
     }
-    let (Moved { won, unknown, open, .. }, error) = (&all, 2.0 * all.rounded * ROUNDING);
-    Within { least: (won - error).max(0.0), most: (won + open + unknown + error).min(1.0), stop }
+    // Nothing is subtracted, so the error is also relative: a move rounds a figure at most once for
+    // each edge. That is the closer bound for tiny odds, but for what underflows.
+    let roundings = moves * (chain.edges.len() as f64 + f64::from(chain.roundings + 2 * sums));
+    let error = |odds: f64| {
+        2.0 * ROUNDING * all.rounded.min(odds * roundings) + 2.0 * roundings * f64::MIN_POSITIVE
+    };
+    let (odds, most) = (all.won, all.won + all.open + all.unknown);
+    Within { odds, least: (odds - error(odds)).max(0.0), most: (most + error(most)).min(1.0), stop }
 }

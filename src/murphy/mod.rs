@@ -12,6 +12,8 @@ mod chain;
 mod drn;
 mod explore;
 mod failure;
+#[cfg(test)]
+mod figure_tests;
 mod footprint;
 mod graph;
 mod habit;
@@ -32,18 +34,14 @@ use std::{
     sync::{Arc, atomic::Ordering},
 };
 
-use budget::Meter;
 pub use budget::{Budget, Progress, Stop};
+use budget::{EXPLORING, Meter, SOLVING};
 use explore::{Explored, Steps, explore};
 pub use failure::FailingRun;
 use graph::Graph;
 pub use report::*;
 
 use crate::{model::Level, sim::Program};
-
-/// The share of the time budget after which exploring, and then solving, give way.
-const EXPLORING: f64 = 0.7;
-const SOLVING: f64 = 0.95;
 
 pub struct Proof {
     pub report: Report,
@@ -73,12 +71,25 @@ impl<'a> Exploration<'a> {
     ) -> Self {
         let meter = Meter::new(budget, progress);
         let effective = Arc::new(program.effective());
-        let explored = if level.murphy {
+        let leaves_runes_out = effective.operations.len() < program.operations.len();
+        let mut explored = if level.murphy {
             explore(effective, Steps::InPhases, &meter.until(EXPLORING))
         } else {
             Explored::nothing(effective, Stop::Crowded)
         };
+        // A rune that is not in the chain can still fail, and then the chain is not of the real run.
+        if leaves_runes_out
+            && explored.stop.is_none()
+            && let Some(fault) = sample::find_fault(program, &meter.until(SOLVING).with_reserve())
+        {
+            let nothing = Explored::nothing(explored.program, Stop::Fault);
+            explored = Explored { fault: Some(fault), ..nothing };
+        }
         Self { program: program.clone(), level, meter, explored }
+    }
+
+    pub fn is_whole(&self) -> bool {
+        self.explored.stop.is_none()
     }
 
     /// In the DRN format of the Storm model checker.
@@ -92,11 +103,13 @@ impl<'a> Exploration<'a> {
         let solving = meter.until(SOLVING);
         let graph = Graph::of(&explored.chain);
         let mut report = Report::of(&explored, &graph, level.limit);
-        let mut failing_run = failure::find(&program, &explored, &graph, &solving);
+        let mut failing_run = failure::find(&program, &explored, &graph, &meter.with_reserve());
         let Explored { chain, .. } = explored;
 
         if let Some(limit) = level.limit {
-            report.add_limit(limit::won_within(&chain, &graph, limit, &solving));
+            // Only for a certain win does the limit matter more than the odds.
+            let turn = if report.verdict == Verdict::Certain { solving } else { solving.halved() };
+            report.add_limit(limit::won_within(&chain, &graph, limit, &turn));
         }
         let parts = solve::Parts::new(chain, graph);
         match report.verdict {
@@ -105,7 +118,8 @@ impl<'a> Exploration<'a> {
         }
         drop(parts);
 
-        if report.verdict == Verdict::Unknown {
+        let meter = meter.with_reserve();
+        if report.won.is_none() {
             let samples = sample::sample(&program, level.limit, &meter);
             failing_run = failing_run.or(samples.failing_run);
             report.add_samples(samples.tally, samples.fault);

@@ -16,6 +16,8 @@ use crate::{format::Diagnostic, model::Cell, sim::Fault};
 
 /// Gold asks for a win within the limit with at least this probability.
 const GOLD: f64 = 0.999;
+/// After a budget has run out, only figures whose bounds are this close count as reached.
+const REACHED: f64 = 1e-9;
 const MAX_LOSS_CELLS: usize = 1_000;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -60,7 +62,7 @@ pub struct Report {
     /// Why the verdict is unknown, or why the bounds are wide.
     pub stopped: Option<Stop>,
     pub fault: Option<Diagnostic>,
-    /// Plain runs, taken when the verdict is unknown. They prove nothing.
+    /// Plain runs, taken when the odds of winning are not known. They prove nothing.
     pub sampled: Option<Sampled>,
 }
 
@@ -104,6 +106,11 @@ pub struct Sampled {
     pub max_steps: u32,
 }
 
+/// What can happen, and needn't, is never rounded to never or to always.
+fn neither_never_nor_always(odds: f64) -> f64 {
+    odds.clamp(f64::MIN_POSITIVE, 1_f64.next_down())
+}
+
 impl Report {
     pub(super) fn of(explored: &Explored, graph: &Graph, limit: Option<u32>) -> Self {
         let verdict = match graph.possible() {
@@ -125,13 +132,14 @@ impl Report {
         }
     }
 
-    pub(super) fn add_limit(&mut self, Within { mut least, mut most, stop }: Within) {
-        if self.worst_steps.is_some_and(|worst| Some(worst) <= self.limit) {
-            (least, most) = (1.0, 1.0);
-        }
-        self.bounds.within_limit = Some((least, most));
-        self.within_limit =
-            (self.verdict != Verdict::Unknown && stop.is_none()).then(|| least.midpoint(most));
+    pub(super) fn add_limit(&mut self, Within { odds, least, most, stop }: Within) {
+        let (odds, bounds, stop) = match self.worst_steps {
+            Some(worst) if Some(worst) <= self.limit => (1.0, (1.0, 1.0), None),
+            _ if most == 0.0 => (0.0, (0.0, 0.0), stop),
+            _ => (neither_never_nor_always(odds), (least, most), stop),
+        };
+        self.bounds.within_limit = Some(bounds);
+        self.within_limit = (self.verdict != Verdict::Unknown && stop.is_none()).then_some(odds);
         self.stopped = self.stopped.or(stop);
     }
 
@@ -146,34 +154,44 @@ impl Report {
     pub(super) fn add_fates(&mut self, fates: Fates) {
         let ends =
             [(Reach::WIN, fates.won), (Reach::LOSS, fates.lost), (Reach::TRAP, fates.endless)];
-        let is_known = self.verdict != Verdict::Unknown && fates.unknown.is_zero();
+        let is_proved = self.verdict != Verdict::Unknown;
+        let is_close = fates.stop.is_none() || 2.0 * fates.error <= REACHED;
+        let is_solved = is_proved && is_close && fates.unknown.is_zero();
+        let is_reached = |odds: Wide| is_solved && fates.is_sharp(odds);
         let [won, lost, endless] = ends.map(|(end, odds)| match odds.value() {
-            _ if fates.possible == end => (1.0, (1.0, 1.0)),
+            _ if fates.possible == end => (is_proved.then_some(1.0), (1.0, 1.0)),
             _ if !fates.possible.has(end) && !fates.possible.has(Reach::UNKNOWN) => {
-                (0.0, (0.0, 0.0))
+                (is_proved.then_some(0.0), (0.0, 0.0))
             }
-            // What can happen, and needn't, is never rounded to never or to always.
-            odds => (
-                odds.clamp(f64::MIN_POSITIVE, 1_f64.next_down()),
+            value => (
+                is_reached(odds).then(|| neither_never_nor_always(value)),
                 (
-                    (odds - fates.error).max(0.0),
-                    (odds + fates.unknown.value() + fates.error).min(1.0),
+                    (value - fates.error).max(0.0),
+                    (value + fates.unknown.value() + fates.error).min(1.0),
                 ),
             ),
         });
-        [self.won, self.lost, self.endless] =
-            [won.0, lost.0, endless.0].map(|odds| is_known.then_some(odds));
+        (self.won, self.lost, self.endless) = (won.0, lost.0, endless.0);
         (self.bounds.won, self.bounds.lost, self.bounds.endless) = (won.1, lost.1, endless.1);
-        let log10 = |odds: Wide| (is_known && !odds.is_zero()).then(|| odds.log10().min(0.0));
-        (self.log10_won, self.log10_failure) =
-            (log10(fates.won), log10(fates.lost + fates.endless));
+        let log10 =
+            |odds: Wide| (is_reached(odds) && !odds.is_zero()).then(|| odds.log10().min(0.0));
+        self.log10_won = log10(fates.won);
+        self.log10_failure = match self.verdict {
+            Verdict::Hopeless => Some(0.0),
+            _ => log10(fates.lost + fates.endless),
+        };
+        // A win within the limit is a win, so either figure's bounds may narrow the other's.
+        if let (None, Some((least, most))) = (self.won, &mut self.bounds.within_limit) {
+            self.bounds.won.0 = self.bounds.won.0.max(*least);
+            *most = most.min(self.bounds.won.1);
+        }
         self.losses = fates
             .losses
             .iter()
             .map(|(at, odds)| (*at, odds.value().max(f64::MIN_POSITIVE)))
             .collect();
         self.losses.sort_by(|a, b| b.1.total_cmp(&a.1));
-        self.losses.truncate(MAX_LOSS_CELLS);
+        self.losses.truncate(if is_proved && !is_solved { 0 } else { MAX_LOSS_CELLS });
         self.stopped = self.stopped.or(fates.stop);
     }
 
@@ -194,6 +212,23 @@ impl Report {
         let wins = |it: &Sampled| it.runs > 0 && f64::from(it.won) >= GOLD * f64::from(it.runs);
         let is_crowded = self.stopped == Some(Stop::Crowded) && self.fault.is_none();
         self.gold || is_crowded && self.sampled.as_ref().is_some_and(wins)
+    }
+
+    /// Whether even the upper bound misses what gold asks for.
+    pub(super) fn is_too_slow(&self) -> bool {
+        self.bounds.within_limit.is_some_and(|(_, most)| most < GOLD)
+    }
+
+    /// The budget that ran out, if more of it might yet show that the design is a solution.
+    pub fn wants_more(&self) -> Option<Stop> {
+        let can_fail = matches!(self.verdict, Verdict::Risky | Verdict::Hopeless)
+            || self.shortest_loss.is_some()
+            || self.failure.as_ref().is_some_and(|it| it.kind != FailureKind::Slow);
+        match self.stopped? {
+            _ if self.solves() || can_fail || self.is_too_slow() || self.fault.is_some() => None,
+            Stop::Crowded => self.sampled.as_ref().filter(|it| it.runs == 0).map(|_| Stop::Time),
+            stop => Some(stop),
+        }
     }
 
     pub(super) fn finish(&mut self, failure: Option<Failure>) {

@@ -7,10 +7,10 @@ use crate::{
     world::{World, arbitrary::Arbitrary},
 };
 
-const BUDGET: Budget =
+pub(super) const BUDGET: Budget =
     Budget { states: 1_000_000, memory: 1 << 30, time: Duration::from_secs(600), threads: 1 };
 
-fn case(name: &str) -> [String; 2] {
+pub(super) fn case(name: &str) -> [String; 2] {
     let read = |file| {
         std::fs::read_to_string(format!("{}/tests/cases/{name}/{file}", env!("CARGO_MANIFEST_DIR")))
     };
@@ -25,7 +25,7 @@ fn proved(world: &World, level: &str, runes: &str, budget: Budget) -> Report {
     proof.report
 }
 
-fn report(level: &str, runes: &str) -> Report {
+pub(super) fn report(level: &str, runes: &str) -> Report {
     proved(&World::base(), level, runes, BUDGET)
 }
 
@@ -62,7 +62,7 @@ fn check_failing_run(program: &Arc<Program>, Proof { report, failing_run }: &Pro
     }
 }
 
-const WALK: &str = "on = { kind = 'spark' }\ngo = { kind = 'move', in = 'on' }\n";
+pub(super) const WALK: &str = "on = { kind = 'spark' }\ngo = { kind = 'move', in = 'on' }\n";
 
 #[test]
 fn sampled_runs_fit_the_proved_odds_and_failing_runs_fail() {
@@ -152,7 +152,7 @@ fn a_mean_beyond_a_double_keeps_its_magnitude() {
     assert_eq!(report.summary, "Always wins, in 2.3 × 10^602 steps on average.");
 }
 
-fn chances(count: usize, odds: &str) -> String {
+pub(super) fn chances(count: usize, odds: &str) -> String {
     (0..count).map(|index| format!("c{index} = {{ kind = 'chance', odds = {odds} }}\n")).collect()
 }
 
@@ -263,6 +263,28 @@ fn a_rule_that_fails_gives_unknown_with_its_traceback() {
     let report = proved(&World::base().with(&[(WEAR, rule)]), "map = '@ X'", "", BUDGET);
     assert_eq!((report.verdict, report.stopped), (Verdict::Unknown, Some(Stop::Fault)));
     assert_eq!(report.fault.unwrap().help.unwrap(), format!("at {WEAR}:1\nat {WEAR}:3"));
+}
+
+#[test]
+fn a_rune_that_is_left_out_and_fails_earns_no_gold() {
+    const DUD: &str = "world/rules/runes/dud.luau";
+    let rule = "return { icon = 'runes/eye.svg', memory = { age = { max = 999 } },
+        take = function(self) assert(self.memory.age:get() ~= 333) self.memory.age:add(1) end }";
+    let world = World::base().with(&[(DUD, rule)]);
+    let waiting = |steps| {
+        let runes = format!(
+            "on = {{ kind = 'spark' }}\nwait = {{ kind = 'counter', to = {steps}, up = 'on' }}
+            go = {{ kind = 'move', in = 'wait' }}\ndud = {{ kind = 'dud' }}"
+        );
+        proved(&world, "map = '@ X'", &runes, BUDGET)
+    };
+    assert!(waiting(200).gold);
+    let late = waiting(400);
+    assert_eq!(
+        (late.verdict, late.stopped, late.gold, late.bounds.won),
+        (Verdict::Unknown, Some(Stop::Fault), false, (0.0, 1.0))
+    );
+    assert_eq!(late.fault.unwrap().help.unwrap(), format!("at {DUD}:2"));
 }
 
 fn explored(program: &Arc<Program>, steps: Steps, budget: Budget) -> Explored {

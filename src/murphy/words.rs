@@ -19,51 +19,68 @@ pub fn summary(report: &Report) -> String {
                 "This level is too crowded to prove, and has no gold star.".into()
             }
             Some(Stop::Fault) => "Not proved, because a rule failed.".into(),
-            stop => format!(
-                "Not proved: the budget of {} ran out at {} states. {}",
-                if stop == Some(Stop::States) {
-                    "states"
-                } else if stop == Some(Stop::Memory) {
-                    "memory"
-                } else {
-                    "time"
-                },
-                grouped(report.states.into()),
+            _ => format!(
+                "Not proved: the budget of {} ran out at {}. {}",
+                spent(report).unwrap_or("time"),
+                counted(report.states.into(), "state"),
                 between(report),
             ),
         },
     }];
     if let (Verdict::Certain, false, Some(limit)) = (report.verdict, report.gold, report.limit) {
-        sentences.push(match report.within_limit {
-            Some(within) => format!(
-                "Too slow for gold: {} of runs win within {}, and it takes 99.9%.",
-                percent(within, f64::floor),
-                steps(limit.into()),
-            ),
-            None => "No gold: there was no time to work out whether it is quick enough.".into(),
+        sentences.push(if report.is_too_slow() {
+            let share = match (report.within_limit, report.bounds.within_limit) {
+                (Some(0.0), _) => "no run wins".into(),
+                (Some(..=f64::MIN_POSITIVE), _) => "hardly any run wins".into(),
+                (Some(odds @ ..0.001), _) => format!("1 run in {} wins", number(-odds.log10())),
+                (Some(odds), _) => format!("{} of runs win", percent(odds, f64::floor)),
+                (None, bounds) => {
+                    let most = bounds.map_or(1.0, |(_, most)| most);
+                    format!("at most {} of runs win", percent(most, f64::ceil))
+                }
+            };
+            let limit = counted(limit.into(), "step");
+            format!("Too slow for gold: {share} within {limit}, and gold needs 99.9%.")
+        } else {
+            "No gold: it is not known to be quick enough.".into()
         });
     }
+    if let Some(budget) = spent(report).filter(|_| report.verdict != Verdict::Unknown) {
+        sentences.push(format!("The budget of {budget} ran out before every figure was reached."));
+    }
     if let Some(Sampled { runs: runs @ 1.., won, lost, unfinished, .. }) = report.sampled {
-        let [runs, won, lost, unfinished] =
-            [runs, won, lost, unfinished].map(|it| grouped(it.into()));
+        let were = if lost == 1 { "was" } else { "were" };
+        let [won, lost, unfinished] = [won, lost, unfinished].map(|it| grouped(it.into()));
         sentences.push(format!(
-            "Of {runs} sampled runs, {won} won, {lost} were lost and {unfinished} didn't finish."
+            "Of {}, {won} won, {lost} {were} lost and {unfinished} didn't finish.",
+            counted(runs.into(), "sampled run")
         ));
     }
     sentences.join(" ")
 }
 
+fn spent(report: &Report) -> Option<&'static str> {
+    match report.stopped? {
+        Stop::States => Some("states"),
+        Stop::Memory => Some("memory"),
+        Stop::Time => Some("time"),
+        Stop::Fault | Stop::Crowded => None,
+    }
+}
+
 fn certain(report: &Report) -> String {
     match (report.mean_steps, report.log10_mean_steps, report.worst_steps.map(f64::from)) {
         (Some(mean), _, Some(worst)) if (worst - mean).abs() < 1e-9 => {
-            format!("Always wins, in {}.", steps(worst))
+            format!("Always wins, in {}.", counted(worst, "step"))
         }
         (_, Some(log), Some(worst)) => format!(
-            "Always wins, in {} steps on average and {} at most.",
-            number(log),
+            "Always wins, in {} on average and {} at most.",
+            plural(&number(log), "step"),
             grouped(worst)
         ),
-        (_, Some(log), None) => format!("Always wins, in {} steps on average.", number(log)),
+        (_, Some(log), None) => {
+            format!("Always wins, in {} on average.", plural(&number(log), "step"))
+        }
         _ => "Always wins.".into(),
     }
 }
@@ -103,8 +120,12 @@ fn percent(share: f64, round: fn(f64) -> f64) -> String {
     format!("{}%", round(share * 1_000.0) / 10.0)
 }
 
-fn steps(count: f64) -> String {
-    format!("{} step{}", grouped(count), if count == 1.0 { "" } else { "s" })
+fn counted(count: f64, noun: &str) -> String {
+    plural(&grouped(count), noun)
+}
+
+fn plural(number: &str, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
 }
 
 /// Ten to the power of `log`.

@@ -111,3 +111,54 @@ fn check_names_the_level_whose_solution_a_change_broke() {
         .runeloom(["check"])
         .fails_with(&["world/solutions/crossing.toml: this does not solve `crossing`"]);
 }
+
+#[test]
+fn an_endless_replay_must_really_loop() {
+    let folder = Folder::empty();
+    folder.write("level.toml", "map = '@ X'");
+    // Only the memory of `wait` tells the first steps apart. That of `idle` never repeats.
+    folder.write(
+        "design.toml",
+        "[runes]\non = { kind = 'spark' }\nidle = { kind = 'counter', to = 99, up = 'on' }\n\
+        wait = { kind = 'counter', to = 3, up = 'on' }\nturn = { kind = 'right', in = 'wait' }",
+    );
+    prove(&folder, &["--replay", "run.json"]);
+    let played = folder.runeloom(["run", "--replay", "run.json"]).succeeds();
+    assert!(played.contains("back where it was"), "{played}");
+    let good: Value = serde_json::from_str(&folder.read("run.json")).unwrap();
+    let (draws, from) = (good["draws"].as_array().unwrap(), good["loop_from"].as_u64().unwrap());
+    for (draws, from) in [
+        (&draws[..], from + 1),
+        (&draws[..], draws.len() as u64 - 1),
+        (&draws[..], 999),
+        (&draws[..draws.len() - 1], from),
+        (&draws[..2], 0),
+    ] {
+        let mut bad = good.clone();
+        (bad["draws"], bad["loop_from"]) = (json!(draws), json!(from));
+        folder.write("bad.json", bad.to_string());
+        folder.runeloom(["run", "--replay", "bad.json"]).fails_with(&["damaged", "come back"]);
+    }
+}
+
+#[test]
+fn a_partial_chain_is_marked_and_a_crowded_level_has_none() {
+    let folder = with_case("crossing-wait");
+    let export = ["prove", "level.toml", "design.toml", "--drn", "chain.drn"];
+    assert!(!folder.runeloom(export).stderr.contains("part of the chain"));
+    let partial = folder.runeloom([&export[..], &["--max-states", "5"]].concat());
+    assert!(partial.stderr.contains("only part of the chain"));
+    let chain = folder.read("chain.drn");
+    assert!(chain.contains("] unknown\n"));
+    folder.write("level.toml", format!("murphy = false\n{}", folder.read("level.toml")));
+    folder.runeloom(export).fails_with(&["no chain for `--drn`"]);
+    assert_eq!(folder.read("chain.drn"), chain);
+}
+
+#[test]
+fn check_asks_for_more_budget_when_that_is_all_it_lacks() {
+    Folder::empty().runeloom(["check", "--max-states", "5"]).fails_with(&[
+        "this could not be proved to solve `crossing`",
+        "raise the budget with `--max-states`",
+    ]);
+}

@@ -8,6 +8,7 @@ mod eliminate;
 mod iterate;
 mod krylov;
 mod parts;
+mod seep;
 #[cfg(test)]
 mod tests;
 
@@ -19,7 +20,7 @@ use twofloat::TwoFloat;
 
 use super::{
     Stop,
-    budget::Meter,
+    budget::{Meter, NARROWING},
     chain::START,
     graph::Reach,
     wide::{ROUNDING, Wide},
@@ -35,6 +36,8 @@ const SWEEPS: usize = 400;
 const ELIMINATIONS_PER_EDGE: usize = 20;
 /// An error that is lived with, after a few turns, rather than spend all the budget on it.
 const BEARABLE: f64 = 1e-6;
+/// An end's size is known once its odds are this many times what could have swamped them.
+const SHARP: f64 = 1e3;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Ask {
@@ -126,7 +129,7 @@ pub fn mean_steps(parts: &Parts, meter: &Meter) -> Mean {
         };
         let costs: Vec<Wide> = part.members.iter().enumerate().map(cost).collect();
         let solution = part.solve(Ask::Steps, &costs, tolerance, meter, &mut stop);
-        let Some(solution) = solution.filter(|it| it.error <= BEARABLE) else {
+        let Some(solution) = solution.filter(|it| it.error <= BEARABLE && stop.is_none()) else {
             return Mean { steps: None, stop };
         };
         part.members
@@ -152,24 +155,34 @@ pub struct Fates {
     blur: f64,
 }
 
+impl Fates {
+    /// Whether the size of these odds is more than noise.
+    pub fn is_sharp(&self, odds: Wide) -> bool {
+        odds.value() >= SHARP * self.blur
+    }
+
+    fn rarest(&self) -> Wide {
+        let ends = [(Reach::WIN, self.won), (Reach::LOSS, self.lost), (Reach::TRAP, self.endless)];
+        let possible = ends.into_iter().filter(|(end, _)| self.possible.has(*end));
+        possible.fold(Wide::ONE, |rarest, (_, odds)| if odds < rarest { odds } else { rarest })
+    }
+}
+
 pub fn fates(parts: &Parts, meter: &Meter) -> Fates {
-    let rough = pour(parts, Ask::Visits, parts.tolerance(), meter);
-    let ends = [(Reach::WIN, rough.won), (Reach::LOSS, rough.lost), (Reach::TRAP, rough.endless)];
-    let rarest = ends
-        .iter()
-        .filter(|(end, _)| rough.possible.has(*end))
-        .map(|(_, odds)| odds.value())
-        .fold(1.0, f64::min);
-    if rarest >= 1e3 * rough.blur || !rough.unknown.is_zero() {
-        return rough;
+    let mut best = pour(parts, Ask::Visits, parts.tolerance(), meter);
+    // The first try is aimed by a figure that may be noise. The second is aimed by a lower bound.
+    for _ in 0..2 {
+        if best.is_sharp(best.rarest()) || !best.unknown.is_zero() || best.stop.is_some() {
+            break;
+        }
+        let tolerance = (best.rarest().value() * 0.1 / SHARP).clamp(1e-290, parts.tolerance());
+        let fine = pour(parts, Ask::RareVisits, tolerance, meter);
+        if fine.stop.is_some() || fine.blur >= best.blur || fine.error > best.error.max(TOLERANCE) {
+            return Fates { stop: fine.stop, ..best };
+        }
+        best = fine;
     }
-    let fine =
-        pour(parts, Ask::RareVisits, (rarest * 1e-4).clamp(1e-290, parts.tolerance()), meter);
-    if fine.stop.is_none() && fine.blur < rough.blur && fine.error <= rough.error.max(TOLERANCE) {
-        fine
-    } else {
-        rough
-    }
+    best
 }
 
 /// Lets the odds flow from the start down through the components.
@@ -185,11 +198,19 @@ fn pour(parts: &Parts, ask: Ask, tolerance: f64, meter: &Meter) -> Fates {
         let total: Wide<TwoFloat> = given.iter().map(|odds| odds.convert()).sum();
         let reach = parts.graph.reach[part.members[0] as usize];
         let is_open = reach != Reach::TRAP && reach != Reach::UNKNOWN && !total.is_zero();
-        let Some(solution) =
-            is_open.then(|| part.solve(ask, &given, tolerance, meter, &mut stop)).flatten()
-        else {
+        if !is_open {
             *(if reach == Reach::TRAP { &mut endless } else { &mut unknown }) += total;
             continue;
+        }
+        let solution = match part.solve(ask, &given, tolerance, meter, &mut stop) {
+            Some(solution) if stop.is_none() || solution.error <= BEARABLE => solution,
+            unfinished => {
+                let (seeped, inside) = seep::seep(&part, &given, &meter.until(NARROWING));
+                unfinished.filter(|it| 2.0 * it.error < inside).unwrap_or_else(|| {
+                    unknown += total * Wide::from(inside).convert();
+                    seeped
+                })
+            }
         };
         let total = total.convert::<f64>().value();
         error += total * (solution.error + part.rounding());
