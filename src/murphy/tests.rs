@@ -284,7 +284,7 @@ fn a_rune_that_is_left_out_and_fails_earns_no_gold() {
         (late.verdict, late.stopped, late.gold, late.bounds.won),
         (Verdict::Unknown, Some(Stop::Fault), false, (0.0, 1.0))
     );
-    assert_eq!(late.fault.unwrap().help.unwrap(), format!("at {DUD}:2"));
+    assert_eq!(late.fault.unwrap().file, DUD);
 }
 
 fn explored(program: &Arc<Program>, steps: Steps, budget: Budget) -> Explored {
