@@ -57,8 +57,8 @@ test("friends weave one network in a running world that is edited live", async (
 
     const paths = await server.paths(await server.root());
     const fetched = friend.fetched.map((hash) => paths.get(hash));
-    expect(fetched).toContain("/assets/creatures/shade.svg");
-    expect(fetched).not.toContain("/assets/creatures/sentry.svg");
+    expect(fetched).toContain("/derived/levels/glade.json");
+    expect(fetched.filter((path) => path.startsWith("/assets/"))).toEqual([]);
     expect(fetched.filter((path) => path.startsWith("/world/"))).toEqual([]);
     expect(fetched).toEqual([...new Set(fetched)]);
   });

@@ -1,10 +1,10 @@
 import { describe, expect, test, vi } from "vitest";
-import { loadBundle } from "../src/content/bundle";
+import { loadBundle, prefetch } from "../src/content/bundle";
+import { Decoded } from "../src/content/decoded";
 import { parseListing } from "../src/content/listing";
+import { Network } from "../src/content/network";
 import { Objects } from "../src/content/objects";
 import { Store, utf8 } from "./support";
-
-const QUICK = { retries: [0, 0], cacheBytes: 1 << 20 };
 
 describe("a listing", () => {
   const hash = "a".repeat(64);
@@ -28,41 +28,6 @@ describe("a listing", () => {
   });
 });
 
-describe("objects", () => {
-  test("are fetched once, however many ask", async () => {
-    const store = new Store();
-    const { hash } = store.put("fur");
-    const objects = new Objects(store.download, QUICK);
-    await Promise.all([objects.get(hash), objects.get(hash)]);
-    expect(await objects.get(hash)).toEqual(utf8("fur"));
-    expect(store.requests).toEqual([hash]);
-  });
-
-  test("are fetched again, past any cache, when they fail or arrive damaged", async () => {
-    const { hash } = new Store().put("fur");
-    const download = vi
-      .fn()
-      .mockRejectedValueOnce(new Error("offline"))
-      .mockResolvedValueOnce(utf8("fir"))
-      .mockResolvedValueOnce(utf8("fur"));
-    expect(await new Objects(download, QUICK).get(hash)).toEqual(utf8("fur"));
-    expect(download.mock.calls.map(([, fresh]) => fresh)).toEqual([false, true, true]);
-  });
-
-  test("that stay damaged are never handed out", async () => {
-    const { hash } = new Store().put("fur");
-    await expect(new Objects(async () => utf8("fir"), QUICK).get(hash)).rejects.toThrow("damaged");
-  });
-
-  test("make room by dropping the least recently used", async () => {
-    const store = new Store();
-    const [a, b, c] = ["aaaa", "bbbb", "cccc"].map((text) => store.put(text).hash);
-    const objects = new Objects(store.download, { retries: [], cacheBytes: 8 });
-    for (const hash of [a, b, a, c, a, b]) await objects.get(hash);
-    expect(store.requests).toEqual([a, b, c, b]);
-  });
-});
-
 describe("a bundle", () => {
   const catalogue = {
     runes: [],
@@ -81,20 +46,27 @@ describe("a bundle", () => {
 
   function loader() {
     const store = new Store();
-    const objects = new Objects(store.download, QUICK);
+    const objects = new Objects({ network: new Network(store.download) });
     const decode = vi.fn(async (_, bytes) => {
       const text = new TextDecoder().decode(bytes);
       if (text === "broken") throw new Error("not a picture");
       return { text };
     });
-    const load = (folder, earlier) =>
-      loadBundle(objects, decode, {
+    const [freed, shares] = [[], []];
+    const decoded = new Decoded({
+      decode,
+      animate: ({ fps }, pictures) => ({ text: `${pictures.map(({ text }) => text)} at ${fps}` }),
+      free: ({ text }) => freed.push(text),
+    });
+    const load = (folder, earlier, { signal } = new AbortController()) =>
+      loadBundle(objects, decoded, {
         root: store.publish(folder),
         level: "first",
         earlier,
-        progress() {},
+        signal,
+        progress: (share) => shares.push(share),
       });
-    return { store, decode, load };
+    return { store, decode, load, freed, shares };
   }
 
   test("takes only what its level needs, and the rest when it is asked for", async () => {
@@ -112,6 +84,7 @@ describe("a bundle", () => {
   test("for a changed sprite costs that sprite and the listings above it", async () => {
     const { store, decode, load } = loader();
     const before = await load(world());
+    before.assets.get("late/c.svg");
     await before.assets.load("late/c.svg");
     store.requests.length = 0;
     decode.mockClear();
@@ -124,6 +97,58 @@ describe("a bundle", () => {
     expect(decode).toHaveBeenCalledOnce();
     expect(after.assets.get("late/c.svg")).toEqual({ text: "C" });
     expect(before.assets.get("tiles/a.svg")).toEqual({ text: "A" });
+  });
+
+  test("frees what the next root doesn't hold, and nothing else", async () => {
+    const { load, freed } = loader();
+    const [first, second] = [new AbortController(), new AbortController()];
+    await load(world({ a: "A2" }), await load(world(), undefined, first), second);
+    first.abort();
+    await vi.waitFor(() => expect(freed).toEqual(["A"]));
+    second.abort();
+    await vi.waitFor(() => expect(freed.sort()).toEqual(["A", "A2", "B"]));
+  });
+
+  test("decodes once what two paths share, and counts progress by size", async () => {
+    const twins = loader();
+    await twins.load(world({ a: "B" }));
+    expect(twins.decode).toHaveBeenCalledOnce();
+
+    const { load, shares } = loader();
+    await load(world({ a: "A".repeat(100_000) }));
+    expect(shares).toHaveLength(2);
+    expect(Math.abs(shares[0] - 0.5)).toBeGreaterThan(0.4);
+    expect(shares[1]).toBe(1);
+  });
+
+  test("puts an animation together, and again when a picture or its pace changes", async () => {
+    const { load, decode } = loader();
+    const animated = (a, fps) => {
+      const levels = { "first.json": JSON.stringify({ ...sheet, assets: ["x.anim.toml"] }) };
+      const folder = world({ a, levels });
+      const animations = { "x.anim.toml": { pictures: ["tiles/a.svg", "b.svg"], fps } };
+      folder.derived["animations.json"] = JSON.stringify(animations);
+      return load(folder).then(({ assets }) => assets.get("x.anim.toml")?.text);
+    };
+    expect(await animated("A", 8)).toBe("A,B at 8");
+    expect(await animated("A", 2)).toBe("A,B at 2");
+    expect(await animated("A2", 2)).toBe("A2,B at 2");
+    expect(decode).toHaveBeenCalledTimes(3);
+    expect(await animated("broken", 2)).toBeUndefined();
+  });
+
+  test("prefetches another level only when idle, and decodes none of it", async () => {
+    const { store, load, decode } = loader();
+    const next = JSON.stringify({ ...sheet, assets: ["b.svg", "tiles/unused.svg"] });
+    const levels = { "first.json": JSON.stringify(sheet), "next.json": next };
+    const { tree } = await load(world({ levels }));
+    store.requests.length = 0;
+    decode.mockClear();
+    const seen = [];
+    await prefetch(tree, "next", async () => seen.push(store.requests.length));
+    expect(store.requests).toEqual([next, "U"].map((text) => store.put(text).hash));
+    expect(seen).toEqual([0, 1]);
+    expect(decode).not.toHaveBeenCalled();
   });
 
   test("does without a picture that can't be decoded", async () => {

@@ -67,3 +67,19 @@ test("a failed fetch says why and is tried again", async () => {
   await finish(2);
   expect(shown()).toEqual(["b", 2]);
 });
+
+test("content is let go when it is superseded or replaced, and never while on show", async () => {
+  const { stage, loads, advance, finish } = await stageOn("a");
+  const held = () => loads.filter(({ order }) => !order.signal.aborted).map((it) => it.order.root);
+  advance("b", 2);
+  advance("c", 3);
+  expect(held()).toEqual(["a", "c"]);
+  await finish(2);
+  advance("c", 4);
+  expect(held()).toEqual(["c"]);
+  advance("d", 5);
+  advance("c", 6);
+  expect(held()).toEqual(["c"]);
+  stage.strike();
+  expect(held()).toEqual([]);
+});

@@ -1,5 +1,6 @@
 //! Files that people write, and what we say when they are wrong.
 
+mod animation;
 mod design;
 mod diagnostic;
 mod layout;
@@ -16,6 +17,7 @@ mod world;
 #[cfg(test)]
 mod tests;
 
+pub use animation::*;
 pub use design::*;
 pub use diagnostic::*;
 pub use level::*;

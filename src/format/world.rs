@@ -30,7 +30,7 @@ pub struct Reference {
 }
 
 impl Reference {
-    fn new(node: Option<Node>, key: &str, usual: &str) -> Result<Self> {
+    pub(super) fn new(node: Option<Node>, key: &str, usual: &str) -> Result<Self> {
         Ok(match node {
             Some(node) => {
                 Self { text: node.text()?.into(), place: node.file.error(node.value.span(), "") }

@@ -1,4 +1,4 @@
-//! Levels as clients read them, from the files under `derived/`.
+//! Levels and animations as clients read them, from the files under `derived/`.
 
 use serde::Serialize;
 
@@ -29,4 +29,17 @@ pub struct LevelSheet {
     pub max_wisps: u8,
     /// Paths under `assets/` to have at hand before showing it, the palette's icons included.
     pub assets: Vec<String>,
+}
+
+/// A value in `derived/animations.json`, whose keys are paths under `assets/`.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Animation {
+    /// Paths under `assets/`. Each is cut into a grid, whose cells are frames in reading order.
+    pub pictures: Vec<String>,
+    pub columns: u8,
+    pub rows: u8,
+    /// How many of the cells are shown.
+    pub frames: u8,
+    pub fps: u8,
 }

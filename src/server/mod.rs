@@ -4,9 +4,11 @@ mod address;
 mod api;
 mod content;
 mod guard;
+mod pack;
 mod pages;
 mod routes;
 mod socket;
+mod sources;
 mod upgrade;
 mod wire;
 
@@ -24,6 +26,7 @@ use hyper_util::{
     rt::{TokioIo, TokioTimer},
     service::TowerToHyperService,
 };
+pub use sources::ContentUrl;
 use tokio::{
     net::TcpListener,
     sync::{OwnedSemaphorePermit, Semaphore, watch},
@@ -56,11 +59,17 @@ impl Admission {
 }
 
 /// Serves until `shutdown`, and then saves every room and closes every connection.
-pub async fn serve(listener: TcpListener, host: Arc<Host>, shutdown: impl Future<Output = ()>) {
+pub async fn serve(
+    listener: TcpListener,
+    host: Arc<Host>,
+    mirror: Option<ContentUrl>,
+    shutdown: impl Future<Output = ()>,
+) {
+    let routes = routes::all(host.clone(), mirror);
     let permits = Arc::new(Semaphore::new(MAX_CONNECTIONS as usize));
     let (stop, stopping) = watch::channel(false);
     tokio::select! {
-        () = accept(listener, &host, &permits, stopping) => {}
+        () = accept(listener, routes, &host, &permits, stopping) => {}
         () = shutdown => {}
     }
     stop.send_replace(true);
@@ -70,11 +79,11 @@ pub async fn serve(listener: TcpListener, host: Arc<Host>, shutdown: impl Future
 
 async fn accept(
     listener: TcpListener,
+    routes: Router,
     host: &Arc<Host>,
     permits: &Arc<Semaphore>,
     stopping: watch::Receiver<bool>,
 ) {
-    let routes = routes::all(host.clone());
     while let Ok(permit) = permits.clone().acquire_owned().await {
         match listener.accept().await {
             Ok((stream, _)) => {

@@ -1,34 +1,43 @@
 //! The browser client. It is one page, which looks at its own address to see what to show.
 
+use std::sync::Arc;
+
 use axum::{
+    Extension,
     extract::Path,
     http::{StatusCode, header},
-    response::IntoResponse,
+    response::{IntoResponse, Response},
 };
 
-use super::routes::{IMMUTABLE, OPAQUE};
+use super::{
+    routes::{IMMUTABLE, OPAQUE},
+    sources::Sources,
+};
 use crate::embedded;
 
 const POLICY: &str = "default-src 'self'; img-src 'self' blob: data:; media-src 'self' blob:; \
     object-src 'none'; base-uri 'none'; form-action 'self'";
 
 /// A page that can change a room may not be framed, lest a click on it be stolen.
-pub async fn private() -> impl IntoResponse {
-    page(format!("{POLICY}; frame-ancestors 'none'"))
+pub async fn private(Extension(sources): Extension<Arc<Sources>>) -> Response {
+    page(&sources, "; frame-ancestors 'none'").await
 }
 
-pub async fn embeddable() -> impl IntoResponse {
-    page(POLICY.into())
+pub async fn embeddable(Extension(sources): Extension<Arc<Sources>>) -> Response {
+    page(&sources, "").await
 }
 
-fn page(policy: String) -> impl IntoResponse {
+async fn page(sources: &Sources, framing: &str) -> Response {
+    let policy = format!("{POLICY}{}{framing}", sources.policy());
     let headers = [
         (header::CONTENT_TYPE, "text/html; charset=utf-8".into()),
         (header::CACHE_CONTROL, "no-cache".into()),
         (header::CONTENT_SECURITY_POLICY, policy),
     ];
     let missing = (StatusCode::INTERNAL_SERVER_ERROR, "this build holds no browser client\n");
-    embedded::client_file("index.html").map(|html| (headers, html)).ok_or(missing)
+    let Some(html) = embedded::client_file("index.html") else { return missing.into_response() };
+    let head = format!("{}</head>", sources.tag().await);
+    (headers, String::from_utf8_lossy(html).replacen("</head>", &head, 1)).into_response()
 }
 
 /// The bundler puts a hash of its bytes in each file's name.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use axum::{
-    Router,
+    Extension, Router,
     extract::{DefaultBodyLimit, State},
     http::{HeaderValue, StatusCode, header},
     response::IntoResponse,
@@ -17,7 +17,10 @@ use tower_http::{
     set_header::SetResponseHeaderLayer,
 };
 
-use super::{api, content, pages};
+use super::{
+    api, content, pages,
+    sources::{self, ContentUrl, Sources},
+};
 use crate::host::Host;
 
 /// For anything whose address changes with its bytes.
@@ -27,7 +30,8 @@ pub const OPAQUE: &str = "application/octet-stream";
 const INERT: &str = "default-src 'none'; sandbox";
 const MAX_BODY: usize = 16 << 10;
 
-pub fn all(host: Arc<Host>) -> Router {
+pub fn all(host: Arc<Host>, mirror: Option<ContentUrl>) -> Router {
+    let sources = Arc::new(Sources::new(mirror, host.worlds.published().clone()));
     let default =
         |name, value| SetResponseHeaderLayer::if_not_present(name, HeaderValue::from_static(value));
     let compressible = SizeAbove::new(512)
@@ -39,9 +43,11 @@ pub fn all(host: Arc<Host>) -> Router {
         .route("/watch", get(pages::embeddable))
         .route("/static/{*path}", get(pages::static_file))
         .route("/api/lobby", get(api::lobby))
+        .route("/api/roots/{world}", get(api::recent_roots))
         .route("/api/rooms", post(api::create_room))
         .route("/content/roots/{world}", get(content::root))
-        .route("/content/objects/{fan}/{rest}", get(content::object))
+        .route("/content/objects/{fan}/{rest}", content::objects())
+        .route("/content/packs/{hash}", get(sources::pack))
         .route("/healthz", get("ok\n"))
         .route("/metrics", get(metrics))
         .fallback((StatusCode::NOT_FOUND, "there is nothing at this address\n"))
@@ -51,6 +57,7 @@ pub fn all(host: Arc<Host>) -> Router {
             default(header::CONTENT_SECURITY_POLICY, INERT),
             default(header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
             DefaultBodyLimit::max(MAX_BODY),
+            Extension(sources),
         ))
         .with_state(host)
 }

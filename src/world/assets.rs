@@ -1,11 +1,18 @@
-//! Checks that every picture and sound that the rules name is there, and that none is broken.
+//! Checks that every picture, animation and sound that the rules name is there, and is whole.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 use super::Files;
 use crate::{
     content::Object,
-    format::{Diagnostic, Medium, Unknown, WorldFile},
+    format::{
+        ANIMATION_ENDING, AnimationFile, Diagnostic, Medium, Reference, Unknown, WorldFile,
+        is_animation, read_animation,
+    },
+    model::Animation,
     rules::Rules,
     sim::{Class, Scripts},
 };
@@ -15,39 +22,69 @@ const ASSETS: &str = "assets/";
 const MAX_CHECKED: u64 = 64 << 20;
 const MAX_WARNINGS: usize = 20;
 
-/// What is wrong with each broken picture or sound, by its path under `assets/`.
+/// What the files under `assets/` turned out to be, by their paths there.
 #[derive(Clone, Default)]
-pub(super) struct Broken(BTreeMap<String, Diagnostic>);
+pub(super) struct Survey {
+    broken: BTreeMap<String, Diagnostic>,
+    animations: BTreeMap<String, Arc<AnimationFile>>,
+}
 
-impl Broken {
+impl Survey {
     /// Reads only the files that differ from the previous snapshot's, of which `known` tells.
-    pub fn find(files: &Files, known: Option<&Self>) -> Self {
-        let mut broken = known.cloned().unwrap_or_default();
+    pub fn take(files: &Files, known: Option<&Self>) -> Self {
+        let mut survey = known.cloned().unwrap_or_default();
         match files.previous {
             Some(previous) => (previous.diff(files.snapshot).iter())
-                .for_each(|change| broken.update(files, &change.path, change.after)),
+                .for_each(|change| survey.update(files, &change.path, change.after)),
             None => (files.snapshot.files(ASSETS).iter())
-                .for_each(|(path, object)| broken.update(files, path, Some(*object))),
+                .for_each(|(path, object)| survey.update(files, path, Some(*object))),
         }
-        broken
+        survey
+    }
+
+    pub fn animations(&self) -> BTreeMap<&String, &Animation> {
+        self.animations.iter().map(|(name, file)| (name, &file.animation)).collect()
     }
 
     fn update(&mut self, files: &Files, path: &str, object: Option<Object>) {
-        let Some((name, medium)) = path.strip_prefix(ASSETS).zip(Medium::of(path)) else { return };
-        let check = |object| files.bytes(path, object).and_then(|bytes| medium.check(path, &bytes));
-        match object.filter(|object| object.size <= MAX_CHECKED).map(check) {
-            Some(Err(problem)) => self.0.insert(name.into(), *problem),
-            _ => self.0.remove(name),
+        let Some(name) = path.strip_prefix(ASSETS) else { return };
+        self.broken.remove(name);
+        self.animations.remove(name);
+        let checked = match (object, Medium::of(path)) {
+            (Some(_), None) if is_animation(path) => (files.text(path))
+                .and_then(|file| read_animation(&file))
+                .map(|file| drop(self.animations.insert(name.into(), Arc::new(file)))),
+            (Some(object), Some(medium)) if object.size <= MAX_CHECKED => {
+                files.bytes(path, object).and_then(|bytes| medium.check(path, &bytes))
+            }
+            _ => Ok(()),
         };
+        if let Err(problem) = checked {
+            self.broken.insert(name.into(), *problem);
+        }
     }
 
-    fn problems(&self, used: &BTreeSet<&String>) -> Vec<Diagnostic> {
-        let errors = used.iter().filter_map(|path| self.0.get(*path)).cloned();
-        let mut unused = self.0.iter().filter(|(path, _)| !used.contains(path));
-        let warnings =
-            (unused.by_ref().take(MAX_WARNINGS)).map(|(_, problem)| problem.clone().into_warning());
-        let mut problems: Vec<_> = errors.chain(warnings).collect();
-        if let more @ 1.. = unused.count() {
+    fn problems<'a>(&'a self, files: &Files, mut used: BTreeSet<&'a String>) -> Vec<Diagnostic> {
+        let (mut problems, mut unused_gaps) = (Vec::new(), Vec::new());
+        let explain = |picture: &Reference| picture.resolve(|path| find(files, path, None)).err();
+        for (name, file) in &self.animations {
+            if used.contains(name) {
+                used.extend(&file.animation.pictures);
+                problems.extend(file.pictures.iter().filter_map(explain).map(|it| *it));
+            } else {
+                let is_missing =
+                    |it: &&Reference| files.snapshot.file(&[ASSETS, &it.text].concat()).is_none();
+                unused_gaps.extend(file.pictures.iter().find(is_missing));
+            }
+        }
+        problems.extend(used.iter().filter_map(|path| self.broken.get(*path)).cloned());
+
+        let unused = self.broken.iter().filter(|(path, _)| !used.contains(path));
+        let count = unused.clone().count() + unused_gaps.len();
+        let gaps = unused_gaps.into_iter().filter_map(explain).map(|it| *it);
+        let unused = unused.map(|(_, problem)| problem.clone()).chain(gaps);
+        problems.extend(unused.take(MAX_WARNINGS).map(Diagnostic::into_warning));
+        if let more @ 1.. = count.saturating_sub(MAX_WARNINGS) {
             let message = format!("more pictures or sounds are broken, but unused: {more}");
             problems.push(Diagnostic::warning("assets", message));
         }
@@ -59,7 +96,7 @@ pub(super) fn check(
     files: &Files,
     rules: &Rules,
     basics: &WorldFile,
-    broken: &Broken,
+    survey: &Survey,
 ) -> Vec<Diagnostic> {
     let book = rules.book();
     let wisp = &book.catalogue.wisp;
@@ -76,16 +113,20 @@ pub(super) fn check(
             }
         }
     }
-    problems.extend(broken.problems(&used));
+    problems.extend(survey.problems(files, used));
     problems
 }
 
 /// `unset` is the field for which `path` is only the default. Nobody typed that, so it is no typo.
 fn find(files: &Files, path: &str, unset: Option<&str>) -> Result<(), Unknown> {
     if files.snapshot.file(&format!("{ASSETS}{path}")).is_some() {
-        return Medium::of(path).map(drop).ok_or_else(|| Unknown {
+        let is_known = Medium::of(path).is_some() || is_animation(path);
+        return is_known.then_some(()).ok_or_else(|| Unknown {
             message: format!("`{ASSETS}{path}` is neither a picture nor a sound"),
-            help: format!("use one of {}", Medium::extensions()),
+            help: format!(
+                "use one of {}, or an animation: `*{ANIMATION_ENDING}`",
+                Medium::extensions()
+            ),
         });
     }
     let all = files.snapshot.files(ASSETS);

@@ -28,6 +28,10 @@ pub(super) fn publish(
         ("derived/catalogue.json".to_owned(), json(world.catalogue())),
         ("derived/levels.json".to_owned(), json(&entries)),
     ];
+    let animations = world.survey.animations();
+    if !animations.is_empty() {
+        files.push(("derived/animations.json".to_owned(), json(&animations)));
+    }
     for (id, loaded) in &world.levels {
         let path = format!("derived/levels/{id}.json");
         let same = previous.filter(|old| {

@@ -16,7 +16,7 @@ mod tests;
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use assets::Broken;
+use assets::Survey;
 use files::Files;
 use levels::LoadedLevel;
 pub use levels::Solution;
@@ -39,7 +39,7 @@ pub struct World {
     published: Snapshot,
     basics: WorldFile,
     rules: Arc<Rules>,
-    broken: Broken,
+    survey: Survey,
     levels: BTreeMap<LevelId, LoadedLevel>,
     /// In the order that players see them. Never empty.
     order: Vec<LevelId>,
@@ -67,13 +67,13 @@ impl World {
                 Arc::new(Rules::load(files.sources(old.map(Rules::sources))?, &basics, old)?)
             }
         };
-        let broken = Broken::find(&files, previous.map(|old| &old.broken));
+        let survey = Survey::take(&files, previous.map(|old| &old.survey));
         let catalogue = &rules.book().catalogue;
         let previous = previous.filter(|old| old.catalogue() == catalogue);
 
         let mut problems = files.strays();
         problems.extend(rules.warnings().cloned());
-        problems.extend(assets::check(&files, &rules, &basics, &broken));
+        problems.extend(assets::check(&files, &rules, &basics, &survey));
         let levels = levels::load(&files, catalogue, previous, &mut problems);
         if problems.iter().any(Diagnostic::is_error) {
             return Err(problems);
@@ -89,7 +89,7 @@ impl World {
             source,
             basics,
             rules,
-            broken,
+            survey,
             levels,
             order,
             solutions,

@@ -8,6 +8,7 @@ export class Player {
   errors: string[] = [];
   /** The hash of each object that was fetched, in order. */
   fetched: string[] = [];
+  packs = 0;
   /** Those opened in a room. The lobby has its own, for the sandbox that it shows. */
   sockets = 0;
   loads = 0;
@@ -19,6 +20,7 @@ export class Player {
     page.on("load", () => this.loads++);
     page.on("request", (request) => {
       const object = /content\/objects\/(\w{2})\/(\w{62})$/.exec(request.url());
+      if (request.url().includes("/content/packs/")) this.packs++;
       if (object) this.fetched.push(object[1] + object[2]);
     });
   }

@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { expect } from "@playwright/test";
 
-const BINARY = resolve(
+export const BINARY = resolve(
   process.env.RUNELOOM_BIN || join(import.meta.dirname, "../../../target/debug/runeloom"),
 );
 
@@ -15,7 +15,7 @@ export class Server {
   terminal = "";
   port = 0;
   private readonly folder = mkdtempSync(join(tmpdir(), "runeloom-"));
-  private world: string | undefined;
+  world: string | undefined;
   private child;
 
   /** As a friend on a LAN reaches it: by a name, on plain HTTP. */
@@ -36,7 +36,7 @@ export class Server {
   }
 
   /** Writes aside and renames, as most editors do. */
-  save(path: string, text: string) {
+  save(path: string, text: string | Uint8Array) {
     const [aside, file] = [join(this.folder, "saving"), join(this.world, path)];
     mkdirSync(dirname(file), { recursive: true });
     writeFileSync(aside, text);
@@ -48,12 +48,12 @@ export class Server {
   }
 
   /** Takes a free port at first, and the same one after a stop. */
-  async start() {
+  async start(...more: string[]) {
     const from = this.terminal.length;
     const worlds = this.world ? [this.world] : [];
     const flags = ["--bind", `127.0.0.1:${this.port}`, "--data", join(this.folder, "data")];
     const env = { ...process.env, NO_COLOR: "1" };
-    this.child = spawn(BINARY, ["serve", ...worlds, ...flags], { cwd: this.folder, env });
+    this.child = spawn(BINARY, ["serve", ...worlds, ...flags, ...more], { cwd: this.folder, env });
     for (const stream of [this.child.stdout, this.child.stderr]) {
       stream.setEncoding("utf8").on("data", (text) => {
         this.terminal += text;

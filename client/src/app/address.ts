@@ -1,4 +1,3 @@
-import { httpDownload, Objects } from "../content/objects";
 import type { ApiError, LevelId, NewRoom, RoomId, RoomMade, WorldId } from "../protocol/generated";
 import { playerKey } from "./memory";
 
@@ -6,8 +5,6 @@ export type Door = "play" | "watch";
 
 /** The lobby's address. Every other is relative to it, so a proxy may serve under any path. */
 export const home = new URL(".", location.href);
-
-export const objects = new Objects(httpDownload(new URL("content/", home)));
 
 export function socketAddress(): URL {
   const url = new URL("ws", home);

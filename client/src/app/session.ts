@@ -1,11 +1,12 @@
 import { signal } from "@preact/signals";
-import { decodeMedia } from "../canvas/media";
+import { decodedMedia } from "../canvas/media";
 import type { Room } from "../canvas/room";
 import { loadBundle } from "../content/bundle";
 import type { RoomId } from "../protocol/generated";
 import { dialWebSocket } from "../sync/connection";
 import { Session } from "../sync/session";
-import { objects, socketAddress } from "./address";
+import { socketAddress } from "./address";
+import { objects } from "./content";
 import { playerKey, playerName } from "./memory";
 
 export const isHidden = signal(document.hidden);
@@ -16,6 +17,6 @@ document.addEventListener("visibilitychange", () => {
 export function enter(room: RoomId, token: string): Room {
   const ticket = { key: playerKey.peek(), name: playerName.peek(), room, token };
   return new Session(ticket, dialWebSocket(socketAddress()), (order) =>
-    loadBundle(objects, decodeMedia, order),
+    loadBundle(objects, decodedMedia, order),
   );
 }

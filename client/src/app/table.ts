@@ -4,13 +4,14 @@ import { Loom } from "../loom/loom";
 import { MapView } from "../map/map";
 import type { Event, RoomId } from "../protocol/generated";
 import { roomLink } from "./address";
+import { prefetchWhenIdle } from "./content";
 import { playerName, rememberVisit } from "./memory";
 import { OwnWisp } from "./own-wisp";
 import { enter, isHidden } from "./session";
 import { soundGold, soundOut } from "./sounds";
 import { toast } from "./toasts";
 
-export type Popover = "levels" | "invite" | "people" | "keys";
+export type Popover = "levels" | "invite" | "people" | "keys" | "roots";
 
 /** Everything on one room's page, which panels show and actions act on. */
 export class Table {
@@ -57,6 +58,10 @@ export class Table {
     });
     addEventListener("beforeunload", (event) => {
       if (room.unsaved.value > 0 && !room.farewell.value) event.preventDefault();
+    });
+    effect(() => {
+      const [content, next] = [this.content.value, this.nextLevel.value];
+      if (content && next) prefetchWhenIdle(content, next.id);
     });
     // A room that nobody watches takes no steps, and a spectator's hidden tab is not watching.
     effect(() => room.attend(!isHidden.value || room.welcome.value?.role !== "spectator"));

@@ -1,7 +1,9 @@
 import type { Bundle } from "../content/bundle";
-import type { Bytes } from "../content/objects";
-import { clamp } from "../model/vec";
-import { newPen } from "./surface";
+import { Decoded } from "../content/decoded";
+import type { Bytes } from "../content/download";
+import type { Animation } from "../protocol/generated";
+import { Picture } from "./picture";
+import { type Pass, prefersStillness } from "./surface";
 
 const TYPES = new Map([
   ["svg", "image/svg+xml"],
@@ -14,76 +16,90 @@ const TYPES = new Map([
   ["ogg", "audio/ogg"],
   ["mp3", "audio/mpeg"],
 ]);
-const MAX_RASTERS = 4;
-
-/** Rounds a size up to one of a few, so that zooming doesn't redraw every picture on each frame. */
-export function stepUp(size: number): number {
-  return 2 ** (Math.ceil(Math.log2(size) * 2) / 2);
-}
-
-export class Picture {
-  private readonly rasters = new Map<number, HTMLCanvasElement>();
-  private average: Uint8ClampedArray | undefined;
-
-  constructor(
-    readonly url: string,
-    private readonly image: HTMLImageElement,
-  ) {}
-
-  /** A bitmap at least `pixels` across. Drawing an SVG itself would rasterise it each time. */
-  raster(pixels: number): HTMLCanvasElement {
-    const width = Math.ceil(stepUp(clamp(pixels, 8, 1024)));
-    let raster = this.rasters.get(width);
-    if (!raster) {
-      const aspect = this.image.naturalHeight / this.image.naturalWidth || 1;
-      const pen = newPen(width, Math.round(width * clamp(aspect, 0.25, 4)));
-      pen.imageSmoothingQuality = "high";
-      pen.drawImage(this.image, 0, 0, width, pen.canvas.height);
-      raster = pen.canvas;
-      if (this.rasters.size >= MAX_RASTERS) this.rasters.clear();
-      this.rasters.set(width, raster);
-    }
-    return raster;
-  }
-
-  /** Its red, green, blue and alpha from afar. */
-  get colour(): Uint8ClampedArray {
-    if (!this.average) {
-      const pen = newPen(1, 1);
-      pen.imageSmoothingQuality = "high";
-      pen.drawImage(this.raster(16), 0, 0, 1, 1);
-      this.average = pen.getImageData(0, 0, 1, 1).data.fill(255, 3);
-    }
-    return this.average;
-  }
-}
 
 export class Sound {
   constructor(readonly url: string) {}
+
+  free(): void {
+    URL.revokeObjectURL(this.url);
+  }
 }
 
-export type Media = Picture | Sound;
+class Reel {
+  constructor(
+    readonly frames: readonly Picture[],
+    readonly frameMs: number,
+  ) {}
+
+  free(): void {
+    for (const frame of this.frames) frame.free();
+  }
+}
+
+export type Media = Picture | Reel | Sound;
 export type Content = Bundle<Media>;
+type HasAssets = Pick<Content, "assets">;
 
-/** Roots share what didn't change, so a file's memory is freed when no root holds it any more. */
-const unused = new FinalizationRegistry<string>((url) => URL.revokeObjectURL(url));
-
-export async function decodeMedia(path: string, bytes: Bytes): Promise<Media> {
+async function decode(path: string, bytes: Bytes): Promise<Media> {
   const type = TYPES.get(path.slice(path.lastIndexOf(".") + 1).toLowerCase());
   if (!type) throw new Error(`${path} is neither a picture nor a sound`);
   const url = URL.createObjectURL(new Blob([bytes], { type }));
-  const image = type.startsWith("image/") && Object.assign(new Image(), { src: url });
-  const media = image ? new Picture(url, image) : new Sound(url);
-  unused.register(media, url);
-  // Unlike `decode()`, these events come in a hidden tab too.
-  if (image) await new Promise((onload, onerror) => Object.assign(image, { onload, onerror }));
-  return media;
+  if (type.startsWith("audio/")) return new Sound(url);
+  const image = Object.assign(new Image(), { src: url });
+  try {
+    // Unlike `decode()`, these events come in a hidden tab too.
+    await new Promise((onload, onerror) => Object.assign(image, { onload, onerror }));
+  } catch (error) {
+    URL.revokeObjectURL(url);
+    throw error;
+  }
+  return new Picture(image);
 }
 
-export function pictureOf(
-  { assets }: Pick<Content, "assets">,
-  path: string | undefined,
-): Picture | undefined {
-  const media = path === undefined ? undefined : assets.get(path);
+function animate({ columns, rows, frames, fps }: Animation, media: Media[]): Reel {
+  const cells = media
+    .filter((each) => each instanceof Picture)
+    .flatMap((picture) =>
+      Array.from({ length: columns * rows }, (_, index) => picture.frame({ columns, rows, index })),
+    );
+  return new Reel(cells.slice(0, frames), 1000 / fps);
+}
+
+export const decodedMedia = new Decoded<Media>({ decode, animate, free: (media) => media.free() });
+
+function mediaOf({ assets }: HasAssets, path: string | undefined): Media | undefined {
+  return path === undefined ? undefined : assets.get(path);
+}
+
+/** Of an animation, the first frame. */
+export function pictureOf(content: HasAssets, path: string | undefined): Picture | undefined {
+  const media = mediaOf(content, path);
+  if (media instanceof Reel) return media.frames[0];
   return media instanceof Picture ? media : undefined;
+}
+
+function movingReel(content: HasAssets, path: string | undefined): Reel | undefined {
+  const media = mediaOf(content, path);
+  return media instanceof Reel && media.frames.length > 1 && !prefersStillness()
+    ? media
+    : undefined;
+}
+
+export function isMoving(content: HasAssets, path: string | undefined): boolean {
+  return movingReel(content, path) !== undefined;
+}
+
+/** Of an animation that began at `start`, the frame that is due. It asks for a pass for the next. */
+export function pictureNow(
+  { now, again }: Pick<Pass, "now" | "again">,
+  content: HasAssets,
+  path: string | undefined,
+  start = 0,
+): Picture | undefined {
+  const reel = movingReel(content, path);
+  if (!reel) return pictureOf(content, path);
+  const { frames, frameMs } = reel;
+  const age = Math.max(0, now - start);
+  again(frameMs - (age % frameMs));
+  return frames[Math.floor(age / frameMs) % frames.length];
 }

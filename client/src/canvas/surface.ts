@@ -13,8 +13,8 @@ export interface Pass {
   /** Device pixels to a unit. */
   readonly scale: number;
   readonly now: number;
-  /** Asks for another frame, for something in motion. */
-  again(): void;
+  /** Asks for another pass, for something in motion: at once, or after so many milliseconds. */
+  again(after?: number): void;
 }
 
 export interface Layer {
@@ -33,9 +33,13 @@ function watchPixelRatio(): void {
 watchPixelRatio();
 
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
+const isStill = signal(stillness.matches);
+stillness.addEventListener("change", () => {
+  isStill.value = stillness.matches;
+});
 
 export function prefersStillness(): boolean {
-  return stillness.matches;
+  return isStill.peek();
 }
 
 export function newPen(width: number, height: number): Pen {
@@ -47,7 +51,7 @@ export function newPen(width: number, height: number): Pen {
 
 /** Stacks a canvas for each layer in `host`. Returns the function that takes them away. */
 export function mountLayers(host: HTMLElement, camera: Camera, layers: Layer[]): () => void {
-  const sheets = layers.map((layer) => ({ layer, pen: newPen(0, 0), dirty: true }));
+  const sheets = layers.map((layer) => ({ layer, pen: newPen(0, 0), dirty: true, timer: 0 }));
   let request: number | undefined;
 
   const redraw = (now: number): void => {
@@ -66,8 +70,15 @@ export function mountLayers(host: HTMLElement, camera: Camera, layers: Layer[]):
       pen.clearRect(0, 0, width, height);
       pen.save();
       pen.setTransform(scale, 0, 0, scale, -visible.left * scale, -visible.top * scale);
-      layer.draw({ pen, visible, zoom, scale, now, again: () => invalidate(sheet) });
+      let wait = Infinity;
+      const again = (after = 0): void => {
+        wait = Math.min(wait, after);
+      };
+      layer.draw({ pen, visible, zoom, scale, now, again });
       pen.restore();
+      clearTimeout(sheet.timer);
+      if (wait === 0) invalidate(sheet);
+      else if (wait < Infinity) sheet.timer = setTimeout(() => invalidate(sheet), wait);
     }
   };
   const invalidate = (sheet: { dirty: boolean }): void => {
@@ -86,7 +97,7 @@ export function mountLayers(host: HTMLElement, camera: Camera, layers: Layer[]):
     host.append(sheet.pen.canvas);
     let seen: readonly unknown[] = [];
     return effect(() => {
-      const inputs = [camera.pose.value, camera.size.value, pixelRatio.value];
+      const inputs = [camera.pose.value, camera.size.value, pixelRatio.value, isStill.value];
       const all = [...inputs, ...sheet.layer.inputs()];
       if (all.some((input, index) => input !== seen[index])) invalidate(sheet);
       seen = all;
@@ -95,7 +106,10 @@ export function mountLayers(host: HTMLElement, camera: Camera, layers: Layer[]):
 
   return () => {
     for (const stop of stops) stop();
-    for (const { pen } of sheets) pen.canvas.remove();
+    for (const { pen, timer } of sheets) {
+      pen.canvas.remove();
+      clearTimeout(timer);
+    }
     observer.disconnect();
     if (request !== undefined) cancelAnimationFrame(request);
   };

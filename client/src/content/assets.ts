@@ -1,64 +1,60 @@
 import { signal } from "@preact/signals-core";
-import type { Hash } from "../protocol/generated";
-import type { Bytes } from "./objects";
+import type { Decoded } from "./decoded";
 import type { Tree } from "./tree";
-
-/** Turns a file into something to draw or play. It rejects a file that is neither. */
-export type Decode<Asset> = (path: string, bytes: Bytes) => Promise<Asset>;
 
 const RETRY_AFTER = 5_000;
 
-interface Loaded<Asset> {
-  readonly hash: Hash | undefined;
-  /** Undefined for a file that is missing or can't be decoded, which no retry would mend. */
-  readonly asset: Asset | undefined;
-}
-
-/** The decoded files under one root's `assets/`. */
+/** The decoded files under one root's `assets/`, which are held until `until` aborts. */
 export class Assets<Asset> {
   /** Counts the assets that came late, so that whoever drew without one can draw again. */
   readonly arrivals = signal(0);
-  private readonly loaded = new Map<string, Loaded<Asset>>();
+  /** The paths that something has tried to draw. */
+  readonly shown = new Set<string>();
+  /** Undefined for a file that is missing or can't be decoded. */
+  private readonly loaded = new Map<string, Asset | undefined>();
   private readonly asked = new Set<string>();
-  private readonly inherited: ReadonlyMap<string, Loaded<Asset>>;
 
   constructor(
     private readonly tree: Tree,
-    private readonly decode: Decode<Asset>,
-    earlier?: Assets<Asset>,
-  ) {
-    this.inherited = new Map(earlier?.loaded);
-  }
-
-  get paths(): string[] {
-    return [...this.loaded.keys()];
-  }
+    private readonly decoded: Decoded<Asset>,
+    private readonly until: AbortSignal,
+  ) {}
 
   /** An asset that is not at hand is fetched now, and `arrivals` tells when it is. */
   get(path: string): Asset | undefined {
-    const loaded = this.loaded.get(path);
-    if (!loaded && !this.asked.has(path)) {
+    this.shown.add(path);
+    if (!this.loaded.has(path) && !this.asked.has(path)) {
       this.asked.add(path);
       const announce = (): void => {
         this.asked.delete(path);
-        this.arrivals.value++;
+        if (!this.until.aborted) this.arrivals.value++;
       };
       this.load(path).then(announce, () => setTimeout(announce, RETRY_AFTER));
     }
-    return loaded?.asset;
+    return this.loaded.get(path);
   }
 
   async load(path: string): Promise<Asset | undefined> {
-    let loaded = this.loaded.get(path);
-    if (!loaded) {
-      const hash = (await this.tree.find(`assets/${path}`))?.hash;
-      loaded = this.inherited.get(path);
-      if (!loaded || loaded.hash !== hash) {
-        const bytes = hash === undefined ? undefined : await this.tree.objects.get(hash);
-        loaded = { hash, asset: bytes && (await this.decode(path, bytes).catch(() => undefined)) };
-      }
-      this.loaded.set(path, loaded);
+    if (!this.loaded.has(path)) this.loaded.set(path, await this.make(path));
+    return this.loaded.get(path);
+  }
+
+  private async make(path: string): Promise<Asset | undefined> {
+    const { tree, decoded, until } = this;
+    const [animation, files] = await Promise.all([tree.animation(path), tree.filesOf(path)]);
+    if (animation) {
+      const loaded = await Promise.all(animation.pictures.map((picture) => this.load(picture)));
+      const pictures = loaded.filter((picture) => picture !== undefined);
+      if (pictures.length < loaded.length) return undefined;
+      const key = JSON.stringify([animation, files]);
+      return decoded.hold(key, until, async () => decoded.codec.animate(animation, pictures));
     }
-    return loaded.asset;
+    const [file] = files;
+    if (!file) return undefined;
+    // The same bytes are another thing under another extension.
+    const key = file.hash + path.slice(path.lastIndexOf("."));
+    if (decoded.has(key)) return decoded.hold(key, until);
+    const bytes = await tree.read(file);
+    return decoded.hold(key, until, () => decoded.codec.decode(path, bytes));
   }
 }

@@ -1,7 +1,8 @@
 import { Kinds } from "../model/kinds";
 import { Terrain } from "../model/terrain";
 import type { Hash, LevelEntry, LevelId, LevelSheet } from "../protocol/generated";
-import { Assets, type Decode } from "./assets";
+import { Assets } from "./assets";
+import type { Decoded } from "./decoded";
 import type { Objects } from "./objects";
 import { Tree } from "./tree";
 
@@ -13,24 +14,34 @@ export interface Bundle<Asset> {
   readonly levels: readonly LevelEntry[];
   readonly sheet: LevelSheet;
   readonly terrain: Terrain;
+  readonly tree: Tree;
   readonly assets: Assets<Asset>;
 }
 
 export interface Order<Content> {
   readonly root: Hash;
   readonly level: LevelId;
-  /** What is shown now. Whatever has not changed is taken from it. */
+  /** What is shown now. */
   readonly earlier: Content | undefined;
+  /** Aborts when the content is no longer awaited or shown, which frees what only it holds. */
+  readonly signal: AbortSignal;
   /** Told the share that is at hand, from 0 to 1. */
   readonly progress: (share: number) => void;
 }
 
+/** What a request costs before its first byte, in bytes. */
+const REQUEST_WEIGHT = 4096;
+
+async function weightOf(tree: Tree, path: string): Promise<number> {
+  return (await tree.filesOf(path)).reduce((sum, { size }) => sum + size, REQUEST_WEIGHT);
+}
+
 export async function loadBundle<Asset>(
   objects: Objects,
-  decode: Decode<Asset>,
-  { root, level, earlier, progress }: Order<Bundle<Asset>>,
+  decoded: Decoded<Asset>,
+  { root, level, earlier, signal, progress }: Order<Bundle<Asset>>,
 ): Promise<Bundle<Asset>> {
-  const tree = new Tree(objects, root);
+  const tree = new Tree(objects, root, signal);
   const [catalogue, levels, listed] = await Promise.all([
     tree.catalogue(),
     tree.levels(),
@@ -42,16 +53,37 @@ export async function loadBundle<Asset>(
   if (!sheet) throw new Error(`the world has no level "${level}"`);
 
   // Sprites that turned up during the run are on the screen too, and must not blink.
-  const paths = [...new Set([...sheet.assets, ...(sameLevel?.assets.paths ?? [])])];
-  const assets = new Assets(tree, decode, earlier?.assets);
-  let done = 0;
+  const paths = [...new Set([...sheet.assets, ...(sameLevel?.assets.shown ?? [])])];
+  const assets = new Assets(tree, decoded, signal);
+  let [done, total] = [0, 0];
+  const weights = Promise.all(paths.map((path) => weightOf(tree, path))).then((all) => {
+    total = all.reduce((sum, weight) => sum + weight, 0);
+    return all;
+  });
   await Promise.all(
-    paths.map(async (path) => {
-      await assets.load(path);
-      progress(++done / paths.length);
+    paths.map(async (path, index) => {
+      const [all] = await Promise.all([weights, assets.load(path)]);
+      done += all[index] ?? 0;
+      progress(done / total);
     }),
   );
 
   const kinds = new Kinds(catalogue);
-  return { root, level, kinds, levels, sheet, terrain: new Terrain(sheet, kinds), assets };
+  return { root, level, kinds, levels, sheet, terrain: new Terrain(sheet, kinds), tree, assets };
+}
+
+/** Fetches what `level` needs, and decodes none of it. It takes one file for each `idle`. */
+export async function prefetch(
+  tree: Tree,
+  level: LevelId,
+  idle: () => Promise<unknown>,
+): Promise<void> {
+  await idle();
+  for (const path of (await tree.sheet(level))?.assets ?? []) {
+    for (const file of await tree.filesOf(path)) {
+      if (await tree.objects.has(file.hash)) continue;
+      await idle();
+      await tree.read(file);
+    }
+  }
 }

@@ -1,88 +1,93 @@
-import { blake3 } from "@noble/hashes/blake3.js";
-import { bytesToHex } from "@noble/hashes/utils.js";
 import type { Hash } from "../protocol/generated";
+import type { Bytes } from "./download";
+import type { Network } from "./network";
+import type { Pack } from "./pack";
+import type { Shelf } from "./shelf";
 
-export type Bytes = Uint8Array<ArrayBuffer>;
-
-/** Fetches a path under `content/`. With `fresh`, no cache on the way may answer. */
-export type Download = (path: string, fresh: boolean) => Promise<Bytes>;
-
-export interface ObjectLimits {
-  /** The pause before each further attempt, in milliseconds. */
-  readonly retries: readonly number[];
-  readonly cacheBytes: number;
+export interface Sources {
+  readonly network: Network;
+  readonly shelf?: Shelf;
+  readonly pack?: Pack;
 }
 
-const LIMITS: ObjectLimits = { retries: [100, 400, 1500], cacheBytes: 64 << 20 };
-const DOWNLOAD_TIMEOUT = 60_000;
-
-export function httpDownload(base: URL): Download {
-  return async (path, fresh) => {
-    const response = await fetch(new URL(path, base), {
-      cache: fresh ? "reload" : "default",
-      signal: AbortSignal.timeout(DOWNLOAD_TIMEOUT),
-    });
-    if (!response.ok) throw new Error(`the server answered ${response.status}`);
-    return new Uint8Array(await response.arrayBuffer());
-  };
+interface Underway {
+  readonly bytes: Promise<Bytes>;
+  /** One for each who asked. Undefined stands for someone who never gives up. */
+  readonly signals: Set<AbortSignal | undefined>;
 }
 
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}
+const MEMORY_BYTES = 64 << 20;
 
-/** Objects by hash: fetched once, checked, and kept while there is room. */
+/** Checked objects by hash, each fetched once: from memory, the shelf, the pack or the network. */
 export class Objects {
   /** Least recently used first. */
   private readonly held = new Map<Hash, Bytes>();
-  private readonly underway = new Map<Hash, Promise<Bytes>>();
+  private readonly underway = new Map<Hash, Underway>();
   private heldBytes = 0;
+  private unpacked: Promise<void> | undefined;
 
   constructor(
-    private readonly download: Download,
-    private readonly limits: ObjectLimits = LIMITS,
+    private readonly sources: Sources,
+    private readonly memoryBytes = MEMORY_BYTES,
   ) {}
 
-  async get(hash: Hash): Promise<Bytes> {
+  /** A download of at most `most` bytes begins only if someone still wants it by its turn. */
+  async get(hash: Hash, most: number, signal?: AbortSignal): Promise<Bytes> {
     const held = this.held.get(hash);
-    if (held) {
-      this.held.delete(hash);
-      this.held.set(hash, held);
-      return held;
-    }
+    if (held) return this.hold(hash, held);
     let underway = this.underway.get(hash);
     if (!underway) {
-      underway = this.fetch(hash).finally(() => this.underway.delete(hash));
+      const signals: Underway["signals"] = new Set();
+      const end = (): void => {
+        if (this.underway.get(hash)?.signals === signals) this.underway.delete(hash);
+      };
+      const stopIfUnwanted = (): void => {
+        if (![...signals].every((each) => each?.aborted)) return;
+        // At once, so that whoever asks next starts anew.
+        end();
+        throw new Error("it is no longer wanted");
+      };
+      underway = { signals, bytes: this.find(hash, most, stopIfUnwanted).finally(end) };
       this.underway.set(hash, underway);
     }
-    return underway;
+    underway.signals.add(signal);
+    return underway.bytes;
   }
 
-  private async fetch(hash: Hash): Promise<Bytes> {
-    for (let attempt = 0; ; attempt++) {
-      try {
-        const path = `objects/${hash.slice(0, 2)}/${hash.slice(2)}`;
-        const bytes = await this.download(path, attempt > 0);
-        if (bytesToHex(blake3(bytes)) !== hash) throw new Error("it arrived damaged");
-        this.keep(hash, bytes);
-        return bytes;
-      } catch (cause) {
-        const pause = this.limits.retries[attempt];
-        if (pause === undefined) {
-          throw new Error(`can't fetch object ${hash.slice(0, 12)}: ${messageOf(cause)}`);
-        }
-        await new Promise((resolve) => setTimeout(resolve, pause));
-      }
+  /** Whether it can be had without the network. */
+  async has(hash: Hash): Promise<boolean> {
+    return this.held.has(hash) || !!(await this.sources.shelf?.has(hash));
+  }
+
+  private async find(hash: Hash, most: number, stopIfUnwanted: () => void): Promise<Bytes> {
+    const { network, shelf, pack } = this.sources;
+    const shelved = await shelf?.get(hash);
+    if (shelved) return this.hold(hash, shelved);
+    if (pack?.mayHold(hash)) {
+      this.unpacked ??= this.unpack(pack);
+      await this.unpacked;
     }
+    return this.held.get(hash) ?? this.keep(hash, await network.fetch(hash, most, stopIfUnwanted));
   }
 
-  private keep(hash: Hash, bytes: Bytes): void {
+  private async unpack(pack: Pack): Promise<void> {
+    const atHand = [...this.held.keys(), ...((await this.sources.shelf?.hashes()) ?? [])];
+    for (const [hash, bytes] of await pack.open(atHand)) this.keep(hash, bytes);
+  }
+
+  private keep(hash: Hash, bytes: Bytes): Bytes {
+    this.sources.shelf?.put(hash, bytes);
+    return this.hold(hash, bytes);
+  }
+
+  private hold(hash: Hash, bytes: Bytes): Bytes {
+    if (!this.held.delete(hash)) this.heldBytes += bytes.length;
     this.held.set(hash, bytes);
-    this.heldBytes += bytes.length;
     for (const [oldest, { length }] of this.held) {
-      if (this.heldBytes <= this.limits.cacheBytes) break;
+      if (this.heldBytes <= this.memoryBytes) break;
       this.held.delete(oldest);
       this.heldBytes -= length;
     }
+    return bytes;
   }
 }

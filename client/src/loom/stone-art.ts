@@ -1,5 +1,5 @@
 import { FAMILY_INK, FONT, INK } from "../canvas/ink";
-import { type Picture, stepUp } from "../canvas/media";
+import { type Picture, stepUp } from "../canvas/picture";
 import { newPen, type Pen } from "../canvas/surface";
 import type { Family } from "../protocol/generated";
 import { STONE } from "./layout";

@@ -1,5 +1,5 @@
 import { disc, glow, INK, wispBadge, wispInk } from "../canvas/ink";
-import { type Content, pictureOf } from "../canvas/media";
+import { type Content, pictureNow } from "../canvas/media";
 import type { Room } from "../canvas/room";
 import { type Layer, type Pass, prefersStillness } from "../canvas/surface";
 import { HEX_HEIGHT, HEX_WIDTH } from "../model/hex";
@@ -13,12 +13,13 @@ const SIZE = HEX_HEIGHT * 0.92;
 const LONGEST_GLIDE_MS = 320;
 
 export function drawSprite(
-  { pen, scale }: Pass,
+  pass: Pass,
   content: Content,
   path: string | undefined,
   at: Stance,
 ): void {
-  const picture = pictureOf(content, path);
+  const { pen, scale } = pass;
+  const picture = pictureNow(pass, content, path);
   if (!picture) {
     pen.beginPath();
     disc(pen, at.x, at.y, SIZE / 4);

@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals-core";
 import { disc, glow, INK } from "../canvas/ink";
-import { pictureOf } from "../canvas/media";
+import { pictureNow } from "../canvas/media";
 import type { Room } from "../canvas/room";
 import { type Layer, type Pass, prefersStillness } from "../canvas/surface";
 import { centreOf, HEX_HEIGHT, HEX_WIDTH } from "../model/hex";
@@ -65,7 +65,8 @@ export class EffectLayer implements Layer {
         drawFate(pass, at, event.outcome, age);
         continue;
       }
-      const raster = content && pictureOf(content, event.sprite)?.raster(HEX_HEIGHT * scale);
+      const picture = content && pictureNow(pass, content, event.sprite, start);
+      const raster = picture?.raster(HEX_HEIGHT * scale);
       const size = HEX_HEIGHT * (prefersStillness() ? 1 : 0.8 + 0.6 * age);
       if (raster) pen.drawImage(raster, at.x - size / 2, at.y - size / 2, size, size);
     }

@@ -14,7 +14,7 @@ import { heatLayer } from "./heat-layer";
 import { Motion } from "./motion";
 import { overlayLayer } from "./overlay-layer";
 import { Looking } from "./states/looking";
-import { terrainLayer } from "./terrain-layer";
+import { terrainLayers } from "./terrain-layer";
 
 /** Near enough to tell creatures apart, and far enough to see several. */
 const CLOSE_ZOOM = 0.34;
@@ -72,7 +72,7 @@ export class MapView {
     const { room, camera, editor } = this;
     const effects = new EffectLayer(room);
     const layers = [
-      terrainLayer(room),
+      ...terrainLayers(room),
       heatLayer(room, this.showsHeat),
       overlayLayer(editor),
       actorLayer(room, this.motion),

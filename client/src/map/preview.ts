@@ -1,4 +1,4 @@
-import { decodeMedia } from "../canvas/media";
+import { type Content, decodedMedia } from "../canvas/media";
 import { Assets } from "../content/assets";
 import type { Tree } from "../content/tree";
 import { cellsWithin, mapBounds } from "../model/hex";
@@ -13,13 +13,23 @@ export async function drawPreview(
   tree: Tree,
   level: LevelId,
 ): Promise<void> {
+  const drawing = new AbortController();
+  const assets = new Assets(tree, decodedMedia, drawing.signal);
+  await draw(canvas, tree, level, assets).finally(() => drawing.abort());
+}
+
+async function draw(
+  canvas: HTMLCanvasElement,
+  tree: Tree,
+  level: LevelId,
+  assets: Content["assets"],
+): Promise<void> {
   const [catalogue, sheet] = await Promise.all([tree.catalogue(), tree.sheet(level)]);
   const pen = canvas.getContext("2d");
   if (!sheet || !pen) return;
   const kinds = new Kinds(catalogue);
   const terrain = new Terrain(sheet, kinds);
   const visible = mapBounds(sheet.width, sheet.height);
-  const assets = new Assets(tree, decodeMedia);
   const cells = cellsWithin(visible, sheet.width, sheet.height);
   const used = new Set(Array.from(cells, (cell) => terrain.ownTile(cell)));
   const tiles = catalogue.tiles.filter(({ id }) => used.has(id));
@@ -32,5 +42,5 @@ export async function drawPreview(
   pen.translate(-visible.left - wide / 2, -visible.top - high / 2);
   const ground = { content: { assets, kinds, terrain }, paint: new Map(), changes: new Map() };
   if (isSeenFromAfar(scale)) drawOverview(pen, overviewOf(ground));
-  else drawCells({ pen, visible, scale }, ground);
+  else drawCells({ pen, scale }, ground, cellsWithin(visible, sheet.width, sheet.height));
 }

@@ -1,4 +1,5 @@
-import { type Content, pictureOf } from "../canvas/media";
+import { type Content, isMoving, pictureNow, pictureOf } from "../canvas/media";
+import type { Picture } from "../canvas/picture";
 import type { Room } from "../canvas/room";
 import { type Layer, newPen, type Pass, type Pen } from "../canvas/surface";
 import type { Draft } from "../model/draft";
@@ -12,8 +13,8 @@ import {
   ROW_HEIGHT,
 } from "../model/hex";
 import type { RunView } from "../model/run-view";
-import type { Vec } from "../model/vec";
-import type { Name } from "../protocol/generated";
+import type { Box, Vec } from "../model/vec";
+import type { Cell, Name } from "../protocol/generated";
 
 /** With cells narrower than this, in CSS pixels, there are too many to draw one by one. */
 const OVERVIEW_BELOW = 12;
@@ -45,16 +46,21 @@ function memoised<Value>(make: (kind: Name) => Value): (kind: Name) => Value {
   };
 }
 
+/** With no `motion`, animations stand at their first frames. */
 export function drawCells(
-  { pen, visible, scale }: Pick<Pass, "pen" | "visible" | "scale">,
+  { pen, scale }: Pick<Pass, "pen" | "scale">,
   { content, paint, changes }: Ground,
+  cells: Iterable<Cell>,
+  motion?: Pass,
 ): void {
   const { terrain, kinds } = content;
+  const look = (path: string | undefined): Picture | undefined =>
+    motion ? pictureNow(motion, content, path) : pictureOf(content, path);
   const rasterOf = memoised((kind) =>
-    pictureOf(content, kinds.tiles.get(kind)?.sprite)?.raster(HEX_WIDTH * scale),
+    look(kinds.tiles.get(kind)?.sprite)?.raster(HEX_WIDTH * scale),
   );
   pen.fillStyle = `rgb(${UNKNOWN_COLOUR.slice(0, 3).join()})`;
-  for (const cell of cellsWithin(visible, terrain.width, terrain.height)) {
+  for (const cell of cells) {
     const at = centreOf(cell);
     const raster = rasterOf(terrain.tile(cell, paint, changes));
     const top = at.y - HEX_HEIGHT / 2;
@@ -65,7 +71,7 @@ export function drawCells(
       pen.fill();
     }
     for (const mark of changes.get(cellKey(cell))?.marks ?? []) {
-      const picture = pictureOf(content, kinds.marks.get(mark)?.sprite)?.raster(HEX_HEIGHT * scale);
+      const picture = look(kinds.marks.get(mark)?.sprite)?.raster(HEX_HEIGHT * scale);
       if (picture) pen.drawImage(picture, at.x - HEX_HEIGHT / 2, top, HEX_HEIGHT, HEX_HEIGHT);
     }
   }
@@ -100,23 +106,43 @@ export function drawOverview(pen: Pen, overview: HTMLCanvasElement): void {
   pen.drawImage(overview, -HEX_WIDTH / 2, -ROW_HEIGHT / 2, width, height);
 }
 
-export function terrainLayer(room: Room): Layer {
+function sortByMotion({ content, paint, changes }: Ground, visible: Box): [Cell[], Cell[]] {
+  const { terrain, kinds } = content;
+  const tileMoves = memoised((kind) => isMoving(content, kinds.tiles.get(kind)?.sprite));
+  const markMoves = memoised((mark) => isMoving(content, kinds.marks.get(mark)?.sprite));
+  const [still, moving]: [Cell[], Cell[]] = [[], []];
+  for (const cell of cellsWithin(visible, terrain.width, terrain.height)) {
+    const moves =
+      tileMoves(terrain.tile(cell, paint, changes)) ||
+      changes.get(cellKey(cell))?.marks.some(markMoves);
+    (moves ? moving : still).push(cell);
+  }
+  return [still, moving];
+}
+
+/** Animated cells have a layer of their own, so that a frame costs only them. */
+export function terrainLayers(room: Room): Layer[] {
   const inputs = (): unknown[] => {
     const { content, view } = room.stage.scene.value ?? {};
     const { paint } = room.draft.value;
     return [content, content?.assets.arrivals.value, view, view?.versions.cells, paint];
   };
   let overview: { inputs: unknown[]; canvas: HTMLCanvasElement } | undefined;
-  return {
+  // The two have the same inputs, so this is set anew before the second is drawn.
+  let animated: { ground: Ground; cells: Cell[] } | undefined;
+  const still: Layer = {
     inputs,
     draw(pass) {
+      animated = undefined;
       const scene = room.stage.scene.value;
       if (!scene) return;
       // The draft moves to a new level before the scene does.
       const paint = scene.content.level === room.level.value ? room.draft.value.paint : new Map();
       const ground = { content: scene.content, paint, changes: scene.view.cells };
       if (!isSeenFromAfar(pass.zoom)) {
-        drawCells(pass, ground);
+        const [resting, cells] = sortByMotion(ground, pass.visible);
+        animated = { ground, cells };
+        drawCells(pass, ground, resting);
         return;
       }
       const now = inputs();
@@ -126,4 +152,9 @@ export function terrainLayer(room: Room): Layer {
       drawOverview(pass.pen, overview.canvas);
     },
   };
+  const moving: Layer = {
+    inputs,
+    draw: (pass) => animated && drawCells(pass, animated.ground, animated.cells, pass),
+  };
+  return [still, moving];
 }

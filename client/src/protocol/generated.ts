@@ -28,6 +28,19 @@ export type ActorState = { shown: Actor, state: RuleState,
 fate: [number, Ending] | null, };
 
 /**
+ * A value in `derived/animations.json`, whose keys are paths under `assets/`.
+ */
+export type Animation = {
+/**
+ * Paths under `assets/`. Each is cut into a grid, whose cells are frames in reading order.
+ */
+pictures: Array<string>, columns: number, rows: number,
+/**
+ * How many of the cells are shown.
+ */
+frames: number, fps: number, };
+
+/**
  * The body of any answer from `api/` that is not a success.
  */
 export type ApiError = { error: string, };
@@ -67,6 +80,8 @@ export type CellState = { at: Cell,
  * Its tags include those of the marks.
  */
 tile: RuleState, marks: Array<Name>, };
+
+export type ChangedFile = { path: string, change: FileChange, };
 
 export type ClientMessage = { "type": "hello" } & Hello | { "type": "edit" } & Edit | { "type": "visit", level: LevelId, } | { "type": "play" } | { "type": "pause" } | { "type": "step" } | { "type": "restart", seed?: number, } | { "type": "speed", speed: number, } | { "type": "rename", name: string, } | { "type": "inspect", target: Target | null, } | { "type": "show-failure", everyone: boolean, };
 
@@ -161,6 +176,8 @@ loop_from: number | null, };
 export type FailureKind = "lost" | "endless" | "slow";
 
 export type Family = "sense" | "logic" | "memory" | "action";
+
+export type FileChange = "added" | "changed" | "removed";
 
 /**
  * Why a rune takes no part in the run. It stays in the design, and its outputs are dark.
@@ -398,6 +415,23 @@ found: number, explored: number,
 solving: boolean, };
 
 /**
+ * One item of the answer to `GET api/roots/<world>`, which has the latest first.
+ */
+export type RecentRoot = { root: Hash,
+/**
+ * When it was published, in seconds since 1970.
+ */
+time: number,
+/**
+ * How it differs from the root before. Empty for the one that the server started with.
+ */
+files: Array<ChangedFile>,
+/**
+ * How many other files it changed.
+ */
+more: number, };
+
+/**
  * A figure is null where it doesn't apply, or is not known.
  */
 export type Report = { verdict: Verdict, gold: boolean,
@@ -426,7 +460,7 @@ failure: Failure | null, states: number, transitions: number,
  */
 stopped: Stop | null, fault: Diagnostic | null,
 /**
- * Plain runs, taken when the verdict is unknown. They prove nothing.
+ * Plain runs, taken when the odds of winning are not known. They prove nothing.
  */
 sampled: Sampled | null, };
 

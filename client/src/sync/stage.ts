@@ -1,6 +1,6 @@
 import { batch, computed, signal } from "@preact/signals-core";
 import type { Order } from "../content/bundle";
-import { messageOf } from "../content/objects";
+import { messageOf } from "../content/download";
 import { RunView } from "../model/run-view";
 import type { Event, Hash, LevelId, Step } from "../protocol/generated";
 import { Emitter } from "./emitter";
@@ -48,6 +48,8 @@ export class Stage<Content extends Source> {
   readonly events = new Emitter<Event>();
   private latest = new RunView();
   private wanted: Source | undefined;
+  private fetching: AbortController | undefined;
+  private onShow: AbortController | undefined;
   private held: Event[] = [];
 
   constructor(private readonly load: Load<Content>) {}
@@ -62,8 +64,10 @@ export class Stage<Content extends Source> {
     this.held = [...this.held, ...events].slice(-MAX_HELD_EVENTS);
 
     if (ready) {
+      this.fetching?.abort();
       this.show(scene.content);
     } else if (!same(this.wanted, source)) {
+      this.fetching?.abort();
       this.wanted = { ...source };
       this.loading.value = { share: 0, error: null };
       void this.fetch(this.wanted);
@@ -82,6 +86,13 @@ export class Stage<Content extends Source> {
     this.showing.value = undefined;
   }
 
+  /** Frees the content, for good. */
+  strike(): void {
+    this.wanted = undefined;
+    this.fetching?.abort();
+    this.onShow?.abort();
+  }
+
   private async fetch(source: Source): Promise<void> {
     const report = (change: Partial<Loading>): void => {
       const loading = this.loading.peek();
@@ -89,13 +100,24 @@ export class Stage<Content extends Source> {
     };
     while (this.wanted === source) {
       const earlier = this.live.peek()?.content;
+      const attempt = new AbortController();
+      this.fetching = attempt;
       const content = await this.load({
         ...source,
         earlier,
+        signal: attempt.signal,
         progress: (share) => report({ share }),
       }).catch((error: unknown) => report({ error: messageOf(error) }));
-      if (!content) await new Promise((resolve) => setTimeout(resolve, RETRY_AFTER));
-      else if (this.wanted === source) this.show(content);
+      if (this.wanted !== source) return;
+      if (content) {
+        const replaced = this.onShow;
+        [this.onShow, this.fetching] = [attempt, undefined];
+        this.show(content);
+        replaced?.abort();
+      } else {
+        await new Promise((resolve) => setTimeout(resolve, RETRY_AFTER));
+        attempt.abort();
+      }
     }
   }
 

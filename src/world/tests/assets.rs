@@ -56,3 +56,41 @@ fn a_missing_picture_is_taken_for_a_typo_only_if_it_looks_like_one() {
         assert!(said.contains(help), "{said}");
     }
 }
+
+const SPIN: &str = "assets/spin.anim.toml";
+const SPINNER: (&str, &str) = (IMP, "return { sprite = 'spin.anim.toml' }");
+
+#[test]
+fn an_animation_is_refused_at_the_line_of_its_mistake() {
+    for (text, start) in [
+        ("fps = 4", "1:1: `pictures` is missing"),
+        ("pictures = []", "1:12: `pictures` must be a picture, or a list of 1 to 64"),
+        ("pictures = [\n'wisp.svg',\n'whisp.svg']", "3:1: there is no file `assets/whisp.svg`"),
+        ("pictures = 'spin.anim.toml'", "1:12: a frame must come from"),
+        ("pictures = 'sounds/gem.wav'", "1:12: a frame must come from"),
+        ("pictures = 'wisp.svg'\nfps = 0", "2:7: `fps` must be a whole number from 1 to 60"),
+        ("pictures = 'wisp.svg'\nrows = 2\nframes = 3", "3:10: `frames` must be"),
+        ("pictures = 'wisp.svg'\nrows = 9\ncolumns = 9", "1:12: this makes 81 frames"),
+        ("pictures = 'wisp.svg'\ncolums = 2", "2:1: "),
+    ] {
+        let said = refusal(&[SPINNER, (SPIN, text)]);
+        assert!(said.starts_with(&format!("{SPIN}:{start}")), "{said}");
+    }
+}
+
+#[test]
+fn an_animation_needs_its_pictures_only_while_it_is_used() {
+    let world = World::base().with(&[(SPIN, "pictures = 'assets/spare.svg'\ncolumns = 3")]);
+    assert_eq!(world.warnings().iter().map(|it| &*it.file).collect::<Vec<_>>(), [SPIN]);
+    let world = world.with(&[SPINNER, (SPARE, GOOD)]);
+    assert_eq!(world.warnings(), []);
+    let animations = serde_json::to_value(world.survey.animations()).unwrap();
+    assert_eq!(
+        animations["spin.anim.toml"],
+        serde_json::json!({"pictures": ["spare.svg"], "columns": 3, "rows": 1, "frames": 3, "fps": 8})
+    );
+    for (text, file) in [("<svg", SPARE), ("", SPIN)] {
+        let problems = world.try_with(&[(SPARE, text)]).err().unwrap();
+        assert!(problems[0].is_error() && problems[0].file == file, "{problems:?}");
+    }
+}

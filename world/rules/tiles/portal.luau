@@ -4,7 +4,7 @@ local api = require("../api")
 return api.tile({
 	name = "Portal",
 	help = "A wisp comes out of its partner, and moves on one cell.",
-	sprite = "tiles/portal.svg",
+	sprite = "tiles/portal.anim.toml",
 	glyph = "O",
 	order = 160,
 	tags = { "portal" },

@@ -42,6 +42,7 @@ export function LiveSandbox({ sandbox, makeRoom }: Props): JSX.Element | null {
       for (const stop of stops) stop();
       observer.disconnect();
       room.close();
+      room.stage.strike();
     };
   }, [room]);
 

@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import { api, makeRoom } from "../../app/address";
 import { playerName } from "../../app/memory";
-import { messageOf } from "../../content/objects";
+import { messageOf } from "../../content/download";
 import type { LevelId, Lobby, WorldId } from "../../protocol/generated";
 import { Brand } from "../brand";
 import { sentence } from "../farewell";

@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect, useMemo, useRef } from "preact/hooks";
-import { objects } from "../../app/address";
+import { objects } from "../../app/content";
 import { Tree } from "../../content/tree";
 import { drawPreview } from "../../map/preview";
 import type { LevelEntry, LevelId, LobbyWorld, WorldId } from "../../protocol/generated";

@@ -77,7 +77,7 @@ function Progress({ table: { room } }: { table: Table }): JSX.Element | null {
     <div class="loading">
       <label>
         {loading.error ? `Trying again: ${loading.error}` : "Fetching the world…"}
-        <progress value={loading.share} />
+        <progress key={loading.share > 0} value={loading.share || undefined} />
       </label>
     </div>
   );
