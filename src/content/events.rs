@@ -31,7 +31,7 @@ pub(super) struct Inbox {
 }
 
 impl Inbox {
-    fn receive(&self, event: notify::Result<Event>, dir: &Path, scope: &Scope) {
+    pub fn receive(&self, event: notify::Result<Event>, dir: &Path, scope: &Scope) {
         let event = match event {
             Ok(event) if !event.need_rescan() => event,
             _ => return self.note_loss(),
@@ -67,6 +67,9 @@ fn sign(kind: EventKind) -> Option<Sign> {
     })
 }
 
+/// How a watch is asked of the system. Tests put one that fails in its place.
+pub(super) type AddWatch = fn(&mut RecommendedWatcher, &Path, RecursiveMode) -> notify::Result<()>;
+
 /// Tells a folder from another that took its place. Inode numbers alone are soon used again.
 type Identity = Option<((u64, u64), Option<SystemTime>)>;
 
@@ -75,14 +78,15 @@ pub(super) struct Watches {
     dir: PathBuf,
     scope: Scope,
     inbox: Inbox,
+    add: AddWatch,
     watcher: Option<RecommendedWatcher>,
     watched: Vec<Identity>,
     has_warned: bool,
 }
 
 impl Watches {
-    pub fn new(dir: PathBuf, scope: Scope, inbox: Inbox) -> Self {
-        Self { dir, scope, inbox, watcher: None, watched: Vec::new(), has_warned: false }
+    pub fn new(dir: PathBuf, scope: Scope, inbox: Inbox, add: AddWatch) -> Self {
+        Self { dir, scope, inbox, add, watcher: None, watched: Vec::new(), has_warned: false }
     }
 
     /// Whether `hint` names one of the folders that a watch starts from.
@@ -123,12 +127,12 @@ impl Watches {
         let handler = move |event| inbox.receive(event, &top, &scope);
         let watcher = self.watcher.insert(RecommendedWatcher::new(handler, config)?);
         let Some(only) = &self.scope.only else {
-            return watcher.watch(dir, RecursiveMode::Recursive);
+            return (self.add)(watcher, dir, RecursiveMode::Recursive);
         };
-        let mut result = watcher.watch(dir, RecursiveMode::NonRecursive);
+        let mut result = (self.add)(watcher, dir, RecursiveMode::NonRecursive);
         for folder in only.iter().map(|name| dir.join(name)) {
             if folder.symlink_metadata().is_ok_and(|found| found.is_dir()) {
-                result = result.and(watcher.watch(&folder, RecursiveMode::Recursive));
+                result = result.and((self.add)(watcher, &folder, RecursiveMode::Recursive));
             }
         }
         result

@@ -68,7 +68,12 @@ pub(super) struct Known {
 
 impl Known {
     pub fn note(&mut self, stamp: Stamp) {
-        self.is_stale |= !self.stamp_is_proof || self.stamp.is_none_or(|(known, _)| known != stamp);
+        self.is_stale = !self.is_current(stamp);
+    }
+
+    /// Whether a file with this stamp is sure to be as it was last read.
+    pub fn is_current(&self, stamp: Stamp) -> bool {
+        !self.is_stale && self.stamp_is_proof && self.stamp.is_some_and(|known| known.0 == stamp)
     }
 
     /// Hashes and stores the file from one read. If it changes meanwhile, it stays stale.

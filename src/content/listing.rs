@@ -7,15 +7,40 @@ use super::{Error, Hash, Object, name};
 pub(super) const HEADER: &str = "runeloom-tree 1\n";
 /// The most bytes in one folder's listing.
 pub const MAX_LISTING_BYTES: u64 = 16 << 20;
+pub(super) const TOO_LONG: Error =
+    Error::TooLarge { what: "bytes in one listing", most: MAX_LISTING_BYTES };
 
 /// `lines` are sorted, and a folder's name ends in a slash.
 pub(super) fn encode<'a>(lines: impl ExactSizeIterator<Item = (&'a str, Object)>) -> Vec<u8> {
     let mut text = Vec::with_capacity(HEADER.len() + lines.len() * 96);
     text.extend_from_slice(HEADER.as_bytes());
-    for (name, object) in lines {
-        text.extend_from_slice(&object.hash.hex());
-        writeln!(text, " {} {name}", object.size).expect("a vector takes every write");
+    lines.for_each(|(name, object)| push_line(&mut text, name, object));
+    text
+}
+
+fn push_line(text: &mut Vec<u8>, name: &str, object: Object) {
+    text.extend_from_slice(&object.hash.hex());
+    writeln!(text, " {} {name}", object.size).expect("a vector takes every write");
+}
+
+/// `old` with other objects under the same names. Each of `lines` has its old object and its new.
+pub(super) fn amend<'a>(
+    old: &[u8],
+    lines: impl Iterator<Item = (&'a str, Object, Object)>,
+) -> Vec<u8> {
+    let mut text = Vec::with_capacity(old.len() + 64);
+    let (mut copied, mut start) = (0, HEADER.len());
+    for (name, was, is) in lines {
+        let digits = was.size.checked_ilog10().unwrap_or(0) as usize + 1;
+        let end = start + 2 * blake3::OUT_LEN + digits + name.len() + "  \n".len();
+        if was != is {
+            text.extend_from_slice(&old[copied..start]);
+            push_line(&mut text, name, is);
+            copied = end;
+        }
+        start = end;
     }
+    text.extend_from_slice(&old[copied..]);
     text
 }
 
@@ -40,7 +65,7 @@ pub(super) fn parse(hash: Hash, bytes: &[u8]) -> Result<Vec<(&str, Object)>, Err
 
 pub(super) fn check_length(listing: &[u8]) -> Result<(), Error> {
     if listing.len() as u64 > MAX_LISTING_BYTES {
-        return Err(Error::TooLarge { what: "bytes in one listing", most: MAX_LISTING_BYTES });
+        return Err(TOO_LONG);
     }
     Ok(())
 }

@@ -28,7 +28,26 @@ pub(super) struct Folder {
     children: BTreeMap<OsString, Child>,
     tree: Arc<Tree>,
     warnings: Vec<Warning>,
-    is_marked: bool,
+    mark: Mark,
+}
+
+/// What a walk has touched in a folder since its tree was built.
+#[derive(PartialEq)]
+enum Mark {
+    Nothing,
+    /// One child that it had before, which is what a save touches. A huge folder is spared a visit.
+    Only(OsString),
+    Anything,
+}
+
+impl Mark {
+    fn add(&mut self, name: &OsStr) {
+        match self {
+            Self::Nothing => *self = Self::Only(name.to_owned()),
+            Self::Only(marked) if marked == name => {}
+            _ => *self = Self::Anything,
+        }
+    }
 }
 
 struct Child {
@@ -41,6 +60,16 @@ enum Kind {
     File(Known),
     Folder(Folder),
     Skipped(&'static str),
+}
+
+/// How something on disk compares with the mirror.
+#[derive(PartialEq)]
+pub(super) enum Likeness {
+    SameFile,
+    /// A folder in both, whatever is in it.
+    Folder,
+    New,
+    Unsure,
 }
 
 pub(super) struct Walk<'a> {
@@ -56,7 +85,7 @@ impl Walk<'_> {
         let failed = |source| Error::Read { path: on_disk.clone(), source };
         let listed = fs::read_dir(&on_disk).and_then(Iterator::collect::<io::Result<Vec<_>>>);
         let listed = listed.map_err(failed)?;
-        folder.is_marked = true;
+        folder.mark = Mark::Anything;
         let mut before = std::mem::take(&mut folder.children);
         for entry in listed {
             let name = entry.file_name();
@@ -76,14 +105,18 @@ impl Walk<'_> {
         let Some(name) = names.next() else { return self.sweep(folder, path) };
         let path = path.join(name);
         let metadata = self.dir.join(&path).symlink_metadata();
-        folder.is_marked = true;
+        folder.mark.add(name);
         if let Some(Child { kind: Kind::Folder(below), .. }) = folder.children.get_mut(name)
             && names.as_path() != ""
             && metadata.as_ref().is_ok_and(Metadata::is_dir)
         {
             return self.follow(below, &path, names.as_path());
         }
-        if let Some(mut child) = self.child(folder.children.remove(name), &path, metadata)? {
+        let old = folder.children.remove(name);
+        if !matches!(old, Some(Child { kind: Kind::File(_), .. })) {
+            folder.mark = Mark::Anything;
+        }
+        if let Some(mut child) = self.child(old, &path, metadata)? {
             if let Kind::File(known) = &mut child.kind {
                 known.is_stale = true;
             }
@@ -153,7 +186,7 @@ fn name_in_tree(path: &Path) -> Result<Arc<str>, &'static str> {
 impl Folder {
     pub fn new() -> Self {
         let (children, warnings) = Default::default();
-        Self { children, tree: Tree::empty(), warnings, is_marked: true }
+        Self { children, tree: Tree::empty(), warnings, mark: Mark::Anything }
     }
 
     /// Whether anything was at `path` when it was last looked at.
@@ -166,13 +199,37 @@ impl Folder {
         })
     }
 
+    fn below(&self, path: &Path) -> Option<&Self> {
+        path.iter().try_fold(self, |folder, name| match &folder.children.get(name)?.kind {
+            Kind::Folder(below) => Some(below),
+            _ => None,
+        })
+    }
+
+    /// How many names the folder at `path` had.
+    pub fn count(&self, path: &Path) -> Option<usize> {
+        self.below(path).map(|folder| folder.children.len())
+    }
+
+    pub fn compare(&self, folder: &Path, name: &OsStr, found: &Metadata) -> Likeness {
+        match self.below(folder).and_then(|folder| folder.children.get(name)).map(|it| &it.kind) {
+            None => Likeness::New,
+            Some(Kind::File(known)) if known.is_current(Stamp::of(found)) => Likeness::SameFile,
+            Some(Kind::Folder(_)) if found.is_dir() => Likeness::Folder,
+            Some(_) => Likeness::Unsure,
+        }
+    }
+
     pub fn stale_files<'a>(&'a mut self, path: &Path, stale: &mut Vec<(PathBuf, &'a mut Known)>) {
-        for (name, child) in &mut self.children {
+        let marked = match &self.mark {
+            Mark::Nothing => return,
+            Mark::Only(name) => self.children.range_mut::<OsString, _>(name..=name),
+            Mark::Anything => self.children.range_mut::<OsString, _>(..),
+        };
+        for (name, child) in marked {
             match &mut child.kind {
                 Kind::File(known) if known.is_stale => stale.push((path.join(name), known)),
-                Kind::Folder(below) if below.is_marked => {
-                    below.stale_files(&path.join(name), stale)
-                }
+                Kind::Folder(below) => below.stale_files(&path.join(name), stale),
                 _ => {}
             }
         }
@@ -180,7 +237,10 @@ impl Folder {
 
     /// A stale file appears as it was last read, and keeps its folders marked for the next look.
     pub fn build(&mut self, path: &str) -> Result<(&Arc<Tree>, &[Warning]), Error> {
-        if !self.is_marked {
+        if let Some(node) = self.only_change(path)? {
+            (self.tree, self.mark) = (self.tree.amended(node)?, Mark::Nothing);
+        }
+        if self.mark == Mark::Nothing {
             return Ok((&self.tree, &self.warnings));
         }
         let mut entries = Vec::with_capacity(self.children.len());
@@ -203,12 +263,33 @@ impl Folder {
                     if !tree.entries.is_empty() {
                         entries.push(Entry::new(name, Node::Folder(tree.clone())));
                     }
-                    has_stale |= folder.is_marked;
+                    has_stale |= folder.mark != Mark::Nothing;
                 }
             }
         }
         self.tree = self.tree.replaced(path, entries)?;
-        (self.warnings, self.is_marked) = (warnings, has_stale);
+        self.warnings = warnings;
+        self.mark = if has_stale { Mark::Anything } else { Mark::Nothing };
         Ok((&self.tree, &self.warnings))
+    }
+
+    /// The one marked child and its position in the tree, if its contents are all that changed.
+    fn only_change(&mut self, path: &str) -> Result<Option<(usize, Node)>, Error> {
+        let Mark::Only(marked) = &self.mark else { return Ok(None) };
+        let child = self.children.get_mut(marked).filter(|_| self.warnings.is_empty());
+        let Some(Child { name, kind }) = child else { return Ok(None) };
+        let Some(at) = self.tree.position(name) else { return Ok(None) };
+        let node = match (kind, &self.tree.entries[at].node) {
+            // An empty folder is in no tree, so this entry could be that of a namesake.
+            (Kind::Folder(folder), Node::Folder(old)) if old.object == folder.tree.object => {
+                let (tree, warnings) = folder.build(&name::join(path, name))?;
+                let is_plain = warnings.is_empty() && !tree.entries.is_empty();
+                Some(Node::Folder(tree.clone()))
+                    .filter(|_| is_plain && folder.mark == Mark::Nothing)
+            }
+            (Kind::File(known), Node::File(_)) if !known.is_stale => known.object.map(Node::File),
+            _ => None,
+        };
+        Ok(node.map(|node| (at, node)))
     }
 }

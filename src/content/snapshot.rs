@@ -141,6 +141,7 @@ fn diff(old: &Tree, new: &Tree, prefix: &str, changes: &mut Vec<Change>) {
     let (mut olds, mut news) = (old.entries.iter().peekable(), new.entries.iter().peekable());
     loop {
         let order = match (olds.peek(), news.peek()) {
+            (Some(old), Some(new)) if Arc::ptr_eq(&old.key, &new.key) => Ordering::Equal,
             (Some(old), Some(new)) => old.key.cmp(&new.key),
             (Some(_), None) => Ordering::Less,
             (None, _) => Ordering::Greater,

@@ -88,14 +88,30 @@ impl Tree {
         mut entries: Vec<Entry>,
     ) -> Result<Arc<Self>, Error> {
         entries.sort_by(|a, b| a.key.cmp(&b.key));
-        let pairs = || entries.iter().zip(&self.entries);
-        if entries.len() != self.entries.len() || pairs().any(|(new, old)| new.key != old.key) {
-            Self::new(path, entries)
-        } else if pairs().all(|(new, old)| new.node.object() == old.node.object()) {
-            Ok(self.clone())
-        } else {
-            Self::seal(entries)
+        let has_same_names =
+            entries.iter().map(|it| &it.key).eq(self.entries.iter().map(|it| &it.key));
+        if has_same_names { self.with_entries(entries) } else { Self::new(path, entries) }
+    }
+
+    /// A copy with `node` in place of the one at a [position](Tree::position), which is of its kind.
+    pub fn amended(self: &Arc<Self>, (at, node): (usize, Node)) -> Result<Arc<Self>, Error> {
+        if self.entries[at].node.object() == node.object() {
+            return Ok(self.clone());
         }
+        let mut entries = self.entries.clone();
+        entries[at].node = node;
+        self.with_entries(entries)
+    }
+
+    /// `entries` have the keys that `self` has.
+    fn with_entries(self: &Arc<Self>, entries: Vec<Entry>) -> Result<Arc<Self>, Error> {
+        let pairs = self.entries.iter().zip(&entries);
+        let lines = pairs.map(|(old, new)| (&*old.key, old.node.object(), new.node.object()));
+        if lines.clone().all(|(_, old, new)| old == new) {
+            return Ok(self.clone());
+        }
+        let listing = listing::amend(&self.listing, lines);
+        Self::listed(entries, listing)
     }
 
     pub fn empty() -> Arc<Self> {
@@ -103,6 +119,11 @@ impl Tree {
     }
 
     fn seal(entries: Vec<Entry>) -> Result<Arc<Self>, Error> {
+        let listing = listing::encode(entries.iter().map(|e| (&*e.key, e.node.object())));
+        Self::listed(entries, listing)
+    }
+
+    fn listed(entries: Vec<Entry>, listing: Vec<u8>) -> Result<Arc<Self>, Error> {
         let (mut size, mut expanded, mut depth) = (0u64, entries.len() as u64, 1);
         for entry in &entries {
             size = size.saturating_add(entry.node.object().size);
@@ -118,13 +139,12 @@ impl Tree {
         } else if size > MAX_SIZE {
             return Err(TOO_BIG);
         }
-        let listing = listing::encode(entries.iter().map(|e| (&*e.key, e.node.object())));
         listing::check_length(&listing)?;
         let object = Object { hash: Hash::of(&listing), size };
         Ok(Arc::new(Self { entries, listing: listing.into(), object, expanded, depth }))
     }
 
-    fn position(&self, name: &str) -> Option<usize> {
+    pub fn position(&self, name: &str) -> Option<usize> {
         let find = |key: &str| self.entries.binary_search_by(|entry| (*entry.key).cmp(key)).ok();
         find(name).or_else(|| find(&format!("{name}/")))
     }

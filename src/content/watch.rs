@@ -1,7 +1,10 @@
 //! The watcher's thread. An event is only a hint to look: what is reported is what was found.
 
+#[cfg(test)]
+mod tests;
+
 use std::{
-    io,
+    io, mem,
     sync::{
         Arc,
         atomic::{AtomicBool, Ordering},
@@ -13,9 +16,10 @@ use std::{
 
 use super::{
     Error, Scan, Scanner,
-    events::{Inbox, Message, Watches},
+    events::{AddWatch, Inbox, Message, Watches},
     pending::{LONGEST_WAIT, Pending},
     scan::Look,
+    sweep::Sweep,
 };
 
 const QUEUED_EVENTS: usize = 4096;
@@ -35,11 +39,12 @@ pub struct WatchOptions {
     /// How often to `stat` every file, for the changes that send no event. A second by default,
     /// and at most a day.
     pub sweep: Duration,
+    add_watch: AddWatch,
 }
 
 impl Default for WatchOptions {
     fn default() -> Self {
-        Self { events: true, sweep: Duration::from_secs(1) }
+        Self { events: true, sweep: Duration::from_secs(1), add_watch: notify::Watcher::watch }
     }
 }
 
@@ -93,7 +98,8 @@ impl Watcher {
         let (sender, messages) = mpsc::sync_channel(QUEUED_EVENTS);
         let inbox = Inbox { sender, has_lost_events: Arc::default() };
         let is_stopped = Arc::<AtomicBool>::default();
-        let watches = || Watches::new(scanner.dir.clone(), scanner.scope.clone(), inbox.clone());
+        let (dir, scope) = (scanner.dir.clone(), scanner.scope.clone());
+        let watches = || Watches::new(dir, scope, inbox.clone(), options.add_watch);
         let mut watches = options.events.then(watches);
         watches.iter_mut().for_each(Watches::renew);
         let worker = Worker {
@@ -105,6 +111,7 @@ impl Watcher {
             is_stopped: is_stopped.clone(),
             pending: Pending::default(),
             doubt: None,
+            sweep: Sweep::new(),
             sweep_every: options.sweep.min(Duration::from_secs(24 * 60 * 60)),
             next_sweep: Instant::now(),
         };
@@ -145,6 +152,8 @@ struct Worker {
     pending: Pending,
     reported: Option<Finding>,
     doubt: Option<Doubt>,
+    /// It runs from `next_sweep` on, whenever there is nothing else to do.
+    sweep: Sweep,
     sweep_every: Duration,
     next_sweep: Instant,
 }
@@ -156,13 +165,17 @@ impl Worker {
             if self.is_stopped.load(Ordering::SeqCst) {
                 return;
             }
-            let due = self.pending.due().unwrap_or(self.next_sweep);
-            let wait = due.saturating_duration_since(Instant::now());
-            if !wait.is_zero() {
+            let now = Instant::now();
+            let step = (!self.sweep.is_done()).then_some(self.next_sweep);
+            let look = self.pending.due().or(self.sweep.is_done().then_some(now));
+            let wait = look.into_iter().chain(step).min().map(|due| due.duration_since(now));
+            if look.is_some_and(|due| due <= now) {
+                self.look().into_iter().for_each(&mut on_change);
+            } else if let Some(wait) = wait.filter(|wait| !wait.is_zero()) {
                 let first = self.messages.recv_timeout(wait).ok();
                 self.read_messages(first);
-            } else if let Some(news) = self.look() {
-                on_change(news);
+            } else {
+                self.sweep.step(&self.scanner);
             }
         }
     }
@@ -182,15 +195,21 @@ impl Worker {
     /// Looks at what is due, and returns it if it is news.
     fn look(&mut self) -> Option<Result<Scan, Error>> {
         let start = Instant::now();
-        let batch = self.pending.take(start);
-        let mut everywhere = batch.everywhere || (start >= self.next_sweep && !batch.is_urgent);
+        let mut batch = self.pending.take(start);
+        let mut everywhere = batch.everywhere;
+        let has_swept = self.sweep.is_done() && !batch.is_urgent;
         if let Some(watches) = &mut self.watches
             && (batch.hints.iter().any(|hint| watches.starts_at(hint))
-                || (everywhere && watches.are_outdated()))
+                || ((everywhere || has_swept) && watches.are_outdated()))
         {
             watches.renew();
             everywhere = true;
         }
+        let sweep = (everywhere || has_swept).then(|| mem::replace(&mut self.sweep, Sweep::new()));
+        let spent = sweep.map(|sweep| {
+            batch.hints.extend(sweep.suspects);
+            sweep.spent
+        });
         let looked =
             self.scanner.look(&Look { everywhere, hints: &batch.hints, busy: &batch.busy });
         let is_torn = looked.as_ref().is_ok_and(|looked| looked.torn.is_some());
@@ -199,8 +218,8 @@ impl Worker {
         let is_news = self.reported.as_ref() != Some(&finding);
 
         let now = Instant::now();
-        if everywhere {
-            let rest = if is_news { Duration::ZERO } else { (now - start) * SWEEP_SHARE };
+        if let Some(spent) = spent {
+            let rest = if is_news { Duration::ZERO } else { (spent + (now - start)) * SWEEP_SHARE };
             self.next_sweep = now + self.sweep_every.max(rest);
         }
         if is_torn {
@@ -215,7 +234,7 @@ impl Worker {
         let is_overtaken = self.pending.due().is_some() && !batch.is_overdue;
         let patience = if self.has_emptied_a_file(&finding) {
             EMPTIED
-        } else if self.reported.is_some() && (everywhere || is_torn || finding.is_err()) {
+        } else if self.reported.is_some() && (spent.is_some() || is_torn || finding.is_err()) {
             UNEXPLAINED
         } else {
             Duration::ZERO

@@ -86,6 +86,9 @@ impl Files<'_> {
             if is_home && !has_extension(path, extension) && !has_extension(path, "md") {
                 return Some(format!("only files that end in `.{extension}` count here"));
             }
+            if is_home {
+                return None;
+            }
             // The rules know best which of their own files count.
             let is_luau = has_extension(path, "luau") && !path.starts_with(&format!("{RULES}/"));
             let is_source = is_luau || has_extension(path, "toml");
@@ -97,7 +100,7 @@ impl Files<'_> {
             let is_misspelt = help.starts_with("did you") && folder != RULES;
             let is_elsewhere =
                 !homes().chain([RULES]).any(|home| path.starts_with(&format!("{home}/")));
-            (is_source && !is_home && path != WORLD_FILE && (is_misspelt || is_elsewhere)).then(
+            (is_source && path != WORLD_FILE && (is_misspelt || is_elsewhere)).then(
                 || format!("rules and levels belong in {}", homes().collect::<Vec<_>>().join(", ")),
             )
         };

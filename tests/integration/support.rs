@@ -13,6 +13,17 @@ pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
 }
 
+pub fn shell(dir: &Path, script: &str) {
+    let mut shell = Command::new("sh");
+    // Under a Git hook, these would point Git at the repository that is being tested.
+    for (name, _) in std::env::vars_os().filter(|v| v.0.to_string_lossy().starts_with("GIT_")) {
+        shell.env_remove(name);
+    }
+    shell.envs([("GIT_CONFIG_GLOBAL", "/dev/null"), ("GIT_CONFIG_NOSYSTEM", "1")]);
+    let ran = shell.args(["-ec", script]).current_dir(dir).output().unwrap();
+    assert!(ran.status.success(), "{ran:?}");
+}
+
 /// What a finished command left behind.
 #[derive(Debug)]
 pub struct Ran {

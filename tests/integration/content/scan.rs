@@ -1,11 +1,19 @@
 //! What a scan takes and what it leaves.
 
-use std::{fs, os::unix::fs::symlink, process::Command};
+use std::{
+    fs::{self, Permissions},
+    os::unix::{
+        fs::{PermissionsExt, symlink},
+        process::CommandExt,
+    },
+    path::Path,
+    process::Command,
+};
 
 use runeloom::content::{Hash, MAX_DEPTH, Scanner, Store};
 
 use super::paths;
-use crate::support::Folder;
+use crate::support::{BINARY, Folder};
 
 #[test]
 fn it_takes_the_chosen_folders_without_scratch_files_or_empty_folders() {
@@ -49,6 +57,34 @@ fn what_a_tree_cannot_hold_is_skipped_with_a_warning_and_never_stored() {
             "skipped `pipe`: it is neither a file nor a folder",
         ]
     );
+}
+
+#[test]
+fn what_may_not_be_read_is_skipped_with_a_warning() {
+    let (folder, bin) = (Folder::empty(), Folder::empty());
+    folder.write("kept", "");
+    let without = Scanner::new(folder.path()).scan().unwrap().snapshot.root();
+    let (file, below) = (folder.write("locked", "secret"), folder.write("shut/a", "secret"));
+    let allow =
+        |path: &Path, mode| fs::set_permissions(path, Permissions::from_mode(mode)).unwrap();
+    allow(&file, 0);
+    allow(below.parent().unwrap(), 0);
+
+    let mut command = Command::new(BINARY);
+    // The superuser reads anything, so another user runs a copy that is within their reach.
+    if fs::read(&file).is_ok() {
+        assert!(Command::new("cp").arg(BINARY).arg(bin.path()).status().unwrap().success());
+        [folder.path(), bin.path()].iter().for_each(|dir| allow(dir, 0o755));
+        command = Command::new(bin.path().join("runeloom"));
+        command.uid(65534);
+    }
+    let ran = command.args(["sync", "hash", "."]).current_dir(folder.path()).output().unwrap();
+    allow(below.parent().unwrap(), 0o755);
+    let said = String::from_utf8(ran.stderr).unwrap();
+    assert_eq!(String::from_utf8(ran.stdout).unwrap(), format!("{without}\n"), "{said}");
+    for name in ["locked", "shut"] {
+        assert!(said.contains(&format!("skipped `{name}`: there is no permission")), "{said}");
+    }
 }
 
 #[test]

@@ -4,7 +4,6 @@ use std::{
     fs::{self, File},
     io::Write,
     path::PathBuf,
-    process::Command,
     sync::mpsc::{self, Receiver, Sender},
     thread::sleep,
     time::{Duration, Instant, SystemTime},
@@ -12,7 +11,7 @@ use std::{
 
 use runeloom::content::{Error, Hash, Scan, Scanner, Snapshot, Store, WatchOptions, Watcher};
 
-use crate::support::Folder;
+use crate::support::{Folder, shell};
 
 const PATIENCE: Duration = Duration::from_secs(60);
 const RULE: &str = "world/rules/shade.luau";
@@ -75,14 +74,7 @@ impl Watched {
     }
 
     fn shell(&self, script: &str) {
-        let mut shell = Command::new("sh");
-        // Under a Git hook, these would point Git at the repository that is being tested.
-        for (name, _) in std::env::vars_os().filter(|v| v.0.to_string_lossy().starts_with("GIT_")) {
-            shell.env_remove(name);
-        }
-        shell.envs([("GIT_CONFIG_GLOBAL", "/dev/null"), ("GIT_CONFIG_NOSYSTEM", "1")]);
-        let ran = shell.args(["-ec", script]).current_dir(self.at("")).output().unwrap();
-        assert!(ran.status.success(), "{ran:?}");
+        shell(&self.at(""), script);
     }
 
     #[track_caller]
