@@ -7,7 +7,7 @@ use tracing::{info, warn};
 
 use super::{
     Metrics,
-    worlds::{Report, keeper::Shelf},
+    worlds::{Report, history::History, keeper::Shelf},
 };
 use crate::{
     content::{self, Published, Scan, Store},
@@ -23,6 +23,7 @@ type Loaded = Result<World, Vec<Diagnostic>>;
 
 pub struct Reloader {
     pub editions: watch::Sender<Edition>,
+    pub history: History,
     pub store: Store,
     pub published: Published,
     pub metrics: Arc<Metrics>,
@@ -44,9 +45,10 @@ impl Reloader {
         let world = loaded.map_or_else(|_| old.world.clone(), Arc::new);
         let (id, is_new) = (world.id(), world.root() != old.world.root());
 
-        // A client may ask for the root's objects as soon as it hears of it.
+        // A client may ask for the root's objects and changes as soon as it hears of it.
         if is_new {
             self.published.publish(id, world.published());
+            self.history.record(Some(&old.world), &world);
         }
         self.editions.send_replace(Edition { world: world.clone(), problems: problems.clone() });
         self.metrics.reload_time.observe(began.elapsed().as_secs_f64());

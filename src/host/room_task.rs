@@ -5,6 +5,7 @@ use std::{future, pin::pin, sync::Arc, time::Duration};
 use futures_util::{FutureExt, future::BoxFuture};
 use tokio::{
     sync::{mpsc, oneshot, watch},
+    task::spawn_blocking,
     time::{Instant, sleep_until},
 };
 use tracing::{error, info, warn};
@@ -21,6 +22,7 @@ use crate::{
     protocol::{CloseCode, Farewell, Hello, PeerId, ServerMessage},
     room::{Document, Edition, Effect, Event, Room, showcase_id},
     saves::{Journal, OpenError, StorageError},
+    world::World,
 };
 
 /// How long an empty room stays in memory.
@@ -91,10 +93,14 @@ impl RoomTask {
             return Err(Farewell::new(CloseCode::CannotOpen, reason));
         };
         let edition = editions.borrow_and_update().clone();
-        let (base, seed, now) = (host.base.clone(), rand::random(), Instant::now().into_std());
         let (journal, document) = saved.unzip();
+        let older = match &document {
+            Some(document) => older_world(&host, document, &edition.world).await,
+            None => None,
+        };
+        let (base, seed, now) = (host.base.clone(), rand::random(), Instant::now().into_std());
         let mut room = match document {
-            Some(document) => Room::open(id.clone(), document, edition, base, seed, now),
+            Some(document) => Room::open(id.clone(), document, edition, older, base, seed, now),
             None => Room::showcase(edition, base, seed, now)?,
         };
         let mut broken_solutions = host.broken_solutions[&world].subscribe();
@@ -268,6 +274,15 @@ async fn load(host: &Host, id: &RoomId) -> Result<(Journal, Document), Farewell>
         error!("room {id} can't be opened: {cause}");
         Farewell::new(code, format!("the room can't be opened: {cause}"))
     })
+}
+
+/// The last world that had the room's level, if `latest` lacks it.
+async fn older_world(host: &Arc<Host>, document: &Document, latest: &World) -> Option<Arc<World>> {
+    if latest.level(document.level()).is_some() {
+        return None;
+    }
+    let (host, id, level) = (host.clone(), document.world.clone(), document.level().clone());
+    spawn_blocking(move || host.worlds.last_with_level(&id, &level)).await.ok()?
 }
 
 /// Waits for the work in `slot`, or for ever if there is none. It is safe to cancel.

@@ -1,6 +1,7 @@
 //! The worlds that a server hosts.
 
 mod archive;
+pub(super) mod history;
 pub(super) mod keeper;
 #[cfg(test)]
 mod tests;
@@ -12,7 +13,8 @@ use std::{
 };
 
 use bytes::Bytes;
-use keeper::{Keeper, Shelf};
+use history::History;
+use keeper::Keeper;
 use tokio::sync::watch;
 use tracing::warn;
 
@@ -25,6 +27,7 @@ use crate::{
     embedded,
     format::Diagnostic,
     model::{LevelId, WorldId},
+    protocol::RecentRoot,
     room::Edition,
     world::{FOLDERS, World},
 };
@@ -52,18 +55,24 @@ pub struct Worlds {
     metrics: Arc<Metrics>,
     pub(super) report: Report,
     /// In the order in which they were added.
-    editions: Vec<(WorldId, watch::Sender<Edition>)>,
+    hosted: Vec<Hosted>,
     /// They stop before the keeper, which waits for all that they have handed it.
     watchers: Vec<Watcher>,
     keeper: Keeper,
+}
+
+struct Hosted {
+    id: WorldId,
+    editions: watch::Sender<Edition>,
+    history: History,
 }
 
 impl Worlds {
     pub fn new(store: Store, metrics: Arc<Metrics>, report: Report) -> Self {
         let published = Published::new(store.clone());
         let keeper = Keeper::new(store.clone(), published.clone());
-        let (editions, watchers) = Default::default();
-        Self { store, published, metrics, report, editions, watchers, keeper }
+        let (hosted, watchers) = Default::default();
+        Self { store, published, metrics, report, hosted, watchers, keeper }
     }
 
     /// Hosts the world that is packed into the binary. It blocks while the rules are checked.
@@ -98,15 +107,7 @@ impl Worlds {
         let Some(world) = loaded.ok().or_else(stand_in) else {
             return Err(WorldsError::Invalid(problems));
         };
-        let (editions, shelf) = self.add(world, problems, Some(folder), snapshot)?;
-        let reloader = Reloader {
-            editions,
-            shelf,
-            store: self.store.clone(),
-            published: self.published.clone(),
-            metrics: self.metrics.clone(),
-            report: self.report,
-        };
+        let reloader = self.add(world, problems, Some(folder), snapshot)?;
         self.watchers.push(Watcher::spawn(scanner, move |scan| reloader.reload(scan))?);
         Ok(())
     }
@@ -117,42 +118,56 @@ impl Worlds {
         problems: Vec<Diagnostic>,
         folder: Option<&Path>,
         on_disk: Option<Snapshot>,
-    ) -> Result<(watch::Sender<Edition>, Shelf), WorldsError> {
+    ) -> Result<Reloader, WorldsError> {
         let (id, world) = (world.id().clone(), Arc::new(world));
-        if self.editions_of(&id).is_some() {
+        if self.hosted(&id).is_some() {
             return Err(WorldsError::SameId(id));
         }
         (self.report)(&problems);
         self.published.publish(&id, world.published());
         let shelf = self.keeper.shelve(&world, folder, on_disk)?;
+        let history = History::default();
+        history.record(None, &world);
         let editions = watch::Sender::new(Edition { world, problems: problems.into() });
-        self.editions.push((id, editions.clone()));
-        Ok((editions, shelf))
+        self.hosted.push(Hosted { id, editions: editions.clone(), history: history.clone() });
+        Ok(Reloader {
+            editions,
+            history,
+            shelf,
+            store: self.store.clone(),
+            published: self.published.clone(),
+            metrics: self.metrics.clone(),
+            report: self.report,
+        })
     }
 
     /// The last world that had `level`, for a room that opens after its level was deleted. It
     /// blocks while the rules are checked.
-    #[cfg_attr(not(test), expect(dead_code))]
     pub fn last_with_level(&self, id: &WorldId, level: &LevelId) -> Option<Arc<World>> {
-        let world = Arc::new(archive::last_with_level(&self.store, id, level)?);
+        let (latest, recent) = (self.get(id)?, self.published.recent(id));
+        let world = Arc::new(archive::last_with_level(&self.store, &latest, recent, level)?);
         self.keeper.spare(&world);
         Some(world)
     }
 
-    fn editions_of(&self, id: &WorldId) -> Option<&watch::Sender<Edition>> {
-        self.editions.iter().find(|(other, _)| other == id).map(|(_, editions)| editions)
+    fn hosted(&self, id: &WorldId) -> Option<&Hosted> {
+        self.hosted.iter().find(|hosted| hosted.id == *id)
     }
 
     pub fn get(&self, id: &WorldId) -> Option<Arc<World>> {
-        self.editions_of(id).map(|editions| editions.borrow().world.clone())
+        self.hosted(id).map(|hosted| hosted.editions.borrow().world.clone())
     }
 
     pub fn all(&self) -> impl Iterator<Item = Arc<World>> {
-        self.editions.iter().map(|(_, editions)| editions.borrow().world.clone())
+        self.hosted.iter().map(|hosted| hosted.editions.borrow().world.clone())
     }
 
     pub fn follow(&self, id: &WorldId) -> Option<watch::Receiver<Edition>> {
-        self.editions_of(id).map(watch::Sender::subscribe)
+        self.hosted(id).map(|hosted| hosted.editions.subscribe())
+    }
+
+    pub fn recent_roots(&self, id: &WorldId) -> Option<Vec<RecentRoot>> {
+        self.hosted(id).map(|hosted| hosted.history.list())
     }
 
     /// Serves the objects of an older root again, for a room that still plays in it.

@@ -39,6 +39,35 @@ pub struct LobbySandbox {
     pub token: Secret,
 }
 
+/// One item of the answer to `GET api/roots/<world>`, which has the latest first.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct RecentRoot {
+    pub root: Hash,
+    /// When it was published, in seconds since 1970.
+    pub time: u64,
+    /// How it differs from the root before. Empty for the one that the server started with.
+    pub files: Vec<ChangedFile>,
+    /// How many other files it changed.
+    pub more: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct ChangedFile {
+    pub path: String,
+    pub change: FileChange,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "kebab-case")]
+pub enum FileChange {
+    Added,
+    Changed,
+    Removed,
+}
+
 /// The body of `POST api/rooms`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]

@@ -64,19 +64,22 @@ pub struct Room {
 }
 
 impl Room {
-    /// If the world no longer has the room's level, the room moves to the first, and keeps what
-    /// it built for the other.
+    /// If the world no longer has the room's level, the room plays in `older`. Without that it
+    /// moves to the first level, and keeps what it built for the other.
     pub fn open(
         id: RoomId,
         document: Document,
         edition: Edition,
+        older: Option<Arc<World>>,
         base: Option<String>,
         seed: u64,
         now: Instant,
     ) -> Self {
         let world = &edition.world;
         let mut ledger = Ledger::new(document, now);
-        let stage = Stage::new(world.clone(), ledger.durable().level()).unwrap_or_else(|| {
+        let level = ledger.durable().level();
+        let stage = Stage::new(world.clone(), level).or_else(|| Stage::new(older?, level));
+        let stage = stage.unwrap_or_else(|| {
             let first = Stage::new(world.clone(), world.first_level()).expect("it is listed");
             ledger.flee_to(first.clone());
             first

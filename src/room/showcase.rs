@@ -49,7 +49,8 @@ impl Room {
         let stage = first_sandbox(&edition.world);
         let stage = stage.ok_or_else(|| Farewell::new(CloseCode::NoRoom, NO_SANDBOX))?;
         let id = showcase_id(edition.world.id());
-        Ok(Self { is_showcase: true, ..Self::open(id, document(&stage), edition, base, seed, now) })
+        let room = Self::open(id, document(&stage), edition, None, base, seed, now);
+        Ok(Self { is_showcase: true, ..room })
     }
 
     pub(super) fn check_showcase(&self) -> Result<(), Farewell> {

@@ -4,7 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use axum::{
     Json,
-    extract::{FromRequest, Request, State},
+    extract::{FromRequest, Path, Request, State},
     http::StatusCode,
 };
 use tokio::time::timeout;
@@ -13,7 +13,7 @@ use tracing::error;
 use super::guard;
 use crate::{
     host::{Host, NewRoomError},
-    protocol::{ApiError, Lobby, LobbyWorld, NewRoom, RoomMade},
+    protocol::{ApiError, Lobby, LobbyWorld, NewRoom, RecentRoot, RoomMade},
     room::showcase_link,
 };
 
@@ -33,6 +33,15 @@ pub async fn lobby(State(host): State<Arc<Host>>) -> Json<Lobby> {
         sandbox: showcase_link(&world),
     });
     Json(Lobby { worlds: worlds.collect(), base: host.base.clone() })
+}
+
+pub async fn recent_roots(
+    State(host): State<Arc<Host>>,
+    Path(world): Path<String>,
+) -> Result<Json<Vec<RecentRoot>>, Failure> {
+    let roots = world.parse().ok().and_then(|id| host.worlds.recent_roots(&id));
+    let unknown = || failure(StatusCode::NOT_FOUND, "this server hosts no such world");
+    roots.map(Json).ok_or_else(unknown)
 }
 
 pub async fn create_room(

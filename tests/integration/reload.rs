@@ -10,11 +10,11 @@ use crate::{
     support::Folder,
 };
 
-const RULE: &str = "fen/world/rules/creatures/shade.luau";
-const LEVEL: &str = "fen/world/levels/first-light.toml";
+pub const RULE: &str = "fen/world/rules/creatures/shade.luau";
+pub const LEVEL: &str = "fen/world/levels/first-light.toml";
 
 /// With nothing on the loom, the run goes on for ever.
-fn playing() -> (Folder, Server, Client) {
+pub fn playing() -> (Folder, Server, Client) {
     let folder = Folder::empty();
     folder.runeloom(["init", "fen"]).succeeds();
     let server = Server::start(&folder, &["serve", "fen"]);
@@ -26,7 +26,7 @@ fn playing() -> (Folder, Server, Client) {
 }
 
 /// The first root other than `old`. The run must not start again on the way.
-fn next_root(client: &mut Client, old: &Value) -> Value {
+pub fn next_root(client: &mut Client, old: &Value) -> Value {
     let frame = client.until("frame", |frame| {
         assert!(frame["steps"][0]["step"].as_u64() > Some(1), "{frame}");
         frame["root"] != *old
@@ -101,6 +101,32 @@ fn a_room_whose_level_is_deleted_plays_on_and_can_still_be_joined() {
 
     folder.write(LEVEL, level + "# back\n");
     next_root(&mut client, &root);
+}
+
+#[test]
+fn a_room_keeps_its_deleted_level_when_it_is_loaded_again_and_follows_it_when_it_returns() {
+    let (folder, server, client) = playing();
+    let (root, level) = (client.snapshot["root"].clone(), folder.read(LEVEL));
+    let (link, unloaded) = (client.watch_link(), server.new_room("fen", "first-light"));
+    fs::remove_file(folder.path().join(LEVEL)).unwrap();
+    eventually("it is published", || server.get("/api/lobby").json()["worlds"][0]["root"] != root);
+    let rejoin = |server: &Server, link| {
+        let client = Client::join(server, link);
+        let seen = &client.snapshot;
+        assert_eq!((&seen["level"], &seen["root"]), (&json!("first-light"), &root));
+        assert!(seen["problems"].to_string().contains("this level is gone"), "{seen}");
+        let file = server.find(root.as_str().unwrap(), &LEVEL["fen/".len()..]).unwrap();
+        assert_eq!(server.object(&file).text(), level);
+        client
+    };
+    rejoin(&server, &unloaded);
+    assert_eq!(server.stop("TERM"), Some(0));
+
+    let server = Server::start(&folder, &["serve", "fen"]);
+    let mut client = rejoin(&server, &link);
+    folder.write(LEVEL, level.clone() + "# back\n");
+    assert_eq!(client.expect("problems")["problems"], json!([]));
+    assert_eq!(client.expect("frame")["root"], server.get("/content/roots/fen").text().trim());
 }
 
 #[test]

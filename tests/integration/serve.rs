@@ -47,6 +47,23 @@ fn it_hosts_the_current_folder_or_each_one_named() {
 }
 
 #[test]
+fn inside_a_world_it_hosts_that_world_and_keeps_its_saves_out_of_what_is_published() {
+    let folder = Folder::empty();
+    folder.runeloom(["init", "fen"]).succeeds();
+    let inside = folder.path().join("fen/world/levels");
+    let serve = |args: &[&str]| {
+        Server::try_start_in(&inside, &[&["serve", "--bind", "127.0.0.1:0"], args].concat())
+    };
+    let server = serve(&[]).unwrap();
+    assert_eq!(server.get("/api/lobby").json()["worlds"][0]["id"], "fen");
+    assert!(folder.path().join("fen/runeloom-data/rooms.sqlite").is_file());
+    for args in [&["../.."][..], &["--data", "../../assets/new/saves"]] {
+        serve(args).err().expect("it started").fails_with(&["players can download", "--data"]);
+    }
+    assert!(!inside.join("runeloom-data").exists());
+}
+
+#[test]
 fn what_keeps_it_from_starting_is_named() {
     let folder = Folder::empty();
     folder.runeloom(["init", "fen"]).succeeds();
@@ -98,7 +115,7 @@ fn only_published_objects_are_served_and_none_can_run_script() {
     let sprite = server.object(&hash);
     assert_eq!(blake3::hash(&sprite.body).to_hex().as_str(), hash);
     assert!(sprite.header("cache-control").contains("immutable"));
-    assert!(sprite.header("content-type").starts_with("text/plain"));
+    assert_eq!(sprite.header("content-type"), "application/octet-stream");
     assert_eq!(sprite.header("x-content-type-options"), "nosniff");
     assert_eq!(sprite.header("content-security-policy"), "default-src 'none'; sandbox");
 

@@ -3,6 +3,7 @@
 use std::{
     io::{BufRead, BufReader, Read, Write},
     net::{SocketAddr, TcpStream},
+    path::Path,
     process::{Child, Command, Stdio},
     sync::{Arc, Mutex},
     thread,
@@ -69,10 +70,14 @@ impl Server {
 
     /// Runs exactly `runeloom ARGS`, until it prints its link or exits.
     pub fn try_start(folder: &Folder, args: &[&str]) -> Result<Self, Ran> {
+        Self::try_start_in(folder.path(), args)
+    }
+
+    pub fn try_start_in(dir: &Path, args: &[&str]) -> Result<Self, Ran> {
         let mut process = Command::new(BINARY)
             .args(args)
             .env("RUNELOOM_LOG", "trace")
-            .current_dir(folder.path())
+            .current_dir(dir)
             .stdout(Stdio::piped())
             .stderr(Stdio::piped())
             .spawn()

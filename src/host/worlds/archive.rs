@@ -50,21 +50,34 @@ pub fn last_good(store: &Store, folder: &Path, on_disk: Option<&Snapshot>) -> Op
     })
 }
 
-pub fn last_with_level(store: &Store, id: &WorldId, level: &LevelId) -> Option<World> {
-    let name = deleted_name(id, &format!("{SHEETS}/{level}.json"));
-    let world = world(store, &name)?;
-    if let Err(error) = store.set_root(&name, world.root()) {
-        warn!("{id}: the content store was not synced: {error}");
-    }
-    Some(world)
+/// `recent` are the world's latest roots, newest first, which the store may not have yet.
+pub fn last_with_level(
+    store: &Store,
+    latest: &World,
+    recent: Vec<Snapshot>,
+    level: &LevelId,
+) -> Option<World> {
+    let (id, sheet) = (latest.id(), format!("{SHEETS}/{level}.json"));
+    let stored = || {
+        let name = deleted_name(id, &sheet);
+        let tree = tree(store, &name)?;
+        if let Err(error) = store.set_root(&name, tree.root()) {
+            warn!("{id}: the content store was not synced: {error}");
+        }
+        Some(tree)
+    };
+    let tree = recent.into_iter().find(|tree| tree.file(&sheet).is_some()).or_else(stored)?;
+    World::load(&tree.without("derived"), store, Some(latest)).ok()
 }
 
-/// Makes `world` the last good one after `before`. It waits for the disk.
+/// Makes `world` the last good one after `before`. It waits for the disk. The first since the
+/// start syncs all its objects, and a later one only its new ones.
 pub fn record(
     store: &Store,
     world: &World,
     before: Option<&Snapshot>,
     folder_name: Option<&str>,
+    is_first: bool,
 ) -> Result<(), Error> {
     let (id, now) = (world.id(), world.published());
     let sheets_absent_from = |all: &Snapshot, other: &Snapshot| -> Vec<String> {
@@ -74,7 +87,7 @@ pub fn record(
     if let Some(before) = before {
         let deleted = sheets_absent_from(before, now);
         for sheet in &deleted {
-            store.publish(&deleted_name(id, sheet), || Ok(before.clone()))?;
+            store.publish_next(&deleted_name(id, sheet), before)?;
         }
         if !deleted.is_empty() {
             let (names, prefix) = (store.root_names()?, deleted_prefix(id));
@@ -82,7 +95,11 @@ pub fn record(
             names.skip(MAX_DELETED_LEVELS).try_for_each(|name| store.remove_root(name))?;
         }
     }
-    store.publish(id, || Ok(now.clone()))?;
+    if is_first {
+        store.publish(id, || Ok(now.clone()))?;
+    } else {
+        store.publish_next(id, now)?;
+    }
     folder_name.map_or(Ok(()), |name| store.set_root(name, now.root()))?;
     for sheet in before.map(|before| sheets_absent_from(now, before)).unwrap_or_default() {
         store.remove_root(&deleted_name(id, &sheet))?;

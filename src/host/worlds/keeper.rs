@@ -26,6 +26,8 @@ use crate::{
 const GRACE: Duration = Duration::from_secs(600);
 /// How many roots may wait for the disk. Past that, the next save waits too.
 const BACKLOG: usize = 64;
+/// How long the rooms have the processor to themselves, to announce a root.
+const HEAD_START: Duration = Duration::from_millis(10);
 
 pub struct Keeper {
     shared: Arc<Shared>,
@@ -51,7 +53,7 @@ struct InUse {
 pub struct Shelf {
     id: WorldId,
     shared: Arc<Shared>,
-    worlds: SyncSender<Arc<World>>,
+    worlds: SyncSender<(Arc<World>, Instant)>,
 }
 
 impl Keeper {
@@ -76,7 +78,7 @@ impl Keeper {
             folder_name: folder.map(archive::folder_name),
             recorded: archive::tree(&self.shared.store, world.id()),
         };
-        clerk.record(world);
+        clerk.record(world, true);
         let thread = thread::Builder::new().name("keeper".into());
         self.threads.push(thread.spawn(move || clerk.run(&worlds))?);
         Ok(shelf)
@@ -110,7 +112,7 @@ impl Shelf {
     pub fn keep(&self, world: Arc<World>) {
         self.shared.spare(&world);
         // The thread ends before the shelf only by a panic, which has been shown.
-        let _ = self.worlds.send(world);
+        let _ = self.worlds.send((world, Instant::now()));
     }
 }
 
@@ -150,7 +152,7 @@ struct Clerk {
 }
 
 impl Clerk {
-    fn run(mut self, worlds: &Receiver<Arc<World>>) {
+    fn run(mut self, worlds: &Receiver<(Arc<World>, Instant)>) {
         let mut next_pruning = Instant::now();
         loop {
             if Instant::now() >= next_pruning {
@@ -158,16 +160,19 @@ impl Clerk {
                 next_pruning = Instant::now() + GRACE;
             }
             match worlds.recv_timeout(next_pruning.saturating_duration_since(Instant::now())) {
-                Ok(world) => self.record(&world),
+                Ok((world, announced)) => {
+                    thread::sleep(HEAD_START.saturating_sub(announced.elapsed()));
+                    self.record(&world, false);
+                }
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => return,
             }
         }
     }
 
-    fn record(&mut self, world: &World) {
+    fn record(&mut self, world: &World, is_first: bool) {
         let (before, folder_name) = (self.recorded.as_ref(), self.folder_name.as_deref());
-        match archive::record(&self.shared.store, world, before, folder_name) {
+        match archive::record(&self.shared.store, world, before, folder_name, is_first) {
             Ok(()) => self.recorded = Some(world.published().clone()),
             Err(error) => warn!("{}: its root was not synced: {error}", world.id()),
         }

@@ -48,6 +48,7 @@ fn a_deleted_level_is_remembered_until_it_returns() {
     fs::remove_file(path("the-bend")).unwrap();
     until(|| latest(&worlds).root() != first);
     let second = latest(&worlds).root();
+    assert_eq!(worlds.last_with_level(&id, &"the-bend".parse().unwrap()).unwrap().root(), first);
     drop(worlds);
     fs::remove_file(path("the-sign")).unwrap();
 
@@ -60,7 +61,10 @@ fn a_deleted_level_is_remembered_until_it_returns() {
     assert_eq!(copy(&worlds, "the-sign"), Some(second));
     drop(worlds);
     fs::write(path("the-bend"), text).unwrap();
-    assert_eq!(copy(&host(&folder, &store), "the-bend"), None);
+    let roots = store.root_names().unwrap().len();
+    let worlds = host(&folder, &store);
+    assert_eq!(copy(&worlds, "the-bend"), Some(latest(&worlds).root()));
+    assert_eq!(store.root_names().unwrap().len(), roots - 1);
 }
 
 #[test]

@@ -68,7 +68,8 @@ impl Rig {
         let stage = Stage::new(world.clone(), &LEVEL.parse().unwrap()).unwrap();
         let disk = Document::new("Glade".into(), &stage, access);
         let now = Instant::now();
-        let room = Room::open("r".parse().unwrap(), disk.clone(), edition(world), None, 1, now);
+        let room =
+            Room::open("r".parse().unwrap(), disk.clone(), edition(world), None, None, 1, now);
         let (mail, closed, proof, verdicts) = Default::default();
         Self { room, now, host_key, disk, saving: None, saves: 0, mail, closed, proof, verdicts }
     }
@@ -76,7 +77,7 @@ impl Rig {
     /// Forgets all that is not on the disk.
     fn crash(&mut self, world: Arc<World>) {
         let id = self.room.id.clone();
-        self.room = Room::open(id, self.disk.clone(), edition(world), None, 2, self.now);
+        self.room = Room::open(id, self.disk.clone(), edition(world), None, None, 2, self.now);
         (self.saving, self.mail, self.proof) = Default::default();
     }
 
