@@ -9,6 +9,7 @@ import { KeyList } from "./key-list";
 import { LevelPicker } from "./level-picker";
 import { MakeYourOwn } from "./make-your-own";
 import { People } from "./people";
+import { RecentRoots } from "./recent-roots";
 
 function SaveState({ table: { room } }: { table: Table }): JSX.Element {
   const state = room.saveState.value;
@@ -46,6 +47,7 @@ export function TopBar({ table }: { table: Table }): JSX.Element {
         icon={muted.value ? "silence" : "sound"}
         label={muted.value ? "Unmute" : "Mute"}
       />
+      <RecentRoots table={table} />
       <KeyList table={table} />
       <Invite table={table} />
       <MakeYourOwn table={table} />
