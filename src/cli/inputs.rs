@@ -130,7 +130,10 @@ pub fn enclosing_world(file: Option<&Path>) -> Option<PathBuf> {
 
 /// With no folder, the built-in world.
 pub fn load_world(dir: Option<&Path>) -> Result<World> {
-    let store = Store::memory();
+    load_world_into(dir, &Store::memory())
+}
+
+pub fn load_world_into(dir: Option<&Path>, store: &Store) -> Result<World> {
     let snapshot = match dir {
         Some(dir) if !dir.join("world").is_dir() => {
             return Err(Failure::new(format!(
@@ -149,8 +152,8 @@ pub fn load_world(dir: Option<&Path>) -> Result<World> {
         }
         None => {
             let files = embedded::world_files().map(|(path, bytes)| (path.into(), bytes.into()));
-            Snapshot::empty().with_files(&store, files).map_err(Failure::new)?
+            Snapshot::empty().with_files(store, files).map_err(Failure::new)?
         }
     };
-    Ok(World::load(&snapshot, &store, None)?)
+    Ok(World::load(&snapshot, store, None)?)
 }

@@ -8,6 +8,7 @@ mod export;
 mod init;
 mod inputs;
 mod prove;
+mod publish;
 mod run;
 mod serve;
 mod sync;
@@ -46,6 +47,8 @@ enum Command {
     Run(run::Args),
     /// Prove whether a design always wins a level, and find the run in which it doesn't
     Prove(prove::Args),
+    /// Validate a world, and write the tree that `serve` would to a store, for a static server
+    Publish(publish::Args),
     /// Use the content store alone, on any folder
     Sync(sync::Args),
 }
@@ -105,6 +108,7 @@ fn dispatch(cli: Cli) -> Result {
         Some(Command::Check(args)) => check::run(args),
         Some(Command::Run(args)) => run::run(args),
         Some(Command::Prove(args)) => prove::run(args),
+        Some(Command::Publish(args)) => publish::run(args),
         Some(Command::Sync(args)) => sync::run(args),
         Some(Command::Serve(args)) => serve::run(args),
         None => serve::run(cli.serve),

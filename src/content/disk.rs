@@ -21,6 +21,7 @@ const DRAFT: &str = ".draft-";
 
 pub(super) struct Disk {
     pub dir: PathBuf,
+    opened: SystemTime,
     unsynced: Mutex<BTreeSet<Hash>>,
     /// Held while syncing, so that no root overtakes objects which another thread is syncing.
     syncing: Mutex<()>,
@@ -35,7 +36,7 @@ impl Disk {
         }
         let dir = dir.canonicalize().map_err(at(dir))?;
         let (unsynced, syncing, pruning) = Default::default();
-        Ok(Self { dir, unsynced, syncing, pruning })
+        Ok(Self { dir, opened: SystemTime::now(), unsynced, syncing, pruning })
     }
 
     pub fn object_path(&self, hash: Hash) -> PathBuf {
@@ -59,10 +60,14 @@ impl Disk {
     }
 
     /// Whether it holds the object undamaged, which then counts as just put.
-    fn renew(&self, hash: Hash) -> bool {
+    pub fn renew(&self, hash: Hash) -> bool {
         let open = || {
             let _no_pruning = self.pruning.read().unwrap_or_else(PoisonError::into_inner);
             let file = File::options().read(true).write(true).open(self.object_path(hash))?;
+            // The process that wrote it may have been killed before it synced.
+            if file.metadata()?.modified()? < self.opened {
+                lock(&self.unsynced).insert(hash);
+            }
             file.set_modified(SystemTime::now()).map(|()| file)
         };
         open().and_then(Hash::of_reader).is_ok_and(|(found, _)| found == hash)
@@ -102,6 +107,21 @@ impl Disk {
         place(draft, &path).map_err(at(&path))?;
         lock(&self.unsynced).insert(hash);
         Ok(())
+    }
+
+    /// The draft in which this object's download stopped, or a new one. It waits for any other
+    /// process that has it.
+    pub fn resume_draft(&self, hash: Hash) -> io::Result<File> {
+        let path = self.dir.join(format!("{DRAFT}{hash}"));
+        let file = File::options().read(true).write(true).create(true).truncate(false).open(&path);
+        file.and_then(|file| file.lock().map(|()| file)).map_err(at(&path))
+    }
+
+    /// The caller holds that draft, and has checked it.
+    pub fn admit_resumed(&self, hash: Hash) -> io::Result<()> {
+        let (draft, path) = (self.dir.join(format!("{DRAFT}{hash}")), self.object_path(hash));
+        or_in_new_folder(path.parent().unwrap_or(&path), || fs::rename(&draft, &path))
+            .map_err(at(&path))
     }
 
     pub fn root(&self, name: &str) -> io::Result<Option<Hash>> {

@@ -2,7 +2,7 @@ use std::{io, path::PathBuf};
 
 use super::Hash;
 
-/// Why a tree could not be scanned, built or loaded.
+/// Why a tree could not be scanned, built, loaded or pulled.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -55,4 +55,43 @@ pub enum Error {
         /// The limit.
         most: u64,
     },
+    /// A file's length is not what its folder's listing says.
+    #[error("`{path}` does not have the {listed} bytes that its listing gives as its size")]
+    WrongSize {
+        /// Its path from the top of the tree.
+        path: String,
+        /// The size in the listing.
+        listed: u64,
+    },
+    /// A web server did not give a root or an object.
+    #[error("can't fetch {url}: {reason}")]
+    Fetch {
+        /// What was asked for.
+        url: String,
+        /// What went wrong.
+        reason: String,
+    },
+    /// A pull would overwrite these files, which it did not write or which have changed since.
+    #[error(
+        "nothing was changed, since that would overwrite what was made or changed here; \
+         move away {}",
+        some_of(.0)
+    )]
+    InTheWay(Vec<PathBuf>),
+    /// The folder to pull into could not be written.
+    #[error("can't update {}: {source}", path.display())]
+    Update {
+        /// The file or folder on disk.
+        path: PathBuf,
+        /// What the system said.
+        source: io::Error,
+    },
+}
+
+fn some_of(paths: &[PathBuf]) -> String {
+    let named: Vec<_> = paths.iter().take(10).map(|path| format!("`{}`", path.display())).collect();
+    match paths.len() - named.len() {
+        0 => named.join(", "),
+        more => format!("{} and {more} more", named.join(", ")),
+    }
 }

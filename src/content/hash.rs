@@ -24,7 +24,7 @@ impl Hash {
         Ok((Self::finish(&hasher), hasher.count()))
     }
 
-    pub(super) fn finish(hasher: &blake3::Hasher) -> Self {
+    pub(crate) fn finish(hasher: &blake3::Hasher) -> Self {
         Self(hasher.finalize().into())
     }
 

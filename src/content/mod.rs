@@ -2,7 +2,8 @@
 //!
 //! A [`Snapshot`] is a folder at one moment, named by one root [`Hash`](struct@Hash). Its files'
 //! bytes are in a [`Store`]. A [`Scanner`] makes snapshots of a folder on disk, and a [`Watcher`]
-//! does so at each save. [`Published`] is the part of a store that a server may hand out.
+//! does so at each save. [`Published`] is the part of a store that a server may hand out, and
+//! [`Pull`] updates a folder from such a server.
 //!
 //! ```
 //! use runeloom::content::{Published, Snapshot, Store};
@@ -32,10 +33,12 @@ mod mirror;
 mod name;
 mod pending;
 mod published;
+mod pull;
 mod scan;
 mod scope;
 mod snapshot;
 mod store;
+mod sweep;
 mod tree;
 mod upkeep;
 mod watch;
@@ -44,8 +47,10 @@ pub use error::Error;
 pub use hash::{Hash, ParseHashError};
 pub use listing::MAX_LISTING_BYTES;
 pub use published::{Published, RECENT_ROOTS};
+pub use pull::{Pull, Pulled};
 pub use scan::{Scan, Scanner, Warning};
 pub use snapshot::{Change, Object, Snapshot};
+pub(crate) use store::Source;
 pub use store::Store;
 pub use tree::{MAX_DEPTH, MAX_ENTRIES, MAX_SIZE};
 pub use upkeep::{Pruned, Verified};

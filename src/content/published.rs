@@ -2,7 +2,7 @@
 
 use std::{
     collections::{VecDeque, hash_map::Entry},
-    io,
+    io::{self, Cursor},
     sync::{Arc, PoisonError, RwLock, RwLockReadGuard},
 };
 
@@ -10,7 +10,7 @@ use bytes::Bytes;
 use foldhash::HashMap;
 
 use super::{
-    Hash, Snapshot, Store,
+    Hash, Snapshot, Source, Store,
     tree::{Node, Tree},
 };
 
@@ -84,6 +84,14 @@ impl Published {
             return Ok(Some(listing.clone()));
         }
         if self.contains(hash) { self.store.get(hash) } else { Ok(None) }
+    }
+
+    /// Like [`Published::get`], but to be read in parts, and so unchecked.
+    pub(crate) fn open(&self, hash: Hash) -> io::Result<Option<Box<dyn Source>>> {
+        if let Some((_, listing)) = self.index().listings.get(&hash) {
+            return Ok(Some(Box::new(Cursor::new(listing.clone()))));
+        }
+        if self.contains(hash) { self.store.open_object(hash) } else { Ok(None) }
     }
 
     fn index(&self) -> RwLockReadGuard<'_, Index> {

@@ -65,6 +65,13 @@ impl Store {
         Ok(snapshot)
     }
 
+    /// Like [`Store::publish`], but it syncs only what this process has put since the last root.
+    pub(crate) fn publish_next(&self, name: &str, snapshot: &Snapshot) -> Result<(), Error> {
+        let _turn = self.take_turn(false)?;
+        snapshot.save(self)?;
+        Ok(self.set_root(name, snapshot.root())?)
+    }
+
     /// Checks every object against its name, and that every root's tree is valid and whole.
     pub fn verify(&self) -> io::Result<Verified> {
         let mut faults = Vec::new();
@@ -116,9 +123,8 @@ impl Store {
         let (young, old): (Vec<_>, Vec<_>) =
             self.objects()?.into_iter().partition(|(_, put)| *put > cutoff);
         for (hash, _) in young {
-            if !kept.files.contains(&hash) {
-                kept.add_if_listing(self, hash)?;
-            }
+            // Even a file of a root may also be the listing of one that has just given way.
+            kept.add_if_listing(self, hash)?;
         }
         let mut pruned = Pruned::default();
         for (hash, _) in old.into_iter().filter(|(hash, _)| !kept.holds(hash)) {
@@ -127,17 +133,22 @@ impl Store {
                 pruned.bytes += bytes;
             }
         }
-        if let Backend::Disk(disk) = &*self.0 {
-            pruned.bytes += disk.remove_drafts(cutoff)?;
-        }
+        pruned.bytes += self.remove_drafts(cutoff)?;
         Ok(pruned)
+    }
+
+    pub(super) fn remove_drafts(&self, cutoff: SystemTime) -> io::Result<u64> {
+        match &*self.0 {
+            Backend::Memory { .. } => Ok(0),
+            Backend::Disk(disk) => disk.remove_drafts(cutoff),
+        }
     }
 
     fn tree_of(&self, name: &str) -> Result<Option<Snapshot>, Error> {
         self.root(name)?.map(|root| Snapshot::load(self, root)).transpose()
     }
 
-    fn objects(&self) -> io::Result<Vec<(Hash, SystemTime)>> {
+    pub(super) fn objects(&self) -> io::Result<Vec<(Hash, SystemTime)>> {
         match &*self.0 {
             Backend::Memory { objects, .. } => {
                 Ok(objects.iter().map(|held| (*held.key(), held.1)).collect())
@@ -146,7 +157,7 @@ impl Store {
         }
     }
 
-    fn remove(&self, hash: Hash, cutoff: SystemTime) -> io::Result<Option<u64>> {
+    pub(super) fn remove(&self, hash: Hash, cutoff: SystemTime) -> io::Result<Option<u64>> {
         match &*self.0 {
             Backend::Memory { objects, .. } => {
                 let removed = objects.remove_if(&hash, |_, (_, put)| *put <= cutoff);

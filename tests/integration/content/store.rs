@@ -4,13 +4,8 @@ use std::fs;
 
 use runeloom::content::{Hash, Published, RECENT_ROOTS, Snapshot, Store};
 
-use super::snapshot;
+use super::{object_path, snapshot};
 use crate::support::Folder;
-
-fn object_path(hash: Hash) -> String {
-    let hex = hash.to_string();
-    format!("objects/{}/{}", &hex[..2], &hex[2..])
-}
 
 #[test]
 fn a_store_is_plain_files_and_opens_again() {

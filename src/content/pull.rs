@@ -1,0 +1,205 @@
+//! Making a folder on disk hold the tree that a web server's store names.
+
+mod fetch;
+mod plan;
+mod remote;
+mod swap;
+mod system;
+
+use std::{
+    fmt,
+    io::{self, ErrorKind},
+    path::PathBuf,
+    sync::{
+        Mutex,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
+    thread,
+    time::SystemTime,
+};
+
+use fetch::Fetcher;
+use plan::Plan;
+use remote::Remote;
+use swap::Workshop;
+
+use super::{Error, Hash, Store, disk::lock, store::check_root_name};
+
+/// How many objects are fetched, or files read, at once.
+const WORKERS: usize = 8;
+/// How many roots one run tries, when each is pruned before it has arrived.
+const ROOTS: usize = 4;
+
+/// Updates a folder from a store that is served over HTTP or HTTPS. Its methods block.
+///
+/// It fetches only what the folder lacks, checks every hash, and then changes the folder in one
+/// move. A run that fails or is killed leaves the old tree or the new one, and the next goes on
+/// from what had arrived. It never deletes or overwrites a file that it did not write, or that has
+/// been changed since. What it must remember is kept beside the folder, in `.<folder>.pull`.
+///
+/// ```no_run
+/// use runeloom::content::Pull;
+///
+/// let mut pull = Pull::new("https://example.org/store", "art").name("autumn");
+/// let pulled = pull.run(|done, total| eprintln!("{done} of {total} bytes"))?;
+/// println!("`art` now holds {}", pulled.root);
+/// # Ok::<(), runeloom::content::Error>(())
+/// ```
+pub struct Pull {
+    remote: Remote,
+    dir: PathBuf,
+    name: String,
+    cache: Option<PathBuf>,
+}
+
+/// What [`Pull::run`] did.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Pulled {
+    /// The root of the tree that the folder now holds.
+    pub root: Hash,
+    /// How many files it added or replaced.
+    pub written: usize,
+    /// How many files it removed.
+    pub removed: usize,
+    /// The bytes of files that it had to fetch.
+    pub fetched: u64,
+    /// Files that it would have removed or replaced, had someone not changed them: their paths now.
+    pub kept: Vec<PathBuf>,
+}
+
+impl Pull {
+    /// A pull of the root `main` into `dir`, which need not exist. `url` is where `roots/` and
+    /// `objects/` are served. If it names only a host that has no such root, `/content` is tried.
+    pub fn new(url: &str, dir: impl Into<PathBuf>) -> Self {
+        Self { remote: Remote::new(url), dir: dir.into(), name: "main".into(), cache: None }
+    }
+
+    /// Follows `roots/<name>` instead.
+    #[must_use]
+    pub fn name(self, name: &str) -> Self {
+        Self { name: name.into(), ..self }
+    }
+
+    /// Keeps all that it fetches in the store in `dir`, which other pulls may share.
+    #[must_use]
+    pub fn cache(self, dir: impl Into<PathBuf>) -> Self {
+        Self { cache: Some(dir.into()), ..self }
+    }
+
+    /// The root that the server names now. To follow it, [run](Pull::run) whenever it changes.
+    pub fn root(&mut self) -> Result<Hash, Error> {
+        check_root_name(&self.name)?;
+        self.remote.root(&self.name)
+    }
+
+    /// Brings the folder up to date. While files arrive, `progress` is told how many of their
+    /// bytes are here, and how many there are in all.
+    pub fn run(&mut self, progress: impl Fn(u64, u64) + Sync) -> Result<Pulled, Error> {
+        let mut root = self.root()?;
+        let workshop = Workshop::open(&self.dir)?;
+        for _ in 1..ROOTS {
+            match self.pull(&workshop, root, &progress) {
+                Err(Error::Missing(hash)) => match self.root()? {
+                    newer if newer != root => root = newer,
+                    _ => return Err(self.remote.lacks(hash)),
+                },
+                done => return done,
+            }
+        }
+        self.pull(&workshop, root, &progress)
+    }
+
+    fn pull(
+        &self,
+        workshop: &Workshop,
+        root: Hash,
+        progress: &(dyn Fn(u64, u64) + Sync),
+    ) -> Result<Pulled, Error> {
+        let mut written = workshop.written()?;
+        let mut kept = workshop.clear(&written)?;
+        let cache = Store::open(self.cache.clone().unwrap_or_else(|| workshop.cache()))?;
+        let no_pruning = cache.take_turn(false)?;
+        let fetcher = Fetcher::new(&self.remote, &cache);
+        let (snapshot, listings) = fetcher.tree(root)?;
+        let wanted = snapshot.files("");
+
+        // Planned first so as to refuse early, and again since people don't wait for a download.
+        let mut plan = Plan::new(&workshop.dir, &wanted, &written)?;
+        let mut fetched = fetcher.files(&plan, progress)?;
+        if fetched > 0 {
+            plan = Plan::new(&workshop.dir, &wanted, &written)?;
+            fetched += fetcher.files(&plan, &|_, _| {})?;
+        }
+        // Whichever tree a kill leaves, its files are known to be ours.
+        for (path, file) in &plan.put {
+            let versions = written.entry(path.clone()).or_default();
+            versions.retain(|hash| *hash != file.hash);
+            versions.push(file.hash);
+        }
+        workshop.remember(&written)?;
+        let applied = workshop.apply(&plan, &cache);
+        let cleared = workshop.clear(&written);
+        applied?;
+        kept.extend(cleared?.into_iter().chain(plan.kept.iter().map(|it| workshop.dir.join(it))));
+        let is_ours = |path: &String, hash| written.get(path).is_some_and(|it| it.contains(&hash));
+        let ours = wanted.into_iter().filter(|(path, file)| is_ours(path, file.hash));
+        workshop.remember(&ours.map(|(path, file)| (path, vec![file.hash])).collect())?;
+
+        drop(no_pruning);
+        if self.cache.is_none() {
+            // The folder holds the files now, and a second copy would double its size.
+            let now = SystemTime::now();
+            for (hash, _) in cache.objects()?.iter().filter(|it| !listings.contains(&it.0)) {
+                cache.remove(*hash, now)?;
+            }
+            cache.remove_drafts(now)?;
+        }
+        Ok(Pulled { root, written: plan.put.len(), removed: plan.remove.len(), fetched, kept })
+    }
+}
+
+impl fmt::Debug for Pull {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut pull = f.debug_struct("Pull");
+        pull.field("dir", &self.dir).field("name", &self.name).finish_non_exhaustive()
+    }
+}
+
+/// Gives the results in no order. After a failure it starts no more jobs.
+fn in_parallel<T: Send, R: Send>(
+    jobs: impl IntoIterator<Item = T, IntoIter: ExactSizeIterator + Send>,
+    work: impl Fn(T) -> Result<R, Error> + Sync,
+) -> Result<Vec<R>, Error> {
+    let jobs = jobs.into_iter();
+    let workers = jobs.len().min(WORKERS);
+    let (queue, has_failed) = (Mutex::new(jobs), AtomicBool::new(false));
+    let worker = || {
+        let next = || lock(&queue).next().filter(|_| !has_failed.load(Relaxed));
+        let done: Result<Vec<R>, Error> = std::iter::from_fn(next).map(&work).collect();
+        done.inspect_err(|_| has_failed.store(true, Relaxed))
+    };
+    thread::scope(|scope| {
+        let spawn = |_| thread::Builder::new().spawn_scoped(scope, worker).ok();
+        let others: Vec<_> = (1..workers).filter_map(spawn).collect();
+        let mut results = worker()?;
+        for other in others {
+            results.extend(other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?);
+        }
+        Ok(results)
+    })
+}
+
+/// For an error in the folder that is being updated, or beside it.
+fn failed_at(path: impl Into<PathBuf>) -> impl FnOnce(io::Error) -> Error {
+    move |source| {
+        let source = match source.kind() {
+            ErrorKind::CrossesDevices => io::Error::other(
+                "a folder that is or holds a mount point can't be changed in one move; \
+                 pull into a folder inside the mount",
+            ),
+            _ => source,
+        };
+        Error::Update { path: path.into(), source }
+    }
+}

@@ -1,0 +1,121 @@
+//! Objects compressed once, and kept within a budget.
+
+use std::{
+    collections::VecDeque,
+    io::{self, Read, Seek, SeekFrom, Write},
+    ops::RangeInclusive,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+};
+
+use bytes::Bytes;
+use flate2::{Compression, write::GzEncoder};
+use foldhash::HashMap;
+
+use super::blocking;
+use crate::content::{Hash, Published};
+
+/// The sizes of object that are compressed.
+const SIZES: RangeInclusive<u64> = 256..=4 << 20;
+const BUDGET: usize = 32 << 20;
+/// What an entry costs besides its bytes.
+const OVERHEAD: usize = 256;
+
+#[derive(Default)]
+pub struct Gzipped {
+    kept: Mutex<Kept>,
+    /// One at a time: a crowd that wants a new object pays once, and never with more than a core.
+    turn: Arc<tokio::sync::Mutex<()>>,
+}
+
+impl Gzipped {
+    /// `None` if the object is best sent as it is.
+    pub async fn get(self: Arc<Self>, from: &Published, hash: Hash) -> io::Result<Option<Bytes>> {
+        if let Some(known) = self.known(hash) {
+            return Ok(known);
+        }
+        let turn = self.turn.clone().lock_owned().await;
+        if let Some(known) = self.known(hash) {
+            return Ok(known);
+        }
+        let published = from.clone();
+        blocking(move || {
+            let _turn = turn;
+            let gzipped = compress(&published, hash)?;
+            self.kept().insert(hash, gzipped.clone());
+            Ok(gzipped)
+        })
+        .await
+    }
+
+    fn known(&self, hash: Hash) -> Option<Option<Bytes>> {
+        self.kept().objects.get(&hash).cloned()
+    }
+
+    fn kept(&self) -> MutexGuard<'_, Kept> {
+        self.kept.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+fn compress(published: &Published, hash: Hash) -> io::Result<Option<Bytes>> {
+    let Some(mut source) = published.open(hash)? else { return Ok(None) };
+    if !SIZES.contains(&source.seek(SeekFrom::End(0))?) {
+        return Ok(None);
+    }
+    // Only text is worth it, and pictures and sounds have a zero near their start.
+    let mut start = Vec::new();
+    source.rewind()?;
+    source.take(512).read_to_end(&mut start)?;
+    if start.contains(&0) {
+        return Ok(None);
+    }
+    let Some(bytes) = published.get(hash)? else { return Ok(None) };
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
+    encoder.write_all(&bytes)?;
+    let gzipped = encoder.finish()?;
+    Ok((gzipped.len() < bytes.len()).then(|| gzipped.into_boxed_slice().into()))
+}
+
+#[derive(Default)]
+struct Kept {
+    objects: HashMap<Hash, Option<Bytes>>,
+    /// Oldest first, each with its cost.
+    order: VecDeque<(Hash, usize)>,
+    cost: usize,
+}
+
+impl Kept {
+    fn insert(&mut self, hash: Hash, gzipped: Option<Bytes>) {
+        let cost = OVERHEAD + gzipped.as_ref().map_or(0, Bytes::len);
+        self.objects.insert(hash, gzipped);
+        self.order.push_back((hash, cost));
+        self.cost += cost;
+        while self.cost > BUDGET
+            && let Some((oldest, cost)) = self.order.pop_front()
+        {
+            self.objects.remove(&oldest);
+            self.cost -= cost;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::content::{Snapshot, Store};
+
+    #[tokio::test]
+    async fn an_object_is_compressed_once_until_the_budget_pushes_it_out() {
+        let (store, text) = (Store::memory(), Bytes::from("fox ".repeat(500)));
+        let tree = Snapshot::empty().with_files(&store, [("a".into(), text.clone())]).unwrap();
+        let (published, gzipped) = (Published::new(store), Arc::new(Gzipped::default()));
+        published.publish("main", &tree);
+        let get = async || gzipped.clone().get(&published, Hash::of(&text)).await.unwrap().unwrap();
+        let (first, second) = tokio::join!(get(), get());
+        assert_eq!(first.as_ptr(), second.as_ptr());
+
+        let large = Bytes::from(vec![0; 1 << 20]);
+        (0..40).for_each(|n| gzipped.kept().insert(Hash::of(&[n]), Some(large.clone())));
+        assert_eq!(gzipped.kept().objects.len(), 31);
+        assert_ne!(get().await.as_ptr(), first.as_ptr());
+    }
+}
