@@ -15,7 +15,6 @@ use super::{
 use crate::{
     format::{DesignFile, Diagnostic},
     model::Overlay,
-    murphy::{Stop, Verdict},
     room::{Edition, Finding, ProofJob, ProofKey},
     world::{Solution, Stage, World},
 };
@@ -91,11 +90,6 @@ pub async fn audit(
 impl Entry {
     fn settle(&mut self, path: &str, Finding { report, flaw, .. }: &Finding, host: &Host) {
         let (world, level) = (self.stage.world(), self.stage.level());
-        let has_run_out = !matches!(report.stopped, Some(Stop::Fault | Stop::Crowded))
-            && (report.verdict == Verdict::Unknown || report.stopped.is_some());
-        let can_fail = report.failure.is_some()
-            || report.fault.is_some()
-            || matches!(report.verdict, Verdict::Risky | Verdict::Hopeless);
         let cause = match flaw {
             Some(flaw) => Some(format!("Its rune `{}` takes no part: {}", flaw.rune, flaw.reason)),
             None if report.solves() => {
@@ -104,7 +98,7 @@ impl Entry {
                 }
                 None
             }
-            None if has_run_out && !can_fail => {
+            None if report.wants_more().is_some() => {
                 info!("{path} is too large to prove here; `runeloom check` has a larger budget");
                 None
             }

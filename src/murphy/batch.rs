@@ -68,11 +68,11 @@ impl Batch {
         size_of_val(&*self.edges) + size_of_val(&*self.targets) + size_of_val(&*self.shelf)
     }
 
-    /// Numbers most of the states that `store` has. The loop is tight, so its cache misses overlap.
+    /// Numbers most of the states that `store` has.
     pub fn number_known(&mut self, store: &Store) {
-        for ((to, _), &bits) in self.edges.iter_mut().zip(&self.targets) {
-            to.0 |= store.guess(bits, &self.shelf);
-        }
+        store.find_most(&self.targets, &self.shelf, |edge, state| {
+            self.edges[edge].0 = Target(state)
+        });
     }
 
     pub fn move_to(&mut self, chain: &mut Chain, store: &mut Store) {

@@ -7,6 +7,7 @@ const LONG: u64 = 1 << 63;
 pub struct Bits(u64);
 
 impl Bits {
+    /// Those of no state, since the code of every number has a one in it.
     pub const NONE: Self = Self(0);
 
     #[inline]

@@ -7,6 +7,8 @@ use std::{
     thread,
 };
 
+use foldhash::HashMap;
+
 use super::{
     Stop,
     batch::Batch,
@@ -26,8 +28,8 @@ const SHARED_BATCH: usize = 2_048;
 const LARGE: usize = 20_000;
 /// A batch ends early when its rows take this many bytes.
 const BATCH_BYTES: usize = 4 << 20;
-/// What solving will need for each state, in bytes.
-const SOLVER_BYTES: usize = 130;
+/// What solving will need for each state, in bytes. It also takes half the chain's size again.
+const SOLVER_BYTES: usize = 150;
 /// Offsets into edges and packed states have 32 bits.
 const MAX_OFFSET: usize = 3 << 30;
 
@@ -109,6 +111,26 @@ impl Explored {
         Self { program, chain, store, packer, stop: Some(stop), fault: None }
     }
 
+    /// Frees the states. Gives each a number by which those sort together that differ only in where
+    /// the creatures are, and otherwise as they were found.
+    pub fn into_chain(self) -> (Chain, Vec<u32>) {
+        let wisps = self.program.board.wisps.len();
+        let Some(poses) = self.packer.poses().filter(|poses| poses.count > wisps) else {
+            return (self.chain, Vec::new());
+        };
+        let creatures: u64 = (wisps..poses.count).map(|actor| poses.mask(actor)).sum();
+        let mut groups = HashMap::default();
+        let place = |state: usize| {
+            let (words, next) = (self.store.get(state as u32), groups.len() as u32);
+            let group = *groups.entry((words[0] & !creatures, &words[1..])).or_insert(next);
+            (group, ((words[0] & creatures) << creatures.leading_zeros() >> 32) as u32)
+        };
+        let places: Vec<_> = (0..self.chain.states).map(place).collect();
+        let width = groups.len().ilog2() + 1;
+        let join = |(group, poses): (u32, u32)| group << (32 - width) | poses >> width;
+        (self.chain, places.into_iter().map(join).collect())
+    }
+
     fn deal(&mut self, meter: &Meter) -> Result<(), Halt> {
         let (mut brancher, mut batch) = (Brancher::new(self.program.clone()), Batch::default());
         let deals = brancher.deal(meter)?;
@@ -136,7 +158,7 @@ impl Explored {
             let (first, found) = (chain.explored(), chain.states);
             meter.progress.found.store(found - 1, Relaxed);
             meter.progress.explored.store(first - 1, Relaxed);
-            meter.check(chain.bytes() + store.bytes() + SOLVER_BYTES * found)?;
+            meter.check(chain.bytes() * 3 / 2 + store.bytes() + SOLVER_BYTES * found)?;
             if found - 1 > meter.budget.states {
                 return Err(Stop::States.into());
             } else if store.words().max(chain.edges.len()) > MAX_OFFSET {

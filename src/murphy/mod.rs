@@ -104,14 +104,14 @@ impl<'a> Exploration<'a> {
         let graph = Graph::of(&explored.chain);
         let mut report = Report::of(&explored, &graph, level.limit);
         let mut failing_run = failure::find(&program, &explored, &graph, &meter.with_reserve());
-        let Explored { chain, .. } = explored;
+        let (chain, likeness) = explored.into_chain();
 
         if let Some(limit) = level.limit {
             // Only for a certain win does the limit matter more than the odds.
             let turn = if report.verdict == Verdict::Certain { solving } else { solving.halved() };
             report.add_limit(limit::won_within(&chain, &graph, limit, &turn));
         }
-        let parts = solve::Parts::new(chain, graph);
+        let parts = solve::Parts::new(chain, graph, likeness);
         match report.verdict {
             Verdict::Certain => report.add_mean(solve::mean_steps(&parts, &solving)),
             _ => report.add_fates(solve::fates(&parts, &solving)),

@@ -1,11 +1,16 @@
 //! Packed states, numbered in the order that they were first seen.
 
-use std::{hash::BuildHasher, hint::select_unpredictable};
+use std::{hash::BuildHasher, slice};
 
 use foldhash::fast::FixedState;
 use hashbrown::HashTable;
+use prefetch_index::prefetch_index;
 
 use super::bits::Bits;
+
+/// A long state's key has this bit, which no short one has.
+const DIGEST: u64 = 1 << 63;
+const AT_ONCE: usize = 64;
 
 /// A short state is its own key, so finding it touches nothing else.
 #[derive(Clone, Copy)]
@@ -15,10 +20,9 @@ struct Slot {
     state: u32,
 }
 
-/// A long state's key has a bit that no short one has.
 #[inline]
 fn key(bits: Bits, shelf: &[u64]) -> u64 {
-    bits.short().unwrap_or_else(|| FixedState::default().hash_one(bits.words(shelf)) | 1 << 63)
+    bits.short().unwrap_or_else(|| FixedState::default().hash_one(bits.words(shelf)) | DIGEST)
 }
 
 #[inline]
@@ -46,21 +50,35 @@ impl Store {
     }
 
     #[inline]
-    pub fn find(&self, bits: Bits, shelf: &[u64]) -> Option<u32> {
-        let wanted = key(bits, shelf);
-        let is_it = |&Slot { key, state }: &Slot| {
-            key == wanted && (bits.short().is_some() || self.get(state) == bits.words(shelf))
-        };
-        self.table.find(hash(wanted), is_it).map(|slot| slot.state)
+    fn holds(&self, &Slot { key, state }: &Slot, bits: Bits, shelf: &[u64]) -> bool {
+        match bits.short() {
+            Some(short) => key == short,
+            None => key >= DIGEST && self.get(state) == bits.words(shelf),
+        }
     }
 
-    /// The state's number, or zero, which it may also give for one that is here. For a short state
-    /// nothing waits on what the table holds.
     #[inline]
-    pub fn guess(&self, bits: Bits, shelf: &[u64]) -> u32 {
-        let Some(wanted) = bits.short() else { return self.find(bits, shelf).unwrap_or(0) };
-        let slot = self.table.find(hash(wanted), |_| true);
-        slot.map_or(0, |&Slot { key, state }| select_unpredictable(key == wanted, state, 0))
+    pub fn find(&self, bits: Bits, shelf: &[u64]) -> Option<u32> {
+        let slot = self.table.find(hash(key(bits, shelf)), |slot| self.holds(slot, bits, shelf));
+        slot.map(|slot| slot.state)
+    }
+
+    /// Gives `found` the index and the number of most of those states that are here. Many are looked
+    /// for at once, so that their misses of the cache overlap.
+    #[inline]
+    pub fn find_most(&self, all: &[Bits], shelf: &[u64], mut found: impl FnMut(usize, u32)) {
+        for (some, first) in all.chunks(AT_ONCE).zip((0..).step_by(AT_ONCE)) {
+            let mut slots = [None; AT_ONCE];
+            for (slot, &bits) in slots.iter_mut().zip(some) {
+                *slot = self.table.find(hash(key(bits, shelf)), |_| true);
+                slot.inspect(|slot| prefetch_index(slice::from_ref(*slot), 0));
+            }
+            for ((slot, &bits), index) in slots.iter().zip(some).zip(first..) {
+                if let Some(slot) = slot.filter(|slot| self.holds(slot, bits, shelf)) {
+                    found(index, slot.state);
+                }
+            }
+        }
     }
 
     #[inline]

@@ -1,14 +1,15 @@
 //! Solves a component by Gauss–Seidel sweeps, and bounds the error of whatever comes out.
 //!
 //! Guessed visits leave a residual: odds, positive or negative, that have entered a state and not
-//! left it. Wherever they would go, no end's probability is out by more than their total size. For
-//! steps, a residual of at most δ in each state costs at most δ for each step taken.
+//! left it. Wherever they would go, no end's probability is out by more than the total of either
+//! sign. For steps, a residual of at most δ in each state costs at most δ for each step taken.
 
 use std::ops::Range;
 
 use super::{
     Ask, Part, Solution,
     krylov::{Norm, fixed_point},
+    matrix::Matrix,
 };
 use crate::murphy::{
     blocks::Blocks,
@@ -16,11 +17,9 @@ use crate::murphy::{
     wide::{ROUNDING, Wide},
 };
 
-struct Sweeper<'a> {
-    part: &'a Part<'a>,
-    weights: &'a [f64],
-    /// For each state, one over the probability of going anywhere else.
-    stay: Vec<f64>,
+struct Sweeper {
+    matrix: Matrix,
+    rounding: f64,
 }
 
 /// Also gives whether more sweeps could do better.
@@ -32,26 +31,15 @@ pub fn solve(
     mut sweeps: usize,
     meter: &Meter,
 ) -> (Option<Solution>, bool) {
-    let weights = &part.parts.weights;
-    let leaving = |index| {
-        part.inner(index)
-            .iter()
-            .chain(part.outer(index))
-            .map(|it| weights[it.weight as usize])
-            .sum::<f64>()
-    };
-    let sweeper = Sweeper {
-        part,
-        weights,
-        stay: (0..part.len()).map(|index| 1.0 / leaving(index)).collect(),
-    };
+    let sweeper = Sweeper { matrix: Matrix::of(part), rounding: part.rounding() };
+    let order = || sweeper.matrix.order.iter().map(|&index| index as usize);
     let mut may_go_on = || {
         sweeps = sweeps.saturating_sub(1);
         sweeps > 0 && meter.check(0).is_ok()
     };
     let scale = if ask == Ask::Steps { Wide::ONE } else { given.iter().copied().sum() };
-    let given: Vec<f64> = given.iter().map(|value| (*value / scale).value()).collect();
-    let total = |values: &[f64]| Norm::Total.of(values);
+    let given: Vec<f64> = order().map(|index| (given[index] / scale).value()).collect();
+    let total = |values: &[f64]| Norm::Lopsided.of(values);
     let mut blocks = Blocks::new(part.len(), part.edges(), meter);
 
     let (mut values, converged, blur);
@@ -59,7 +47,8 @@ pub fn solve(
         Ask::Visits => {
             let sweep = |odds: &mut [f64]| (sweeper.push_all(odds, &mut blocks), may_go_on()).1;
             let entered;
-            (entered, converged) = fixed_point(given.clone(), sweep, Norm::Total, tolerance * 0.9);
+            (entered, converged) =
+                fixed_point(given.clone(), sweep, Norm::Lopsided, tolerance * 0.95);
             (values, blur) = (sweeper.visits(entered, &mut blocks), None);
         }
         Ask::RareVisits => {
@@ -85,25 +74,22 @@ pub fn solve(
     } else {
         sweeper.check_visits(given, &values)
     };
-    let solution =
-        (error < 1.0 && values.iter().all(|value| value.is_finite())).then(|| Solution {
-            values: values.iter().map(|&value| Wide::from(value) * scale).collect(),
-            error,
-            blur: blur.unwrap_or(error),
-        });
+    let solution = (error < 1.0 && values.iter().all(|value| value.is_finite())).then(|| {
+        let mut all = vec![Wide::zero(); part.len()];
+        order().zip(values).for_each(|(index, value)| all[index] = Wide::from(value) * scale);
+        Solution { values: all, error, blur: blur.unwrap_or(error) }
+    });
     (solution, !converged)
 }
 
-impl Sweeper<'_> {
+impl Sweeper {
     /// Passes each state's odds on to its successors, in order.
     fn push(&self, states: Range<usize>, odds: &mut [f64], mut visited: impl FnMut(usize, f64)) {
         for index in states {
-            self.part.prefetch(index, 1, odds);
-            let visits = std::mem::take(&mut odds[index]) * self.stay[index];
+            let row = self.matrix.row(index, 1);
+            let visits = std::mem::take(&mut odds[index]) * row.stay;
             visited(index, visits);
-            for edge in self.part.inner(index) {
-                odds[edge.to.0 as usize] += visits * self.weights[edge.weight as usize];
-            }
+            row.edges().for_each(|(to, weight)| odds[to] += visits * weight);
         }
     }
 
@@ -133,16 +119,11 @@ impl Sweeper<'_> {
         parts.concat()
     }
 
-    fn ahead(&self, index: usize, steps: &[f64]) -> f64 {
-        let edges = self.part.inner(index).iter();
-        edges.map(|edge| self.weights[edge.weight as usize] * steps[edge.to.0 as usize]).sum()
-    }
-
     /// Works out each state's steps from its successors', last state first.
     fn pull(&self, states: Range<usize>, steps: &mut [f64], cost: impl Fn(usize) -> f64) {
         for index in states.rev() {
-            self.part.prefetch(index, -1, steps);
-            steps[index] = (cost(index) + self.ahead(index, steps)) * self.stay[index];
+            let row = self.matrix.row(index, -1);
+            steps[index] = (cost(index) + row.mean(steps)) * row.stay;
         }
     }
 
@@ -160,30 +141,30 @@ impl Sweeper<'_> {
         blocks.gather(steps);
     }
 
-    fn check_visits(&self, mut entered: Vec<f64>, visits: &[f64]) -> f64 {
+    fn check_visits(&self, mut residual: Vec<f64>, visits: &[f64]) -> f64 {
         // Each addition errs by at most a rounding of its result.
-        let mut sums = 0.0;
+        let (mut sums, mut all_left) = (0.0, 0.0);
         for (index, visits) in visits.iter().enumerate() {
-            self.part.prefetch(index, 1, &entered);
-            for edge in self.part.inner(index) {
-                let to = &mut entered[edge.to.0 as usize];
-                *to += visits * self.weights[edge.weight as usize];
-                sums += *to;
-            }
+            let row = self.matrix.row(index, 1);
+            let left = visits / row.stay;
+            residual[index] -= left;
+            let add = |(to, weight): (usize, f64)| {
+                residual[to] += visits * weight;
+                residual[to].abs()
+            };
+            sums += row.edges().map(add).sum::<f64>() + residual[index].abs();
+            all_left += left;
         }
-        let left = || visits.iter().zip(&self.stay).map(|(visits, stay)| visits / stay);
-        let residual: f64 =
-            entered.iter().zip(left()).map(|(entered, left)| (entered - left).abs()).sum();
-        residual * 1.001
+        Norm::Lopsided.of(&residual) * 1.001
             + (sums + 2.0) * ROUNDING
-            + 2.0 * left().sum::<f64>() * self.part.rounding()
+            + 2.0 * all_left * self.rounding
     }
 
     fn check_steps(&self, costs: &[f64], steps: &[f64]) -> f64 {
-        let rounding = 2.0 * self.part.rounding();
-        let residuals = self.stay.iter().enumerate().map(|(index, stay)| {
-            let own = steps[index] / stay;
-            (costs[index] + self.ahead(index, steps) - own).abs() + own.abs() * rounding
+        let residuals = (0..self.matrix.len()).map(|index| {
+            let row = self.matrix.row(index, 1);
+            let own = steps[index] / row.stay;
+            (costs[index] + row.mean(steps) - own).abs() + own.abs() * 2.0 * self.rounding
         });
         residuals
             .map(|residual| if residual.is_nan() { f64::INFINITY } else { residual })

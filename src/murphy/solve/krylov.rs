@@ -14,22 +14,41 @@ const LANES: usize = 8;
 /// How the size of a vector is measured.
 #[derive(Clone, Copy)]
 pub enum Norm {
-    Total,
+    /// The total of the positive values or of the negative ones, whichever is larger.
+    Lopsided,
     Largest,
 }
 
+/// The size of a vector, gathered a piece at a time.
+struct Size(Norm, [f64; 2]);
+
 impl Norm {
-    fn join(self, a: f64, b: f64) -> f64 {
-        match self {
-            Self::Total => a + b,
-            Self::Largest => a.max(b),
+    pub fn of(self, values: &[f64]) -> f64 {
+        let mut size = Size(self, [0.0; 2]);
+        size.add(values);
+        size.take()
+    }
+}
+
+impl Size {
+    fn add(&mut self, values: &[f64]) {
+        let Self(norm, [plain, absolute]) = self;
+        match norm {
+            Norm::Lopsided => {
+                *plain += sum(values, values, |value, _| value);
+                *absolute += sum(values, values, |value, _| value.abs());
+            }
+            Norm::Largest => {
+                *absolute = values.iter().fold(*absolute, |most, it| it.abs().max(most))
+            }
         }
     }
 
-    pub fn of(self, values: &[f64]) -> f64 {
-        match self {
-            Self::Total => sum(values, values, |value, _| value.abs()),
-            Self::Largest => values.iter().fold(0.0, |most, it| it.abs().max(most)),
+    fn take(&mut self) -> f64 {
+        let [plain, absolute] = mem::take(&mut self.1);
+        match self.0 {
+            Norm::Lopsided => (plain.abs() + absolute) / 2.0,
+            Norm::Largest => absolute,
         }
     }
 }
@@ -89,7 +108,7 @@ pub fn fixed_point(
                 subtract_from(&direction[it()], &mut image[it()]);
                 along += dot(&shadow[it()], &image[it()]);
             }
-            let (alpha, mut left) = (rho / along, 0.0);
+            let (alpha, mut size) = (rho / along, Size(norm, [0.0; 2]));
             if !alpha.is_normal() {
                 continue 'restart;
             }
@@ -97,9 +116,9 @@ pub fn fixed_point(
                 add_scaled(&mut x[it()], alpha, &direction[it()]);
                 add_scaled(&mut residual[it()], -alpha, &image[it()]);
                 turned[it()].copy_from_slice(&residual[it()]);
-                left = norm.join(left, norm.of(&residual[it()]));
+                size.add(&residual[it()]);
             }
-            if left <= small {
+            if size.take() <= small {
                 return (x, true);
             }
 
@@ -113,13 +132,13 @@ pub fn fixed_point(
             if !omega.is_normal() {
                 continue 'restart;
             }
-            left = 0.0;
             for it in pieces() {
                 add_scaled(&mut x[it()], omega, &residual[it()]);
                 add_scaled(&mut residual[it()], -omega, &turned[it()]);
                 rho += dot(&shadow[it()], &residual[it()]);
-                left = norm.join(left, norm.of(&residual[it()]));
+                size.add(&residual[it()]);
             }
+            let left = size.take();
             if left <= small || !may_go_on {
                 return (x, left <= small);
             }

@@ -7,6 +7,7 @@
 mod eliminate;
 mod iterate;
 mod krylov;
+mod matrix;
 mod parts;
 mod seep;
 #[cfg(test)]
@@ -28,7 +29,7 @@ use super::{
 use crate::model::Cell;
 
 /// The error allowed in all, so that bounds end up less than 1e-9 apart.
-const TOLERANCE: f64 = 4e-10;
+const TOLERANCE: f64 = 4.8e-10;
 /// Components up to this size go straight to elimination.
 const SMALL: usize = 32;
 /// The first turn of each method. Later turns are four times as long as the one before.

@@ -8,18 +8,14 @@ use crate::murphy::{
     wide::{ROUNDING, Wide},
 };
 
-const EDGES_AHEAD: isize = 320;
-const EDGES_PER_LINE: isize = 8;
-const TARGETS_AHEAD: isize = 48;
-/// About as many as stay in the processor's cache by themselves.
-const CACHED_NUMBERS: usize = 500_000;
-
 /// Each row is rearranged: first the edges to other states of its component, which now give their
 /// index in it; then those that leave; then the state's loop to itself, if it has one.
 pub struct Parts {
     pub chain: Chain,
     pub graph: Graph,
     pub weights: Vec<f64>,
+    /// For each state, a number that is close to those of states like it. It may be empty.
+    pub likeness: Vec<u32>,
     /// In the order of the graph's `members`: where the row starts, and where its inner and its
     /// outer edges end.
     rows: Vec<[u32; 3]>,
@@ -33,7 +29,7 @@ pub struct Part<'a> {
 }
 
 impl Parts {
-    pub fn new(mut chain: Chain, graph: Graph) -> Self {
+    pub fn new(mut chain: Chain, graph: Graph, likeness: Vec<u32>) -> Self {
         let mut places = vec![0; chain.states];
         graph.members.iter().zip(0..).for_each(|(&state, place)| places[state as usize] = place);
         let mut rows = Vec::with_capacity(chain.states);
@@ -57,7 +53,7 @@ impl Parts {
                 rows.push([start, start + inner as u32, start + row.len() as u32]);
             }
         }
-        Self { weights: chain.plain_weights(), chain, graph, rows }
+        Self { weights: chain.plain_weights(), chain, graph, likeness, rows }
     }
 
     /// Each after all that it leads to.
@@ -84,19 +80,13 @@ impl Part<'_> {
         &self.parts.chain.edges[start as usize..end as usize]
     }
 
-    /// Asks for the memory that a sweep will soon need: edges that are further on in `direction`,
-    /// which is 1 or -1, and the `numbers` of some nearer ones' targets. Sweeps wait on little else.
+    /// Asks for the memory of a row that will be read soon, and of where a `later` one is.
     #[inline]
-    pub fn prefetch(&self, index: usize, direction: isize, numbers: &[f64]) {
-        let (edges, [start, end, _]) = (&self.parts.chain.edges, self.rows[index]);
-        let ahead = |count: isize| (start as usize).wrapping_add_signed(count * direction);
-        prefetch_index(edges, ahead(EDGES_AHEAD));
-        prefetch_index(edges, ahead(EDGES_AHEAD + EDGES_PER_LINE));
-        if numbers.len() > CACHED_NUMBERS {
-            let soon = edges.get(ahead(TARGETS_AHEAD)..).unwrap_or_default().iter();
-            let soon = soon.take((end - start) as usize);
-            soon.for_each(|edge| prefetch_index(numbers, edge.to.0 as usize));
-        }
+    pub fn prefetch(&self, later: usize, soon: usize) {
+        let [start, _, end] = self.rows[soon];
+        prefetch_index(self.rows, later);
+        prefetch_index(&self.parts.chain.edges, start as usize);
+        prefetch_index(&self.parts.chain.edges, end as usize);
     }
 
     pub fn outer(&self, index: usize) -> &[Edge] {

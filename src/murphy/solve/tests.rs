@@ -32,7 +32,7 @@ fn parts(first: i64, mut next: impl FnMut(i64) -> Vec<(i64, f64)>) -> Parts {
         chain.push_row(&mut row.into_iter().map(&mut edge).collect::<Vec<_>>(), 2);
     }
     let graph = Graph::of(&chain);
-    Parts::new(chain, graph)
+    Parts::new(chain, graph, Vec::new())
 }
 
 #[track_caller]
