@@ -12,15 +12,17 @@ use std::{
 use tokio::net::{TcpListener, TcpSocket};
 use tracing::{info, warn};
 
-use super::{Failure, Result, report, tell};
+use super::{Failure, Result, inputs::enclosing_world, report, tell};
 use crate::{
     content::Store,
     format::printable,
     host::{Host, Metrics, Worlds, WorldsError},
     saves::Sqlite,
     server,
+    world::FOLDERS,
 };
 
+const DATA: &str = "runeloom-data";
 const DEFAULT_PORT: u16 = 7878;
 /// How many connections may wait to be accepted, as when a whole audience comes back at once.
 const BACKLOG: u32 = 4096;
@@ -29,8 +31,8 @@ const STACK: usize = 8 << 20;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Folders to host, each holding `world/` and `assets/` [default: this folder if it holds
-    /// `world/`, else the built-in world]
+    /// Folders to host, each holding `world/` and `assets/` [default: the world that this folder
+    /// is in, else the built-in one]
     #[arg(value_name = "DIR")]
     dirs: Vec<PathBuf>,
     /// The address to listen on; port 0 takes any free port
@@ -39,15 +41,23 @@ pub struct Args {
     /// Let other machines on the network join
     #[arg(long)]
     lan: bool,
-    /// Where rooms are saved
-    #[arg(long, value_name = "DIR", default_value = "runeloom-data")]
-    data: PathBuf,
+    /// Where rooms are saved [default: runeloom-data, here or in the world that was found]
+    #[arg(long, value_name = "DIR")]
+    data: Option<PathBuf>,
+    /// Send browsers to a static server that holds a store from `runeloom publish`; they come
+    /// back here for what it lacks
+    #[arg(long, value_name = "URL")]
+    content_url: Option<server::ContentUrl>,
     /// Open the lobby in a browser
     #[arg(long)]
     open: bool,
 }
 
-pub fn run(args: Args) -> Result {
+pub fn run(mut args: Args) -> Result {
+    let found = args.dirs.is_empty().then(|| enclosing_world(None)).flatten();
+    let home = found.clone().filter(|dir| dir != Path::new(".")).unwrap_or_default();
+    let data = args.data.take().unwrap_or_else(|| home.join(DATA));
+    args.dirs.extend(found);
     let runtime = tokio::runtime::Builder::new_multi_thread()
         .enable_all()
         .thread_stack_size(STACK)
@@ -59,16 +69,16 @@ pub fn run(args: Args) -> Result {
     }
     let listener = listen(address).map_err(|error| cannot_listen(address, &error))?;
     let address = listener.local_addr()?;
-    let host = open_host(&args, server::shared_link(address))?;
+    let host = open_host(&args, &data, server::shared_link(address))?;
     let stop = stop_signal()?;
 
     let link = server::local_link(address);
     writeln!(io::stdout(), "{link}")?;
-    tell(&greeting(&host, &args.data, address));
+    tell(&greeting(&host, &data, address));
     if args.open {
         open_browser(link);
     }
-    runtime.block_on(server::serve(listener, host, async {
+    runtime.block_on(server::serve(listener, host, args.content_url, async {
         stop.await;
         info!("saving and stopping");
     }));
@@ -101,16 +111,29 @@ fn cannot_listen(address: SocketAddr, error: &io::Error) -> Failure {
     })
 }
 
-fn open_host(args: &Args, base: Option<String>) -> Result<Arc<Host>> {
-    let unusable = |cause: &dyn std::error::Error| {
-        Failure::new(format!("can't use the data folder `{}`: {cause}", args.data.display()))
+/// Whether `path`, which need not exist yet, is among the files of the world in `dir`.
+fn is_published(path: &Path, dir: &Path) -> bool {
+    let path = Path::new(".").join(path);
+    let Some(existing) = path.ancestors().find(|it| it.exists()) else { return false };
+    let (Ok(real), Ok(dir)) = (existing.canonicalize(), dir.canonicalize()) else { return false };
+    let path = real.join(path.strip_prefix(existing).unwrap_or(&path));
+    FOLDERS.iter().any(|folder| path.starts_with(dir.join(folder)))
+}
+
+fn open_host(args: &Args, data: &Path, base: Option<String>) -> Result<Arc<Host>> {
+    let unusable = |cause: &dyn std::fmt::Display| {
+        Failure::new(format!("can't use the data folder `{}`: {cause}", data.display()))
     };
-    let storage = Sqlite::open(&args.data).map_err(|error| unusable(&error))?;
-    let store = Store::open(args.data.join("content")).map_err(|error| unusable(&error))?;
+    if args.dirs.iter().any(|dir| is_published(data, dir)) {
+        return Err(unusable(
+            &"players can download all that is there; choose another with --data",
+        ));
+    }
+    let storage = Sqlite::open(data).map_err(|error| unusable(&error))?;
+    let store = Store::open(data.join("content")).map_err(|error| unusable(&error))?;
     let metrics = Arc::new(Metrics::new());
     let mut worlds = Worlds::new(store, metrics.clone(), report);
     let added = match &args.dirs[..] {
-        [] if Path::new("world").is_dir() => worlds.add_folder(Path::new(".")),
         [] => worlds.add_built_in(),
         dirs => dirs.iter().try_for_each(|dir| {
             worlds.add_folder(dir).inspect_err(|error| {

@@ -50,12 +50,14 @@ fn typescript_types_match() {
     all.visit::<ClientMessage>();
     all.visit::<ServerMessage>();
     all.visit::<Lobby>();
+    all.visit::<RecentRoot>();
     all.visit::<NewRoom>();
     all.visit::<RoomMade>();
     all.visit::<ApiError>();
     all.visit::<Catalogue>();
     all.visit::<LevelEntry>();
     all.visit::<LevelSheet>();
+    all.visit::<model::Animation>();
     let mut text = format!(
         "// Generated from src/protocol by `UPDATE_GENERATED=1 cargo test --lib generate`.\n\n\
          export const VERSION = {VERSION};\n"

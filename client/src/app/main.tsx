@@ -5,6 +5,7 @@ import "./styles/loom.css";
 import "./styles/map.css";
 import "./styles/sandbox.css";
 import "./styles/verdict.css";
+import "./styles/roots.css";
 import "./styles/overlays.css";
 import { type JSX, render } from "preact";
 import { Farewell } from "../panels/farewell";

@@ -39,6 +39,8 @@ export class Session<Content extends Source> {
   readonly farewell = signal<string | undefined>(undefined);
   readonly welcome = signal<Welcome | undefined>(undefined);
   readonly level = signal<LevelId>("");
+  /** The latest that the server has announced, which may not be shown yet. */
+  readonly root = signal("");
   readonly draft = signal(EMPTY_DRAFT);
   readonly run = signal<RunStatus | undefined>(undefined);
   readonly people = signal<People>({ editors: [], spectators: 0 });
@@ -159,6 +161,7 @@ export class Session<Content extends Source> {
         this.refusals.emit(message.reason);
         break;
       case "frame":
+        this.root.value = message.root;
         this.stage.advance({ root: message.root, level: this.level.value }, message.steps);
         break;
       case "inspection":
@@ -194,6 +197,7 @@ export class Session<Content extends Source> {
     if (isStale || snapshot.level !== this.level.value) this.inspect(undefined);
     this.replica.reset(snapshot);
     this.level.value = snapshot.level;
+    this.root.value = snapshot.root;
     this.run.value = snapshot.run;
     this.people.value = snapshot.people;
     this.problems.value = snapshot.problems;
