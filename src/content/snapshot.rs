@@ -1,10 +1,10 @@
-use std::{cmp::Ordering, fmt, io, sync::Arc};
+use std::{fmt, io, sync::Arc};
 
 use bytes::Bytes;
 
 use super::{
     Error, Hash, Store, name,
-    tree::{MAX_DEPTH, Node, TOO_DEEP, Tree},
+    tree::{MAX_DEPTH, Node, TOO_DEEP, Tree, differing},
 };
 
 /// A file or a folder, as its parent lists it.
@@ -138,22 +138,14 @@ fn diff(old: &Tree, new: &Tree, prefix: &str, changes: &mut Vec<Change>) {
     if old.object == new.object {
         return;
     }
-    let (mut olds, mut news) = (old.entries.iter().peekable(), new.entries.iter().peekable());
-    loop {
-        let order = match (olds.peek(), news.peek()) {
-            (Some(old), Some(new)) if Arc::ptr_eq(&old.key, &new.key) => Ordering::Equal,
-            (Some(old), Some(new)) => old.key.cmp(&new.key),
-            (Some(_), None) => Ordering::Less,
-            (None, _) => Ordering::Greater,
-        };
+    for pair in differing(&old.entries, &new.entries) {
         let mut push = |path, before, after| changes.push(Change { path, before, after });
-        match (olds.next_if(|_| order.is_le()), news.next_if(|_| order.is_ge())) {
-            (None, None) => return,
+        match pair {
+            (None, None) => {}
             (Some(old), None) => {
                 old.each_file(prefix, &mut |path, was| push(path, Some(was), None))
             }
             (None, Some(new)) => new.each_file(prefix, &mut |path, is| push(path, None, Some(is))),
-            (Some(old), Some(new)) if old.node.object() == new.node.object() => {}
             (Some(old), Some(new)) => {
                 let path = [prefix, &new.key].concat();
                 match (&old.node, &new.node) {

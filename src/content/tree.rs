@@ -1,7 +1,7 @@
 //! One folder of a snapshot. Every `Tree` is within the format's limits, so whatever can be built
 //! can also be loaded.
 
-use std::sync::Arc;
+use std::{cmp::Ordering, sync::Arc};
 
 use bytes::Bytes;
 use foldhash::{HashMap, HashMapExt};
@@ -198,6 +198,30 @@ impl Tree {
         let tree = tree.edited(path, &edits)?;
         Ok((!tree.entries.is_empty()).then_some(Node::Folder(tree)))
     }
+}
+
+/// Pairs two folders' entries by key, in order, and leaves out the pairs that are equal.
+pub(super) fn differing<'a>(
+    mut olds: &'a [Entry],
+    mut news: &'a [Entry],
+) -> impl Iterator<Item = (Option<&'a Entry>, Option<&'a Entry>)> {
+    // A changed copy shares its keys, which then need not be read.
+    let is_same = |(old, new): &(&Entry, &Entry)| {
+        old.node.object() == new.node.object()
+            && (Arc::ptr_eq(&old.key, &new.key) || old.key == new.key)
+    };
+    std::iter::from_fn(move || {
+        let same = olds.iter().zip(news).take_while(is_same).count();
+        (olds, news) = (&olds[same..], &news[same..]);
+        let order = match (olds.first(), news.first()) {
+            (Some(old), Some(new)) => old.key.cmp(&new.key),
+            (Some(_), None) => Ordering::Less,
+            (None, Some(_)) => Ordering::Greater,
+            (None, None) => return None,
+        };
+        let old = if order.is_le() { olds.split_off_first() } else { None };
+        Some((old, if order.is_ge() { news.split_off_first() } else { None }))
+    })
 }
 
 impl Entry {
