@@ -82,12 +82,15 @@ test("a world with one changed sprite costs the pack, that sprite and its listin
     });
     const tools = await full.page.context().newCDPSession(full.page);
     const origin = new URL(link).origin;
-    await tools.send("Storage.overrideQuotaForOrigin", { origin, quotaSize: 60_000 });
+    await tools.send("Storage.overrideQuotaForOrigin", { origin, quotaSize: 200_000 });
     for (const other of [denied, full]) {
       await other.join(link);
       await expect.poll(() => wallColour(other)).toEqual(PLUM_RGB);
       expect(other.fetched).toEqual([...new Set(other.fetched)]);
     }
+    // The empty database takes some of that, so only a part of the pack fits.
+    await expect.poll(() => shelved(full)).not.toEqual([]);
+    expect((await shelved(full)).length).toBeLessThan((await shelved(player)).length * 0.8);
   });
 });
 

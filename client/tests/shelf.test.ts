@@ -5,7 +5,11 @@ import { hashOf } from "../src/content/download";
 import { Shelf } from "../src/content/shelf";
 import { utf8 } from "./support";
 
-beforeEach(() => vi.stubGlobal("indexedDB", new IDBFactory()));
+beforeEach(() => {
+  let time = 0;
+  vi.spyOn(Date, "now").mockImplementation(() => time++);
+  vi.stubGlobal("indexedDB", new IDBFactory());
+});
 afterEach(() => vi.restoreAllMocks());
 
 const LETTERS = [..."abcdefgh"];
@@ -26,12 +30,6 @@ async function stored() {
 test.each([{ bytes: 4 }, { objects: 4 }])(
   "within %j, the least recently used go",
   async (limits) => {
-    vi.spyOn(Date, "now").mockImplementation(
-      (
-        (time) => () =>
-          time++
-      )(0),
-    );
     const first = newShelf(limits);
     for (const letter of "abcd") await put(first, letter);
     const reloaded = newShelf(limits);
@@ -60,7 +58,7 @@ test("an object that has rotted on disk is not handed out, and can be stored aga
 
 test("when storage is full, older objects make room", async () => {
   const shelf = newShelf();
-  await put(shelf, "abcdefg");
+  for (const letter of "abcdefg") await put(shelf, letter);
   vi.spyOn(IDBObjectStore.prototype, "put").mockImplementationOnce(function () {
     this.transaction.abort();
     throw new DOMException("full", "QuotaExceededError");

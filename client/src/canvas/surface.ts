@@ -20,6 +20,8 @@ export interface Pass {
 export interface Layer {
   /** What the picture depends on, read from signals. It is redrawn when any of these differs. */
   inputs(): readonly unknown[];
+  /** A layer that stays empty is left untouched, which spares the browser a canvas to compose. */
+  isEmpty?(): boolean;
   draw(pass: Pass): void;
 }
 
@@ -51,7 +53,13 @@ export function newPen(width: number, height: number): Pen {
 
 /** Stacks a canvas for each layer in `host`. Returns the function that takes them away. */
 export function mountLayers(host: HTMLElement, camera: Camera, layers: Layer[]): () => void {
-  const sheets = layers.map((layer) => ({ layer, pen: newPen(0, 0), dirty: true, timer: 0 }));
+  const sheets = layers.map((layer) => ({
+    layer,
+    pen: newPen(0, 0),
+    dirty: true,
+    empty: true,
+    timer: 0,
+  }));
   let request: number | undefined;
 
   const redraw = (now: number): void => {
@@ -67,6 +75,9 @@ export function mountLayers(host: HTMLElement, camera: Camera, layers: Layer[]):
       if (pen.canvas.width !== width || pen.canvas.height !== height) {
         Object.assign(pen.canvas, { width, height });
       }
+      const wasEmpty = sheet.empty;
+      sheet.empty = layer.isEmpty?.() ?? false;
+      if (wasEmpty && sheet.empty) continue;
       pen.clearRect(0, 0, width, height);
       pen.save();
       pen.setTransform(scale, 0, 0, scale, -visible.left * scale, -visible.top * scale);

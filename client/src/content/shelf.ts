@@ -12,7 +12,7 @@ interface Label {
 interface Schema extends DBSchema {
   objects: { key: Hash; value: Bytes };
   labels: { key: Hash; value: Label };
-  /** Every write leaves a new random stamp, by which a tab sees that another has been here. */
+  /** Every write changes the stamp, by which a tab sees that another has been here. */
   stamps: { key: "last"; value: number };
 }
 
@@ -26,6 +26,8 @@ export interface ShelfLimits {
 }
 
 const LIMITS: ShelfLimits = { bytes: 256 << 20, objects: 20_000, writeAfter: 150, patience: 3_000 };
+
+const MAX_HALVINGS = 8;
 
 function byHash(labels: Label[]): Map<Hash, Label> {
   return new Map(labels.map((label) => [label.hash, label]));
@@ -122,21 +124,25 @@ export class Shelf {
       await new Promise((resolve) => setTimeout(resolve, this.limits.writeAfter));
       const [batch, size] = [this.due, this.dueBytes];
       [this.due, this.dueBytes] = [new Map(), 0];
-      await this.write(batch).catch((error: unknown) => {
-        const isFull = error instanceof DOMException && error.name === "QuotaExceededError";
-        return isFull ? this.shrink(batch, size).catch(() => {}) : undefined;
-      });
+      await this.fit(batch, size);
     }
     this.writing = undefined;
   }
 
-  /** The browser gives less room than was hoped for, so from now on this asks for half as much. */
-  private async shrink(batch: Map<Hash, Bytes | undefined>, size: number): Promise<void> {
-    const stored = [...this.labels.values()].reduce((sum, label) => sum + label.size, 0);
-    this.room = Math.min(this.room, stored + size) / 2;
-    // Space is only free once a transaction has ended.
-    await this.write(new Map());
-    await this.write(batch);
+  /** Whenever the browser gives less room than was hoped for, this asks for half as much. */
+  private async fit(batch: Map<Hash, Bytes | undefined>, size: number): Promise<void> {
+    for (let halvings = 0; halvings <= MAX_HALVINGS; halvings++) {
+      try {
+        // Space is only free once a transaction has ended.
+        if (halvings > 0) await this.write(new Map());
+        await this.write(batch);
+        return;
+      } catch (error) {
+        if (!(error instanceof DOMException && error.name === "QuotaExceededError")) return;
+        const stored = [...this.labels.values()].reduce((sum, label) => sum + label.size, 0);
+        this.room = Math.min(this.room, stored + size) / 2;
+      }
+    }
   }
 
   private async write(batch: Map<Hash, Bytes | undefined>): Promise<void> {
@@ -149,7 +155,7 @@ export class Shelf {
     const quietly = (request: Promise<unknown>): void => void request.catch(() => {});
     quietly(transaction.done);
 
-    const isCurrent = (await stamps.get("last")) === this.stamp;
+    const isCurrent = this.stamp !== undefined && (await stamps.get("last")) === this.stamp;
     const all = isCurrent ? new Map(this.labels) : byHash(await labels.getAll());
     const used = Date.now();
     for (const [hash, bytes] of batch) {
@@ -172,8 +178,9 @@ export class Shelf {
       if (batch.has(label.hash)) quietly(labels.put(label));
       if (bytes) quietly(objects.put(bytes, label.hash));
     }
-    const stamp = Math.random();
-    quietly(stamps.put(stamp, "last"));
+    // Storage that is full takes only a transaction that adds nothing.
+    const stamp = batch.size > 0 ? Math.random() : undefined;
+    quietly(stamp === undefined ? stamps.delete("last") : stamps.put(stamp, "last"));
     await transaction.done;
     this.stamp = stamp;
     this.labels = byHash(kept.reverse());

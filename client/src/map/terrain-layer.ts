@@ -154,6 +154,7 @@ export function terrainLayers(room: Room): Layer[] {
   };
   const moving: Layer = {
     inputs,
+    isEmpty: () => !animated?.cells.length,
     draw: (pass) => animated && drawCells(pass, animated.ground, animated.cells, pass),
   };
   return [still, moving];

@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { useEffect, useState } from "preact/hooks";
 import type { Table } from "../../app/table";
 import { cellKey } from "../../model/hex";
 import { ZoomButtons } from "../action-button";
@@ -13,6 +14,9 @@ import { RunControls } from "./run-controls";
 import { StateCard } from "./state-card";
 import { Toolbar } from "./toolbar";
 import { WispBadge } from "./wisp-badge";
+
+/** Most changes arrive too fast to be worth a flicker, and drawing one would only delay them. */
+const PROGRESS_AFTER = 250;
 
 function Goal({ table }: { table: Table }): JSX.Element | null {
   const sheet = table.content.value?.sheet;
@@ -72,7 +76,16 @@ function Following({ table: { map } }: { table: Table }): JSX.Element | null {
 
 function Progress({ table: { room } }: { table: Table }): JSX.Element | null {
   const loading = room.stage.loading.value;
-  if (!loading) return null;
+  const [isSlow, setSlow] = useState(false);
+  useEffect(() => {
+    if (!loading) return undefined;
+    const timer = setTimeout(() => setSlow(true), PROGRESS_AFTER);
+    return () => {
+      clearTimeout(timer);
+      setSlow(false);
+    };
+  }, [!loading]);
+  if (!loading || !isSlow) return null;
   return (
     <div class="loading">
       <label>
