@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import type { Table } from "../../app/table";
 import { Icon } from "../icon";
+import { LevelLabel } from "../level-label";
 import { Popover } from "../popover";
 
 export function LevelPicker({ table }: { table: Table }): JSX.Element | null {
@@ -17,19 +18,18 @@ export function LevelPicker({ table }: { table: Table }): JSX.Element | null {
   return (
     <Popover table={table} name="levels" label="Levels" class="level-name" face={face}>
       <ol class="level-list">
-        {content.levels.map(({ id, name, goal, sandbox }, index) => (
-          <li key={id}>
+        {content.levels.map((level, index) => (
+          <li key={level.id}>
             <button
               type="button"
-              aria-current={id === content.level}
+              aria-current={level.id === content.level}
               onClick={() => {
                 table.popover.value = undefined;
-                if (id !== content.level) table.room.request({ type: "visit", level: id });
+                if (level.id !== content.level)
+                  table.room.request({ type: "visit", level: level.id });
               }}
             >
-              <span class="badge">{sandbox ? "∞" : index + 1}</span>
-              <strong>{name}</strong>
-              <small>{goal}</small>
+              <LevelLabel level={level} index={index} />
             </button>
           </li>
         ))}

@@ -5,6 +5,7 @@ import { objects } from "../../app/content";
 import { Tree } from "../../content/tree";
 import { drawPreview } from "../../map/preview";
 import type { LevelEntry, LevelId, LobbyWorld, WorldId } from "../../protocol/generated";
+import { LevelLabel } from "../level-label";
 import { LiveSandbox } from "./live-sandbox";
 
 interface Props {
@@ -52,13 +53,15 @@ export function WorldShelf({ world, isFirst, makeRoom, fail }: Props): JSX.Eleme
         <LiveSandbox sandbox={live} makeRoom={() => makeRoom(world.id, live.level)} />
       )}
       <ol class="level-cards">
-        {levels.value.map(({ id, name, goal, sandbox }, index) => (
-          <li key={id}>
-            <button type="button" data-level={id} onClick={() => makeRoom(world.id, id)}>
-              <Preview tree={tree} level={id} />
-              <span class="badge">{sandbox ? "∞" : index + 1}</span>
-              <strong>{name}</strong>
-              <small>{goal}</small>
+        {levels.value.map((level, index) => (
+          <li key={level.id}>
+            <button
+              type="button"
+              data-level={level.id}
+              onClick={() => makeRoom(world.id, level.id)}
+            >
+              <Preview tree={tree} level={level.id} />
+              <LevelLabel level={level} index={index} />
             </button>
           </li>
         ))}
