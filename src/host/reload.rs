@@ -81,12 +81,18 @@ impl Reloader {
 
 pub fn problems(loaded: &Loaded, skipped: &[content::Warning]) -> Vec<Diagnostic> {
     let found = loaded.as_ref().map_or_else(Vec::as_slice, |world| world.warnings());
-    let skipped = skipped
+    let mut skipped = skipped
         .iter()
         .map(|warning| Diagnostic::warning(&warning.path, format!("skipped: {}", warning.reason)));
-    let mut problems: Vec<_> = found.iter().cloned().chain(skipped).collect();
+    let mut problems: Vec<_> = found.to_vec();
     problems.sort_by_key(|problem| !problem.is_error());
-    problems.truncate(MAX_PROBLEMS);
+    // What was skipped may be why files are missing, so some of it comes before any error.
+    problems.splice(..0, skipped.by_ref().take(MAX_PROBLEMS / 5));
+    problems.extend(skipped);
+    if let more @ 1.. = problems.len().saturating_sub(MAX_PROBLEMS) {
+        problems.truncate(MAX_PROBLEMS);
+        problems.push(Diagnostic::warning("world", format!("more problems are not shown: {more}")));
+    }
     problems
 }
 

@@ -9,7 +9,10 @@ impl Room {
         let level = self.document().level();
         if self.edition.world.level(level).is_none() {
             let message = "this level is gone; the room plays on its last copy until it returns";
-            problems.push(Diagnostic::warning(format!("world/levels/{level}.toml"), message));
+            let first_warning =
+                problems.iter().rposition(Diagnostic::is_error).map_or(0, |it| it + 1);
+            let notice = Diagnostic::warning(format!("world/levels/{level}.toml"), message);
+            problems.insert(first_warning, notice);
         }
         if problems != self.problems {
             self.problems = problems.clone();

@@ -45,7 +45,7 @@ impl Source {
     }
 
     /// The class and the name of the rule, or nothing for a library.
-    pub(super) fn rule(&self) -> Option<(Class, &str)> {
+    pub fn rule(&self) -> Option<(Class, &str)> {
         let (folder, file) = self.path.strip_prefix(RULES)?.strip_prefix('/')?.split_once('/')?;
         let is_it = |class: &Class| folder.strip_suffix('s') == Some(class.name());
         let name = file.rsplit_once('.').filter(|_| !file.contains('/'))?.0;
@@ -84,6 +84,10 @@ impl Source {
                 && after.trim_start().strip_prefix('=').is_some_and(|rest| !rest.starts_with('='))
         };
         self.error_where(key, is_key, message.as_ref())
+    }
+
+    pub fn has_string(&self, text: &str) -> bool {
+        ['"', '\'', '`'].iter().any(|quote| self.text.contains(&format!("{quote}{text}{quote}")))
     }
 
     /// Points at the string `text`.

@@ -109,7 +109,11 @@ pub(super) fn check(
             used.insert(path);
             if let Err(Unknown { message, help }) = find(files, path, rules.unset_field(rule, path))
             {
-                problems.push(source.error_at_string(path, message).with_help(help));
+                let libraries = rules.sources().iter().filter(|it| it.rule().is_none());
+                let mut sources = [source].into_iter().chain(libraries.map(|it| &**it));
+                let namer = sources.find(|it| it.has_string(path)).unwrap_or(source);
+                let problem = namer.error_at_string(path, message).with_help(help);
+                problems.extend(Some(problem).filter(|problem| !problems.contains(problem)));
             }
         }
     }
@@ -131,6 +135,9 @@ fn find(files: &Files, path: &str, unset: Option<&str>) -> Result<(), Unknown> {
     }
     let all = files.snapshot.files(ASSETS);
     let others = all.iter().map(|(other, _)| &other[ASSETS.len()..]);
+    let is_sound = |path: &str| matches!(Medium::of(path), Some(Medium::Sound));
+    let others =
+        others.filter(|other| Medium::of(path).is_none() || is_sound(other) == is_sound(path));
     let others = others.map(|other| (strsim::osa_distance(other, path), other));
     let is_meant = |&(distance, other): &(usize, &str)| {
         stem(other).eq_ignore_ascii_case(stem(path)) || unset.is_none() && distance <= 2

@@ -8,7 +8,7 @@ use std::{
 use bytes::Bytes;
 use serde::Serialize;
 
-use super::{World, levels::SOLUTIONS};
+use super::{World, files::solutions_folder};
 use crate::{
     content::{Snapshot, Store},
     format::Diagnostic,
@@ -44,8 +44,15 @@ pub(super) fn publish(
             known.unwrap_or_else(|| json(&sheet(&world.rules, id, &loaded.file.level))),
         ));
     }
-    (world.source.without(SOLUTIONS).with_files(store, files))
+    (without_solutions(&world.source).with_files(store, files))
         .map_err(|error| vec![Diagnostic::error("derived", error.to_string())])
+}
+
+fn without_solutions(source: &Snapshot) -> Snapshot {
+    let files = source.files("world");
+    let folders: BTreeSet<_> =
+        files.iter().filter_map(|(path, _)| solutions_folder(path)).collect();
+    folders.into_iter().fold(source.clone(), |rest, folder| rest.without(folder))
 }
 
 fn json(value: &impl Serialize) -> Bytes {

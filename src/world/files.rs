@@ -21,6 +21,13 @@ pub(super) fn has_extension(path: &str, extension: &str) -> bool {
     path.rsplit_once('.').is_some_and(|(_, own)| own.eq_ignore_ascii_case(extension))
 }
 
+/// The folder of solutions that `path` is in, even if its name has another case or lacks the `s`.
+pub(super) fn solutions_folder(path: &str) -> Option<&str> {
+    let (end, _) = path.match_indices('/').nth(1)?;
+    let names = [SOLUTIONS, SOLUTIONS.trim_end_matches('s')];
+    Some(&path[..end]).filter(|folder| names.iter().any(|name| folder.eq_ignore_ascii_case(name)))
+}
+
 impl Files<'_> {
     /// For a file or a folder.
     pub fn is_unchanged(&self, path: &str) -> bool {
@@ -100,13 +107,18 @@ impl Files<'_> {
             let is_misspelt = help.starts_with("did you") && folder != RULES;
             let is_elsewhere =
                 !homes().chain([RULES]).any(|home| path.starts_with(&format!("{home}/")));
-            (is_source && path != WORLD_FILE && (is_misspelt || is_elsewhere)).then(
-                || format!("rules and levels belong in {}", homes().collect::<Vec<_>>().join(", ")),
-            )
+            (is_source && path != WORLD_FILE && (is_misspelt || is_elsewhere)).then(|| {
+                format!("rules and levels belong in {}", homes().collect::<Vec<_>>().join(", "))
+            })
         };
         let warning = |(path, _): (String, Object)| {
-            stray(&path)
-                .map(|help| Diagnostic::warning(path, "this file has no effect").with_help(help))
+            let help = stray(&path)?;
+            let exposed =
+                if solutions_folder(&path).is_none() { ", but players can fetch it" } else { "" };
+            Some(
+                Diagnostic::warning(path, format!("this file has no effect{exposed}"))
+                    .with_help(help),
+            )
         };
         self.snapshot.files("world").into_iter().filter_map(warning).collect()
     }

@@ -114,7 +114,7 @@ fn a_room_keeps_its_deleted_level_when_it_is_loaded_again_and_follows_it_when_it
         let client = Client::join(server, link);
         let seen = &client.snapshot;
         assert_eq!((&seen["level"], &seen["root"]), (&json!("first-light"), &root));
-        assert!(seen["problems"].to_string().contains("this level is gone"), "{seen}");
+        assert!(seen["problems"][0].to_string().contains("this level is gone"), "{seen}");
         let file = server.find(root.as_str().unwrap(), &LEVEL["fen/".len()..]).unwrap();
         assert_eq!(server.object(&file).text(), level);
         client
@@ -167,4 +167,17 @@ fn a_rule_prints_in_a_run_and_not_in_a_proof() {
     folder.write("fen/assets/note.txt", "new");
     eventually("the log has caught up", || server.log().contains("the root is now"));
     assert_eq!(server.log().matches("hello from Echo").count(), 1);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_linked_folder_is_named_before_the_files_that_it_leaves_missing() {
+    let (folder, _server, mut client) = playing();
+    let (assets, shared) = (folder.path().join("fen/assets"), folder.path().join("shared"));
+    fs::rename(&assets, &shared).unwrap();
+    std::os::unix::fs::symlink(shared, assets).unwrap();
+    let told = client.until("problems", |told| told["problems"][0]["file"] == "assets");
+    let problems = told["problems"].as_array().unwrap();
+    assert!(problems[0]["message"].as_str().unwrap().contains("symbolic link"), "{told}");
+    assert!(problems.last().unwrap().to_string().contains("more problems are not shown"), "{told}");
 }

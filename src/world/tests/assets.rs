@@ -43,6 +43,15 @@ fn only_the_assets_that_changed_are_read() {
 }
 
 #[test]
+fn a_missing_sound_is_reported_where_it_is_named_and_no_picture_is_suggested() {
+    let library = ("world/rules/lib/voice.luau", "\nreturn { cry = 'sounds/toad.wav' }");
+    let imp = creature("local voice = require('../lib/voice')", "self:cell():sound(voice.cry)");
+    let said = refusal(&[library, (IMP, &imp)]);
+    assert!(said.starts_with("world/rules/lib/voice.luau:2:"), "{said}");
+    assert!(said.ends_with("add that file, or name another under `assets/`"), "{said}");
+}
+
+#[test]
 fn a_missing_picture_is_taken_for_a_typo_only_if_it_looks_like_one() {
     const BAT: &str = "world/rules/creatures/bat.luau";
     for (files, help) in [

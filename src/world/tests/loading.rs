@@ -120,6 +120,10 @@ fn solutions_are_never_published_and_a_broken_one_only_warns() {
     assert_eq!(world.root(), World::base().root());
     assert_eq!(world.published().files("world/solutions"), []);
     assert_eq!(world.warnings()[0].file, "world/solutions/crossing.toml");
+    let misnamed = World::base().with(&[("world/Solution/crossing.toml", "[runes]")]);
+    assert_eq!(misnamed.root(), World::base().root());
+    let misplaced = World::base().with(&[("world/crossing.toml", "[runes]")]);
+    assert!(misplaced.warnings()[0].message.ends_with("players can fetch it"));
 }
 
 #[test]
