@@ -16,6 +16,7 @@ use tempfile::NamedTempFile;
 use super::{Hash, name};
 
 mod inventory;
+mod vacancy;
 
 const DRAFT: &str = ".draft-";
 
@@ -31,6 +32,7 @@ pub(super) struct Disk {
 
 impl Disk {
     pub fn open(dir: &Path) -> io::Result<Self> {
+        vacancy::check(dir)?;
         for folder in ["objects", "roots"] {
             fs::create_dir_all(dir.join(folder)).map_err(at(dir))?;
         }

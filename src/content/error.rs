@@ -47,6 +47,17 @@ pub enum Error {
     /// The store lacks an object of the tree.
     #[error("the store has no object {0}")]
     Missing(Hash),
+    /// A prune could not tell which objects a root needs.
+    #[error(
+        "nothing was removed, since root `{name}` can't be read: {source}; \
+         publish it again, or delete `roots/{name}`"
+    )]
+    BadRoot {
+        /// The root's name.
+        name: String,
+        /// What is wrong with it.
+        source: Box<Error>,
+    },
     /// The tree is past one of the format's limits.
     #[error("a tree may have at most {most} {what}")]
     TooLarge {

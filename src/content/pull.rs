@@ -2,6 +2,7 @@
 
 mod fetch;
 mod plan;
+mod record;
 mod remote;
 mod swap;
 mod system;
@@ -12,7 +13,7 @@ use std::{
     path::PathBuf,
     sync::{
         Mutex,
-        atomic::{AtomicBool, Ordering::Relaxed},
+        atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
     },
     thread,
     time::SystemTime,
@@ -62,7 +63,7 @@ pub struct Pulled {
     pub written: usize,
     /// How many files it removed.
     pub removed: usize,
-    /// The bytes of files that it had to fetch.
+    /// The bytes of files that it downloaded, without those that an earlier run had left.
     pub fetched: u64,
     /// Files that it would have removed or replaced, had someone not changed them: their paths now.
     pub kept: Vec<PathBuf>,
@@ -97,9 +98,13 @@ impl Pull {
     /// bytes are here, and how many there are in all.
     pub fn run(&mut self, progress: impl Fn(u64, u64) + Sync) -> Result<Pulled, Error> {
         let mut root = self.root()?;
+        // First, so that a refusal leaves nothing behind.
+        let shared = self.cache.as_ref().map(Store::open).transpose()?;
         let workshop = Workshop::open(&self.dir)?;
+        let cache = shared.map_or_else(|| Store::open(workshop.cache()), Ok)?;
+        let fetched = AtomicU64::new(0);
         for _ in 1..ROOTS {
-            match self.pull(&workshop, root, &progress) {
+            match self.pull(&workshop, &cache, root, &fetched, &progress) {
                 Err(Error::Missing(hash)) => match self.root()? {
                     newer if newer != root => root = newer,
                     _ => return Err(self.remote.lacks(hash)),
@@ -107,44 +112,41 @@ impl Pull {
                 done => return done,
             }
         }
-        self.pull(&workshop, root, &progress)
+        self.pull(&workshop, &cache, root, &fetched, &progress)
     }
 
     fn pull(
         &self,
         workshop: &Workshop,
+        cache: &Store,
         root: Hash,
+        fetched: &AtomicU64,
         progress: &(dyn Fn(u64, u64) + Sync),
     ) -> Result<Pulled, Error> {
         let mut written = workshop.written()?;
         let mut kept = workshop.clear(&written)?;
-        let cache = Store::open(self.cache.clone().unwrap_or_else(|| workshop.cache()))?;
         let no_pruning = cache.take_turn(false)?;
-        let fetcher = Fetcher::new(&self.remote, &cache);
+        let fetcher = Fetcher::new(&self.remote, cache, fetched);
         let (snapshot, listings) = fetcher.tree(root)?;
         let wanted = snapshot.files("");
 
         // Planned first so as to refuse early, and again since people don't wait for a download.
         let mut plan = Plan::new(&workshop.dir, &wanted, &written)?;
-        let mut fetched = fetcher.files(&plan, progress)?;
-        if fetched > 0 {
+        fetcher.files(&plan, progress)?;
+        if fetched.load(Relaxed) > 0 {
             plan = Plan::new(&workshop.dir, &wanted, &written)?;
-            fetched += fetcher.files(&plan, &|_, _| {})?;
+            fetcher.files(&plan, &|_, _| {})?;
         }
-        // Whichever tree a kill leaves, its files are known to be ours.
-        for (path, file) in &plan.put {
-            let versions = written.entry(path.clone()).or_default();
-            versions.retain(|hash| *hash != file.hash);
-            versions.push(file.hash);
-        }
-        workshop.remember(&written)?;
-        let applied = workshop.apply(&plan, &cache);
+        let applied = workshop.stage(&plan, cache).and_then(|staged| {
+            // Whichever tree a kill leaves, its files are known to be ours.
+            staged.into_iter().for_each(|(path, version)| written.add(path, version));
+            workshop.remember(&written)?;
+            workshop.apply(&plan)
+        });
         let cleared = workshop.clear(&written);
         applied?;
         kept.extend(cleared?.into_iter().chain(plan.kept.iter().map(|it| workshop.dir.join(it))));
-        let is_ours = |path: &String, hash| written.get(path).is_some_and(|it| it.contains(&hash));
-        let ours = wanted.into_iter().filter(|(path, file)| is_ours(path, file.hash));
-        workshop.remember(&ours.map(|(path, file)| (path, vec![file.hash])).collect())?;
+        workshop.remember(&written.only(wanted.into_iter().map(|(path, it)| (path, it.hash))))?;
 
         drop(no_pruning);
         if self.cache.is_none() {
@@ -155,6 +157,7 @@ impl Pull {
             }
             cache.remove_drafts(now)?;
         }
+        let fetched = fetched.load(Relaxed);
         Ok(Pulled { root, written: plan.put.len(), removed: plan.remove.len(), fetched, kept })
     }
 }

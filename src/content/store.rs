@@ -34,6 +34,7 @@ impl Store {
     }
 
     /// Opens or creates the store in `dir`: `objects/<2 hex>/<62 hex>` and `roots/<name>`.
+    /// It refuses a folder that holds other things and no store.
     pub fn open(dir: impl AsRef<Path>) -> io::Result<Self> {
         Ok(Self(Arc::new(Backend::Disk(Disk::open(dir.as_ref())?))))
     }

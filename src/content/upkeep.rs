@@ -118,7 +118,9 @@ impl Store {
         let mut kept = Kept::default();
         spared.iter().for_each(|snapshot| kept.add(&snapshot.0));
         for name in self.root_names()? {
-            self.tree_of(&name)?.iter().for_each(|snapshot| kept.add(&snapshot.0));
+            let tree =
+                self.tree_of(&name).map_err(|it| Error::BadRoot { name, source: it.into() })?;
+            tree.iter().for_each(|snapshot| kept.add(&snapshot.0));
         }
         let (young, old): (Vec<_>, Vec<_>) =
             self.objects()?.into_iter().partition(|(_, put)| *put > cutoff);

@@ -23,12 +23,14 @@ pub(super) struct Fetcher<'a> {
     remote: &'a Remote,
     cache: &'a Store,
     disk: &'a Disk,
+    /// The bytes of files that have come from the server.
+    fetched: &'a AtomicU64,
 }
 
 impl<'a> Fetcher<'a> {
-    pub fn new(remote: &'a Remote, cache: &'a Store) -> Self {
+    pub fn new(remote: &'a Remote, cache: &'a Store, fetched: &'a AtomicU64) -> Self {
         let Backend::Disk(disk) = &*cache.0 else { unreachable!("a pull's cache is on disk") };
-        Self { remote, cache, disk }
+        Self { remote, cache, disk, fetched }
     }
 
     /// The checked tree, and the hashes of its listings, which are fetched a depth at a time.
@@ -36,7 +38,7 @@ impl<'a> Fetcher<'a> {
         let (mut seen, mut ahead) = (HashSet::from_iter([root]), vec![root]);
         let lines = AtomicU64::new(0);
         let folders_in = |hash| {
-            if !self.object(hash, MAX_LISTING_BYTES, &mut |_| {})? {
+            if !self.object(hash, MAX_LISTING_BYTES, &mut |_, _| {})? {
                 return Err(listing::TOO_LONG);
             }
             let bytes = self.cache.get_up_to(hash, MAX_LISTING_BYTES)?;
@@ -59,12 +61,12 @@ impl<'a> Fetcher<'a> {
         Ok((Snapshot::load(self.cache, root)?, seen))
     }
 
-    /// Gets each file that `plan` puts, and gives the bytes that had to come from the server.
-    pub fn files(&self, plan: &Plan, progress: &(dyn Fn(u64, u64) + Sync)) -> Result<u64, Error> {
+    /// Gets each file that `plan` puts.
+    pub fn files(&self, plan: &Plan, progress: &(dyn Fn(u64, u64) + Sync)) -> Result<(), Error> {
         let files: HashMap<Object, &str> = plan.put.iter().map(|(at, it)| (*it, &**at)).collect();
         let total = files.keys().map(|file| file.size).sum();
         let done = Mutex::new(0);
-        let fetched = in_parallel(files, |(file, path)| {
+        in_parallel(files, |(file, path)| {
             // A file that has only moved is here already. If it changes meanwhile, it is fetched.
             if let Some(copy) = plan.at_hand.get(&file.hash).and_then(|it| File::open(it).ok()) {
                 self.cache.put_from(copy)?;
@@ -76,22 +78,26 @@ impl<'a> Fetcher<'a> {
                 counted = counted.max(length);
                 progress(*done, total);
             };
-            let mut was_fetched = false;
-            let fits = self.object(file.hash, file.size, &mut |length| {
-                was_fetched = true;
+            let fits = self.object(file.hash, file.size, &mut |new, length| {
+                self.fetched.fetch_add(new, Relaxed);
                 count(length);
             })?;
             if !fits || self.disk.object_path(file.hash).metadata()?.len() != file.size {
                 return Err(Error::WrongSize { path: path.to_owned(), listed: file.size });
             }
             count(file.size);
-            Ok(if was_fetched { file.size } else { 0 })
+            Ok(())
         })?;
-        Ok(fetched.into_iter().sum())
+        Ok(())
     }
 
     /// Sees to it that the cache holds the object, unless a download runs past `most` bytes.
-    fn object(&self, hash: Hash, most: u64, arrived: &mut dyn FnMut(u64)) -> Result<bool, Error> {
+    fn object(
+        &self,
+        hash: Hash,
+        most: u64,
+        arrived: &mut dyn FnMut(u64, u64),
+    ) -> Result<bool, Error> {
         if self.disk.renew(hash) {
             return Ok(true);
         }

@@ -1,19 +1,17 @@
 //! What must change in a folder, and whether all of that is a pull's to change.
 
 use std::{
-    collections::{BTreeMap, BTreeSet},
+    collections::BTreeSet,
     fs::{self, File},
     io,
     path::{Path, PathBuf},
+    time::SystemTime,
 };
 
 use foldhash::{HashMap, HashSet};
 
-use super::{failed_at, in_parallel};
+use super::{failed_at, in_parallel, record::Written};
 use crate::content::{Error, Hash, Object, disk::unless_absent};
-
-/// For each path, the versions that pulls have written there: one, unless a pull was cut short.
-pub(super) type Written = BTreeMap<String, Vec<Hash>>;
 
 #[derive(Default)]
 pub(super) struct Plan {
@@ -27,7 +25,8 @@ pub(super) struct Plan {
 
 pub(super) enum Found<'a> {
     Nothing,
-    File(Object),
+    /// With the time when it was modified.
+    File(Object, SystemTime),
     Folder,
     /// A link or a device at this path, or anything but a folder on the way to it.
     Obstacle(&'a str),
@@ -36,42 +35,43 @@ pub(super) enum Found<'a> {
 impl Plan {
     pub fn new(dir: &Path, wanted: &[(String, Object)], written: &Written) -> Result<Self, Error> {
         let wanted_paths: HashSet<&str> = wanted.iter().map(|(path, _)| &**path).collect();
-        let unwanted = written.keys().map(|it| &**it).filter(|it| !wanted_paths.contains(it));
+        let unwanted = written.paths().filter(|it| !wanted_paths.contains(it));
         let paths: Vec<&str> = unwanted.clone().chain(wanted_paths.iter().copied()).collect();
         let found: HashMap<_, _> =
             in_parallel(paths, |path| Ok((path, look(dir, path)?)))?.into_iter().collect();
-        let is_ours = |path: &str, hash| written.get(path).is_some_and(|it| it.contains(&hash));
 
         let (mut plan, mut going, mut in_the_way) =
             (Self::default(), HashSet::default(), BTreeSet::new());
         for path in unwanted {
             match found[path] {
-                Found::File(file) if is_ours(path, file.hash) => {
+                Found::File(file, modified) if written.holds(path, file.hash, modified) => {
                     going.insert(dir.join(path));
                     plan.remove.push(path.to_owned());
                 }
-                Found::File(_) => plan.kept.push(path.to_owned()),
+                Found::File(..) => plan.kept.push(path.to_owned()),
                 _ => {}
             }
         }
         for (path, file) in wanted {
             match found[&**path] {
-                Found::File(there) if there == *file => continue,
-                Found::File(there) if is_ours(path, there.hash) => {}
+                Found::File(there, _) if there == *file => continue,
+                Found::File(there, modified) if written.holds(path, there.hash, modified) => {}
                 Found::Nothing => {}
                 Found::Obstacle(at) if going.contains(&dir.join(at)) => {}
-                Found::Folder
-                    if empties(&dir.join(path), &going).map_err(failed_at(dir.join(path)))? => {}
-                Found::Obstacle(at) => drop(in_the_way.insert(at)),
-                Found::File(_) | Found::Folder => drop(in_the_way.insert(&**path)),
+                Found::Obstacle(at) => drop(in_the_way.insert(dir.join(at))),
+                Found::File(..) => drop(in_the_way.insert(dir.join(path))),
+                Found::Folder => {
+                    let folder = dir.join(path);
+                    in_the_way.extend(staying(&folder, &going).map_err(failed_at(&folder))?);
+                }
             }
             plan.put.push((path.clone(), *file));
         }
         if !in_the_way.is_empty() {
-            return Err(Error::InTheWay(in_the_way.into_iter().map(|it| dir.join(it)).collect()));
+            return Err(Error::InTheWay(in_the_way.into_iter().collect()));
         }
         for (path, found) in found {
-            if let Found::File(file) = found {
+            if let Found::File(file, _) = found {
                 plan.at_hand.insert(file.hash, dir.join(path));
             }
         }
@@ -91,8 +91,9 @@ pub(super) fn look<'a>(dir: &Path, path: &'a str) -> Result<Found<'a>, Error> {
                 None => return Ok(Found::Nothing),
                 Some(found) if found.is_dir() => {}
                 Some(found) if found.is_file() && is_last => {
-                    let (hash, size) = Hash::of_reader(File::open(here)?)?;
-                    return Ok(Found::File(Object { hash, size }));
+                    let file = File::open(here)?;
+                    let (hash, size) = Hash::of_reader(&file)?;
+                    return Ok(Found::File(Object { hash, size }, file.metadata()?.modified()?));
                 }
                 Some(_) => return Ok(Found::Obstacle(&path[..end])),
             }
@@ -102,16 +103,22 @@ pub(super) fn look<'a>(dir: &Path, path: &'a str) -> Result<Found<'a>, Error> {
     look().map_err(|source| Error::Read { path: dir.join(path), source })
 }
 
-/// Whether `folder` vanishes with the files that are `going`. An empty one is someone else's.
-fn empties(folder: &Path, going: &HashSet<PathBuf>) -> io::Result<bool> {
-    let mut held_any = false;
+/// What keeps `folder` from vanishing with the files that are `going`. If it holds none of those,
+/// that is the folder itself, which is someone else's.
+fn staying(folder: &Path, going: &HashSet<PathBuf>) -> io::Result<Vec<PathBuf>> {
+    let (mut stays, mut loses_any) = (Vec::new(), false);
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
         let path = entry.path();
-        if !(going.contains(&path) || entry.file_type()?.is_dir() && empties(&path, going)?) {
-            return Ok(false);
+        if going.contains(&path) {
+            loses_any = true;
+        } else if entry.file_type()?.is_dir() {
+            let below = staying(&path, going)?;
+            loses_any |= below != [path];
+            stays.extend(below);
+        } else {
+            stays.push(path);
         }
-        held_any = true;
     }
-    Ok(held_any)
+    Ok(if loses_any { stays } else { vec![folder.to_owned()] })
 }

@@ -86,7 +86,9 @@ impl Remote {
             self.url += "/content";
             return Ok(root);
         }
-        Err(failed(&url, "there is no such root; check the store's address and the root's name"))
+        let reason = "there is no such root; check the store's address, and give the root's name \
+                      with `--name`: on a Runeloom server, that is a world's id";
+        Err(failed(&url, reason))
     }
 
     fn root_at(&self, url: &str) -> Result<Option<Hash>, Error> {
@@ -114,13 +116,13 @@ impl Remote {
     }
 
     /// Completes `draft`, which may hold the object's first bytes, and checks it. `arrived` is told
-    /// each new length that it reaches. Gives `false` if the object is longer than `most`.
+    /// how many bytes came, and the length now. Gives `false` if the object is longer than `most`.
     pub fn download(
         &self,
         hash: Hash,
         most: u64,
         draft: &mut File,
-        arrived: &mut dyn FnMut(u64),
+        arrived: &mut dyn FnMut(u64, u64),
     ) -> Result<bool, Error> {
         let (mut pauses, mut furthest) = (RETRIES.iter(), draft.metadata()?.len());
         loop {
@@ -142,7 +144,7 @@ impl Remote {
         hash: Hash,
         most: u64,
         draft: &mut File,
-        arrived: &mut dyn FnMut(u64),
+        arrived: &mut dyn FnMut(u64, u64),
     ) -> Result<bool, Failure> {
         let mut hasher = blake3::Hasher::new();
         draft.rewind()?;
@@ -183,7 +185,7 @@ impl Remote {
                 return Ok(empty(draft).map(|()| false)?);
             }
             draft.write_all(bytes)?;
-            arrived(hasher.count());
+            arrived(bytes.len() as u64, hasher.count());
         }
         if Hash::finish(&hasher) != hash {
             empty(draft)?;

@@ -11,12 +11,14 @@ use std::{
     fs::{self, File, TryLockError},
     io::{self, ErrorKind, Write},
     path::{Path, PathBuf},
+    time::SystemTime,
 };
 
 use super::{
     failed_at, in_parallel,
-    plan::{Found, Plan, Written, look},
-    system::{exchange_at_once, is_same, link_all, make_private},
+    plan::{Found, Plan, look},
+    record::{Version, Written},
+    system::{exchange_at_once, inherit_permissions, is_same, link_all, make_private},
 };
 use crate::content::{
     Error, Store,
@@ -75,8 +77,12 @@ impl Workshop {
     pub fn written(&self) -> Result<Written, Error> {
         let path = self.home.join(WRITTEN);
         let read = || match unless_absent(fs::read(&path))? {
-            Some(bytes) => Ok(serde_json::from_slice(&bytes)?),
-            None => Ok(Written::new()),
+            Some(bytes) => serde_json::from_slice(&bytes).map_err(|error| {
+                io::Error::other(format!(
+                    "{error}; delete it, and all that is in the folder will count as yours"
+                ))
+            }),
+            None => Ok(Written::default()),
         };
         read().map_err(|source| Error::Read { path: path.clone(), source })
     }
@@ -93,17 +99,36 @@ impl Workshop {
         write().map_err(failed_at(&path))
     }
 
-    /// `cache` holds every file that `plan` puts.
-    pub fn apply(&self, plan: &Plan, cache: &Store) -> Result<(), Error> {
+    /// Writes out of sight each file that `plan` puts, all of which `cache` holds.
+    pub fn stage<'a>(
+        &self,
+        plan: &'a Plan,
+        cache: &Store,
+    ) -> Result<Vec<(&'a str, Version)>, Error> {
         let new = self.home.join(NEW);
         fs::create_dir(&new).map_err(failed_at(&new))?;
         in_parallel(&plan.put, |(path, file)| {
             let mut object = cache.open_object(file.hash)?.ok_or(Error::Missing(file.hash))?;
-            let to = new.join(path);
-            let copy = or_in_new_folder(parent(&to), || File::create_new(&to))
-                .and_then(|mut copy| io::copy(&mut object, &mut copy).and(copy.sync_all()));
-            copy.map_err(failed_at(self.dir.join(path)))
-        })?;
+            let (to, home) = (new.join(path), self.dir.join(path));
+            let mut write = || {
+                let mut copy = or_in_new_folder(parent(&to), || File::create_new(&to))?;
+                io::copy(&mut object, &mut copy)?;
+                // Finer than the clock that stamps files, so a copy made in this tick differs.
+                copy.set_modified(SystemTime::now())?;
+                if let Some(old) = home.symlink_metadata().ok().filter(|it| it.is_file()) {
+                    inherit_permissions(&copy, &old)?;
+                }
+                copy.sync_all()?;
+                copy.metadata()?.modified()
+            };
+            let modified = write().map_err(failed_at(&home))?;
+            Ok((&**path, Version { hash: file.hash, modified }))
+        })
+    }
+
+    /// Makes the change that was [staged](Self::stage).
+    pub fn apply(&self, plan: &Plan) -> Result<(), Error> {
+        let new = self.home.join(NEW);
         let switch = || {
             if !self.dir.exists() {
                 sync_changed(&new, plan)?;
@@ -191,9 +216,7 @@ impl Workshop {
             let (path, found) = (folder.join(entry.file_name()), entry.metadata()?);
             let is_ours = || {
                 let path = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-                written.get(&path).is_some_and(|versions| {
-                    matches!(look(top, &path), Ok(Found::File(it)) if versions.contains(&it.hash))
-                })
+                matches!(look(top, &path), Ok(Found::File(it, at)) if written.holds(&path, it.hash, at))
             };
             let home = self.dir.join(&path);
             if found.is_dir() {

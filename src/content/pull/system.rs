@@ -1,7 +1,7 @@
 //! What a swap asks of the file system.
 
 use std::{
-    fs::{self, Metadata},
+    fs::{self, File, Metadata},
     io,
     path::Path,
 };
@@ -18,6 +18,18 @@ pub fn make_private(folder: &Path) -> io::Result<()> {
 
 #[cfg(not(unix))]
 pub fn make_private(_: &Path) -> io::Result<()> {
+    Ok(())
+}
+
+/// Set-user-id and its like were granted to the old bytes, so they are not passed on.
+#[cfg(unix)]
+pub fn inherit_permissions(file: &File, old: &Metadata) -> io::Result<()> {
+    use std::os::unix::fs::PermissionsExt;
+    file.set_permissions(PermissionsExt::from_mode(old.permissions().mode() & 0o777))
+}
+
+#[cfg(not(unix))]
+pub fn inherit_permissions(_: &File, _: &Metadata) -> io::Result<()> {
     Ok(())
 }
 

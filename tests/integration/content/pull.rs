@@ -2,6 +2,7 @@
 
 mod folder;
 mod network;
+mod ownership;
 mod refusals;
 
 use std::{
@@ -118,7 +119,7 @@ fn it_follows_a_served_world() {
     folder.runeloom(["init", "fen"]).succeeds();
     let server = Server::start(&folder, &["serve", "fen"]);
     let url = format!("http://{}", server.address);
-    pull(&folder, &url).fails_with(&["roots/main", "no such root"]);
+    pull(&folder, &url).fails_with(&["roots/main", "no such root", "`--name`", "a world's id"]);
     let _pull = start_pull(&folder, &url, &["--name", "fen", "--watch"]);
     let served = || server.get("/content/roots/fen").text().to_owned();
     let first = served();

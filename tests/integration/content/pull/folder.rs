@@ -39,7 +39,8 @@ fn nothing_changes_if_a_file_of_someone_elses_is_in_the_way() {
         ("echo mine > new", "new"),
         ("mkdir new", "new"),
         ("echo mine > dir", "dir"),
-        ("echo mine > was/mine", "was"),
+        ("echo mine > was/mine", "was/mine"),
+        ("mkdir -p was/my/own", "was/my"),
         ("ln -s ../outside dir", "dir"),
         ("ln -s ../outside/file new", "new"),
         ("mkfifo new", "new"),
@@ -138,9 +139,10 @@ fn what_someone_wrote_during_a_swap_is_put_back() {
     let server = Mock::sound(&folder);
     publish(&folder, &[("fox", "red"), ("owl", "grey")]);
     pull(&folder, &server.url).succeeds();
-    for (path, text) in [("twin/den/note", "mine"), ("twin/owl", "grey"), ("old/fox", "mine")] {
+    for (path, text) in [("twin/den/note", "mine"), ("old/fox", "mine")] {
         folder.write(&format!(".copy.pull/{path}"), text);
     }
+    shell(folder.path(), "cp -p copy/owl .copy.pull/twin");
     // As a kill leaves it on a system that can't exchange two folders.
     shell(folder.path(), "mv copy .copy.pull/aside");
     let said = pull(&folder, &server.url).stderr;

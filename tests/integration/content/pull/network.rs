@@ -83,6 +83,17 @@ fn a_killed_download_goes_on_where_it_stopped() {
 }
 
 #[test]
+fn only_the_bytes_that_came_in_this_run_count_as_fetched() {
+    let folder = Folder::empty();
+    publish_noise(&folder);
+    let draft = format!(".copy.pull/cache/.draft-{}", Hash::of(&noise(SIZE)));
+    folder.write(&draft, &noise(SIZE)[..1000]);
+    let server = Mock::sound(&folder);
+    let pulled = Pull::new(&server.url, folder.path().join("copy")).run(|_, _| {}).unwrap();
+    assert_eq!(pulled.fetched, SIZE as u64 - 1000);
+}
+
+#[test]
 fn a_wrong_draft_or_a_server_without_ranges_costs_only_a_new_start() {
     for has_ranges in [true, false] {
         let folder = Folder::empty();
