@@ -43,15 +43,20 @@ pub struct Job {
 impl Args {
     pub fn load(&self) -> Result<Job> {
         let level_file = Some(&*self.level).filter(|level| level.is_file());
+        let store = Store::memory();
+        let load = |dir: Option<&Path>| -> Result<_> {
+            Ok(World::load_for_one_design(&world_files(dir, &store)?, &store)?)
+        };
         match self.world.clone().or_else(|| enclosing_world(level_file)) {
-            Some(dir) => self.job(load_world(Some(&dir))?),
-            None => self.job(load_world(None)?).map_err(mention_other_worlds),
+            Some(dir) => self.job(load(Some(&dir))?),
+            None => self.job(load(None)?).map_err(mention_other_worlds),
         }
     }
 
     fn job(&self, world: World) -> Result<Job> {
         let level = self.level(&world)?;
         let file = DesignFile::read(read_text(&self.design)?, world.catalogue())?;
+        world.try_runes(&file.design)?;
         let program = compile(&world, &level.level, &file)?;
         Ok(Job { world, level, design: file.design, program })
     }
@@ -134,7 +139,11 @@ pub fn load_world(dir: Option<&Path>) -> Result<World> {
 }
 
 pub fn load_world_into(dir: Option<&Path>, store: &Store) -> Result<World> {
-    let snapshot = match dir {
+    Ok(World::load(&world_files(dir, store)?, store, None)?)
+}
+
+fn world_files(dir: Option<&Path>, store: &Store) -> Result<Snapshot> {
+    Ok(match dir {
         Some(dir) if !dir.join("world").is_dir() => {
             return Err(Failure::new(format!(
                 "`{}` holds no `world` folder; name the folder that does, or make one with `runeloom init DIR`",
@@ -154,6 +163,5 @@ pub fn load_world_into(dir: Option<&Path>, store: &Store) -> Result<World> {
             let files = embedded::world_files().map(|(path, bytes)| (path.into(), bytes.into()));
             Snapshot::empty().with_files(store, files).map_err(Failure::new)?
         }
-    };
-    Ok(World::load(&snapshot, store, None)?)
+    })
 }

@@ -12,6 +12,19 @@ const MAX_BLOCKS: usize = 8;
 /// For each block, a number for every state.
 pub struct Blocks(Vec<Vec<f64>>);
 
+/// Does each job on a thread of its own. One that can't be started leaves its job to the others.
+fn together<J>(jobs: impl ExactSizeIterator<Item = J> + Send, work: impl Fn(J) + Sync) {
+    let (count, waiting) = (jobs.len(), Mutex::new(jobs));
+    let serve = || {
+        let take = || waiting.lock().expect("nothing panics under this lock").next();
+        std::iter::from_fn(take).for_each(&work);
+    };
+    thread::scope(|scope| {
+        (1..count).for_each(|_| drop(thread::Builder::new().spawn_scoped(scope, serve)));
+        serve();
+    });
+}
+
 impl Blocks {
     /// None if the pass is best left to one thread.
     pub fn new(states: usize, edges: usize, meter: &Meter) -> Option<Self> {
@@ -31,26 +44,25 @@ impl Blocks {
     ) -> Vec<T> {
         let count = self.count();
         let mut results: Vec<_> = (0..count).map(|_| None).collect();
-        let waiting = Mutex::new(self.0.iter_mut().zip(&mut results).enumerate());
-        let serve = || {
-            let take = || waiting.lock().expect("nothing panics under this lock").next();
-            while let Some((block, (numbers, result))) = take() {
-                *result = Some(work(Self::span(block, count, states), numbers));
-            }
-        };
-        thread::scope(|scope| {
-            // A thread that can't be started leaves its block to the others.
-            (1..count).for_each(|_| drop(thread::Builder::new().spawn_scoped(scope, serve)));
-            serve();
+        let jobs = self.0.iter_mut().zip(&mut results).enumerate();
+        together(jobs, |(block, (numbers, result))| {
+            *result = Some(work(Self::span(block, count, states), numbers));
         });
         results.into_iter().flatten().collect()
     }
 
-    /// Adds every block's numbers to `sums`, and leaves zeros.
+    /// Makes `sums` the sums of the blocks' numbers, and leaves those zero.
     pub fn drain_into(&mut self, sums: &mut [f64]) {
-        for numbers in &mut self.0 {
-            sums.iter_mut().zip(numbers).for_each(|(sum, number)| *sum += std::mem::take(number));
-        }
+        let length = sums.len().div_ceil(self.count());
+        let mut blocks: Vec<_> = self.0.iter_mut().map(|it| it.chunks_mut(length)).collect();
+        let jobs = sums
+            .chunks_mut(length)
+            .map(|sums| (sums, blocks.iter_mut().filter_map(Iterator::next).collect::<Vec<_>>()));
+        together(jobs, |(sums, mut parts)| {
+            for (index, sum) in sums.iter_mut().enumerate() {
+                *sum = parts.iter_mut().map(|part| std::mem::take(&mut part[index])).sum();
+            }
+        });
     }
 
     /// Copies each block's numbers for its own states.

@@ -5,6 +5,7 @@ use std::{
     ops::Range,
     sync::{Arc, atomic::Ordering::Relaxed},
     thread,
+    time::{Duration, Instant},
 };
 
 use foldhash::HashMap;
@@ -24,8 +25,8 @@ use crate::sim::{Fault, Program, State};
 /// States that one thread steps between two numberings, alone and in company.
 const BATCH: usize = 64;
 const SHARED_BATCH: usize = 2_048;
-/// Below this many states, another thread costs more than it saves.
-const LARGE: usize = 20_000;
+/// Exploring that is over by then gains nothing from more threads, which must each learn the rules.
+const ALONE: Duration = if cfg!(test) { Duration::ZERO } else { Duration::from_millis(400) };
 /// A batch ends early when its rows take this many bytes.
 const BATCH_BYTES: usize = 4 << 20;
 /// What solving will need for each state, in bytes. It also takes half the chain's size again.
@@ -142,6 +143,7 @@ impl Explored {
     }
 
     fn grow(&mut self, steps: Steps, meter: &Meter) -> Result<(), Halt> {
+        let began = Instant::now();
         self.deal(meter)?;
         let Self { program, chain, store, packer, .. } = self;
         let worker = || Worker {
@@ -167,7 +169,7 @@ impl Explored {
             let edges_each = 1 + chain.edges.len() / first;
             let share =
                 ((found - first) / threads).min(SHARED_BATCH).min(BATCH_BYTES / 128 / edges_each);
-            if threads > 1 && found > LARGE && share * edges_each >= SHARED_BATCH {
+            if threads > 1 && share * edges_each >= SHARED_BATCH && began.elapsed() >= ALONE {
                 workers.resize_with(threads, worker);
                 fill_together(&mut workers, first, share, store, meter);
             } else {

@@ -34,12 +34,21 @@ pub struct Rules {
     lints: Vec<Diagnostic>,
 }
 
+/// Which rules' hooks are tried as they load.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Trial {
+    All,
+    /// For a command that needs only one design's runes, since trying the rest is most of its time.
+    AllButRunes,
+}
+
 impl Rules {
     /// Loads and tries every rule. What `previous` found out is reused wherever it must still hold.
     pub fn load(
         sources: Sources,
         basics: &WorldFile,
         previous: Option<&Self>,
+        trial: Trial,
     ) -> Result<Self, Vec<Diagnostic>> {
         let sources = Arc::new(sources);
         let previous = previous.filter(|old| old.sources.same_libraries(&sources));
@@ -74,6 +83,7 @@ impl Rules {
                 |old: &&Self| Arc::ptr_eq(old.declaration(rule), rules.declaration(rule));
             let walked = match previous.filter(unchanged) {
                 Some(old) => Ok(old.walks[rule.0 as usize][rule.1].clone()),
+                None if trial == Trial::AllButRunes && rule.0 == Class::Rune => Ok(Arc::default()),
                 None => walk::walk(&rules, rule).map(Arc::new),
             };
             match walked {
@@ -85,6 +95,11 @@ impl Rules {
             return Err(errors);
         }
         Ok(Self { lints: rules.lint(basics), ..rules })
+    }
+
+    pub fn try_rule(&self, rule: RuleId) -> Result<(), Vec<Diagnostic>> {
+        let explain = |error: Box<Diagnostic>| Vec::from_iter(explained(*error, self.source(rule)));
+        walk::walk(self, rule).map(drop).map_err(explain)
     }
 
     fn lint(&self, basics: &WorldFile) -> Vec<Diagnostic> {

@@ -14,7 +14,10 @@ mod replay;
 #[cfg(test)]
 mod tests;
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 use assets::Survey;
 use files::Files;
@@ -25,9 +28,9 @@ pub use replay::program_of;
 use crate::{
     content::{Hash, Snapshot, Store},
     format::{Diagnostic, LevelFile, WORLD_FILE, WorldFile, read_world},
-    model::{Catalogue, Level, LevelId, Overlay, WorldId},
-    rules::{RULES, Rules},
-    sim::{Board, Scripts},
+    model::{Catalogue, Design, Level, LevelId, Overlay, WorldId},
+    rules::{RULES, Rules, Trial},
+    sim::{Board, Class, Scripts},
 };
 
 /// The folders of a directory that make up a world.
@@ -55,6 +58,30 @@ impl World {
         store: &Store,
         previous: Option<&Self>,
     ) -> Result<Self, Vec<Diagnostic>> {
+        Self::load_trying(snapshot, store, previous, Trial::All)
+    }
+
+    /// A world that is not to be served. Its runes wait for [`Self::try_runes`].
+    pub fn load_for_one_design(
+        snapshot: &Snapshot,
+        store: &Store,
+    ) -> Result<Self, Vec<Diagnostic>> {
+        Self::load_trying(snapshot, store, None, Trial::AllButRunes)
+    }
+
+    pub fn try_runes(&self, design: &Design) -> Result<(), Vec<Diagnostic>> {
+        let kinds: BTreeSet<_> = design.runes.values().map(|rune| &rune.kind).collect();
+        let book = self.rules.book();
+        let mut used = book.rules(Class::Rune).filter(|&rule| kinds.contains(&book.kind(rule).id));
+        used.try_for_each(|rule| self.rules.try_rule(rule))
+    }
+
+    fn load_trying(
+        snapshot: &Snapshot,
+        store: &Store,
+        previous: Option<&Self>,
+        trial: Trial,
+    ) -> Result<Self, Vec<Diagnostic>> {
         let files = Files { snapshot, store, previous: previous.map(|old| &old.source) };
         let basics =
             files.text(WORLD_FILE).and_then(|file| read_world(&file)).map_err(|it| vec![*it])?;
@@ -64,7 +91,7 @@ impl World {
             }
             _ => {
                 let old = previous.map(|old| &*old.rules);
-                Arc::new(Rules::load(files.sources(old.map(Rules::sources))?, &basics, old)?)
+                Arc::new(Rules::load(files.sources(old.map(Rules::sources))?, &basics, old, trial)?)
             }
         };
         let survey = Survey::take(&files, previous.map(|old| &old.survey));

@@ -6,7 +6,7 @@ use super::World;
 use crate::{
     format::{Diagnostic, Replay, TextFile, WORLD_FILE, read_level, read_world},
     model::Overlay,
-    rules::{Rules, Source, Sources},
+    rules::{Rules, Source, Sources, Trial},
     sim::{Board, Program, Scripts},
 };
 
@@ -27,7 +27,7 @@ pub fn program_of(replay: &Replay) -> Result<Arc<Program>, Vec<Diagnostic>> {
     for (path, text) in replay.rules.iter().filter(|(path, _)| *path != WORLD_FILE) {
         sources.insert(Source::compile(path.clone(), text.clone()).map_err(only)?.into());
     }
-    let rules = Arc::new(Rules::load(sources, &basics, None)?);
+    let rules = Arc::new(Rules::load(sources, &basics, None, Trial::All)?);
     let level = read_level(&file("level", &replay.level), "level", &rules.book().catalogue);
     let board = Board::new(rules, &level.map_err(only)?.level, &Overlay::default());
     Ok(Arc::new(Program::new(board.into(), &replay.design)))

@@ -86,3 +86,17 @@ fn a_misspelt_command_is_bad_usage() {
     assert_eq!(ran.status, Some(2));
     assert!(ran.stderr.contains("did you mean `check`?"), "{ran:?}");
 }
+
+#[test]
+fn a_typo_in_a_rune_stops_only_the_designs_that_use_it() {
+    const NOT: &str = "fen/world/rules/runes/not.luau";
+    let folder = Folder::empty();
+    folder.runeloom(["init", "fen"]).succeeds();
+    folder.write(NOT, folder.read(NOT).replace("self:lit", "self:lti"));
+    folder.write("walk.toml", WALK);
+    folder.write("idle.toml", format!("{WALK}idle = {{ kind = \"not\" }}"));
+    let prove = |design| folder.runeloom(["prove", "first-light", design, "--world", "fen"]);
+    assert!(prove("walk.toml").succeeds().starts_with("certain"));
+    prove("idle.toml").fails_with(&["runes/not.luau:", "did you mean `lit`?"]);
+    folder.runeloom(["check", "fen"]).fails_with(&["runes/not.luau:"]);
+}

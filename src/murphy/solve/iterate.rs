@@ -100,7 +100,6 @@ impl Sweeper {
             own[states.clone()].copy_from_slice(&odds[states.clone()]);
             self.push(states, own, |_, _| {});
         });
-        odds.fill(0.0);
         blocks.drain_into(odds);
     }
 
