@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Runs the Storm model checker beside `runeloom prove`: the same figures, and at what cost.
 
-Storm is installed into `target/storm` for this alone. Run it while nothing else does.
+Storm is installed into `target/storm` for this alone. `RUNELOOM_BIN` names a release build to use;
+without it, one is made. Run it while nothing else does.
 """
 
 import json
@@ -19,10 +20,10 @@ from typing import Any
 ROOT = Path(__file__).resolve().parent.parent
 CASES = ROOT / "tests/cases"
 TARGET = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target"))
-RUNELOOM = str(TARGET / "release/runeloom")
+RUNELOOM = os.environ.get("RUNELOOM_BIN") or str(TARGET / "release/runeloom")
 PYTHON = str(TARGET / "storm/bin/python")
 STORM = [PYTHON, str(ROOT / "benches/storm_jobs.py")]
-ROUNDS = 5
+ROUNDS = 9
 
 
 @dataclass
@@ -48,9 +49,9 @@ def measure(command: list[str]) -> Cost:
     )
 
 
-def in_turns(commands: dict[str, list[str]]) -> dict[str, Cost]:
+def in_turns(commands: dict[str, list[str]], count: int) -> dict[str, Cost]:
     """The median of each cost, over rounds in which the commands take turns."""
-    rounds = [{name: measure(command) for name, command in commands.items()} for _ in range(ROUNDS)]
+    rounds = [{name: measure(command) for name, command in commands.items()} for _ in range(count)]
 
     def median(name: str, field: str) -> float:
         return statistics.median(float(getattr(costs[name], field)) for costs in rounds)
@@ -69,7 +70,8 @@ def prove(case: str, *flags: str, level: Path | None = None) -> list[str]:
 
 
 def install() -> None:
-    subprocess.run(["cargo", "build", "--release", "--locked"], cwd=ROOT, check=True)
+    if not os.environ.get("RUNELOOM_BIN"):
+        subprocess.run(["cargo", "build", "--release", "--locked"], cwd=ROOT, check=True)
     if not Path(PYTHON).exists():
         subprocess.run([sys.executable, "-m", "venv", str(TARGET / "storm")], check=True)
     subprocess.run([PYTHON, "-m", "pip", "install", "--quiet", "stormpy==2.0.0"], check=True)
@@ -102,7 +104,8 @@ def race() -> bool:
             "Storm, only loaded": [*STORM, "nothing"],
             "Runeloom, one thread": prove("arena", "--threads", "1"),
             "Runeloom, all cores": prove("arena"),
-        }
+        },
+        ROUNDS,
     )
     storm = costs["Storm"]
     print(f"\narena, medians of {ROUNDS}{'':<5}wall s   CPU s     MiB   less CPU   less memory")
@@ -117,23 +120,23 @@ def race() -> bool:
     return math.isclose(storm.said["won"], costs["Runeloom, all cores"].said["won"], rel_tol=1e-4)
 
 
-def arena(columns: int, rows: int, path: Path) -> Path:
+def arena(columns: int, size: int, path: Path) -> Path:
     """The arena's two shades in a clearing of another size."""
-    cells = [["."] * columns for _ in range(rows)]
-    cells[0][0], cells[-1][-1] = "@", "X"
-    grid = "\n".join(" ".join(row) for row in cells)
-    shades = [f'{{ kind = "shade", at = {at} }}' for at in ([columns - 1, 0], [0, rows - 1])]
-    path.write_text(f'map = """\n{grid}\n"""\nplace = [{", ".join(shades)}]\n')
+    cells = "@" + "." * (size - 2) + "X"
+    rows = [" ".join(cells[first : first + columns]) for first in range(0, size, columns)]
+    starts = [columns - 1, 0], [0, len(rows) - 1]
+    shades = ", ".join(f'{{ kind = "shade", at = {at} }}' for at in starts)
+    path.write_text("\n".join(['map = """', *rows, '"""', f"place = [{shades}]"]))
     return path
 
 
 def scale(scratch: Path) -> None:
     commands = {"start-up alone": prove("corridor")}
-    for columns, rows in [(4, 2), (5, 3), (6, 5)]:
-        level = arena(columns, rows, scratch / f"{columns}.toml")
-        commands[f"{columns} × {rows}"] = prove("arena", level=level)
-        commands[f"{columns} × {rows}, one thread"] = prove("arena", "--threads", "1", level=level)
-    costs = in_turns(commands)
+    for columns, size in [(4, 7), (5, 15), (6, 30)]:
+        level = arena(columns, size, scratch / f"{size}.toml")
+        commands[f"{size} cells"] = prove("arena", level=level)
+        commands[f"{size}, one thread"] = prove("arena", "--threads", "1", level=level)
+    costs = in_turns(commands, 3)
     idle = costs["start-up alone"]
     print("\nBy the clearing's size; the figures for a state leave out start-up")
     print(f"{'states':>32}{'wall ms':>10}{'CPU µs a state':>17}{'bytes a state':>16}")
