@@ -75,12 +75,13 @@ impl Rig {
         let (storage, metrics) = (Arc::new(Memory::default()), Arc::new(Metrics::new()));
         let mut worlds = Worlds::new(Store::memory(), metrics.clone(), |_| {});
         worlds.add_built_in().unwrap();
-        let host = Host::with_pool(worlds, storage.clone(), None, metrics, pool::tests::odd_pool());
+        let (limits, pool) = (Limits::default(), pool::tests::odd_pool());
+        let host = Host::with_pool(worlds, storage.clone(), None, metrics, limits, pool);
         let (key, world) = (Secret::random(), "base".parse().unwrap());
         let wanted = NewRoom { world, level: "crossing".parse().ok(), key: key.clone() };
         let RoomMade { room, token } = host.create_room(wanted).await.unwrap();
         let hello =
-            Hello { version: VERSION, key, name: "Ash".into(), room, token, resume: vec![] };
+            Hello { version: VERSION, key, name: "Ash".into(), room, token, resume: vec![], page: None, seen: None };
         Self { host, storage, hello }
     }
 

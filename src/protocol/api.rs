@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::CheckpointId;
 use crate::{
     content::Hash,
     identity::Secret,
@@ -15,6 +16,22 @@ pub struct Lobby {
     pub worlds: Vec<LobbyWorld>,
     /// The server's address for other machines, ending in `/`. Null if it listens on loopback only.
     pub base: Option<String>,
+    /// Rooms that their hosts have listed, the busiest first.
+    pub rooms: Vec<ListedRoom>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct ListedRoom {
+    pub room: RoomId,
+    /// The token for spectators.
+    #[cfg_attr(test, ts(type = "string"))]
+    pub token: Secret,
+    pub name: String,
+    pub world: WorldId,
+    pub level: LevelId,
+    pub editors: u32,
+    pub spectators: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -80,7 +97,22 @@ pub struct NewRoom {
     pub key: Secret,
 }
 
-/// The answer to `POST api/rooms`.
+/// The body of `POST api/forks`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+pub struct NewFork {
+    /// The player's key. It makes them the fork's host.
+    #[cfg_attr(test, ts(type = "string"))]
+    pub key: Secret,
+    pub room: RoomId,
+    /// Either of the room's tokens.
+    #[cfg_attr(test, ts(type = "string"))]
+    pub token: Secret,
+    /// The fork starts on this checkpoint's level, as it was then. It needs the editors' token.
+    pub checkpoint: Option<CheckpointId>,
+}
+
+/// The answer to `POST api/rooms` and `POST api/forks`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct RoomMade {

@@ -10,6 +10,8 @@ pub enum CloseCode {
     Failed = 1011,
     Stopping = 1012,
     Busy = 1013,
+    /// Too many messages. A client tries again a few times at most.
+    TooFast = 4029,
 
     // After these, trying again would end the same way.
     BadFrame = 1002,
@@ -19,6 +21,9 @@ pub enum CloseCode {
     TooLarge = 1009,
     Version = 4000,
     Token = 4001,
+    /// The same page has connected again.
+    Replaced = 4002,
+    Removed = 4003,
     NoRoom = 4004,
     CannotOpen = 4005,
 }

@@ -52,6 +52,7 @@ fn typescript_types_match() {
     all.visit::<Lobby>();
     all.visit::<RecentRoot>();
     all.visit::<NewRoom>();
+    all.visit::<NewFork>();
     all.visit::<RoomMade>();
     all.visit::<ApiError>();
     all.visit::<Catalogue>();

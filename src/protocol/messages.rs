@@ -1,10 +1,10 @@
-//! What is said on the socket.
+//! What the server says on the socket.
 
 use std::{collections::BTreeMap, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Inspection, Step, Target};
+use super::{Checkpoint, Era, Inspection, Preview, Step};
 use crate::{
     content::Hash,
     format::Diagnostic,
@@ -12,63 +12,6 @@ use crate::{
     model::{Design, DesignId, Edit, EditId, LevelId, Overlay, RoomId, StreamId, WorldId},
     murphy::{Failure, Report},
 };
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(tag = "type", rename_all = "kebab-case")]
-pub enum ClientMessage {
-    /// First, and only once.
-    Hello(Hello),
-    Edit(Edit),
-    /// Takes the room to another level. What was built for this one is kept.
-    Visit {
-        level: LevelId,
-    },
-    Play,
-    Pause,
-    /// Pauses, and takes one step.
-    Step,
-    /// Back to step 0, with a fresh seed unless one is given.
-    Restart {
-        #[serde(default)]
-        #[cfg_attr(test, ts(optional))]
-        seed: Option<u32>,
-    },
-    /// Steps a second.
-    Speed {
-        speed: u32,
-    },
-    /// Changes the sender's own name.
-    Rename {
-        name: String,
-    },
-    /// Asks to be told of one thing's state from now on, or with null, to be told no more.
-    Inspect {
-        target: Option<Target>,
-    },
-    /// Asks for the verdict's failing run: as steps for the sender, or as the room's own run.
-    ShowFailure {
-        #[serde(default)]
-        everyone: bool,
-    },
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Hello {
-    pub version: u32,
-    /// The player's own secret: 32 to 64 hex digits that the client made at random, and keeps.
-    #[cfg_attr(test, ts(type = "string"))]
-    pub key: Secret,
-    pub name: String,
-    pub room: RoomId,
-    /// From the link. It decides the role.
-    #[cfg_attr(test, ts(type = "string"))]
-    pub token: Secret,
-    /// Streams with edits that were never acknowledged. The snapshot says how far each got.
-    #[serde(default)]
-    pub resume: Vec<StreamId>,
-}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -82,6 +25,7 @@ pub enum ServerMessage {
     /// Edits that are now durable, in the server's order. To its author, each is the
     /// acknowledgement. `revision` is the room's after the last.
     Edits {
+        era: Era,
         revision: u32,
         edits: Vec<Edit>,
     },
@@ -118,6 +62,26 @@ pub enum ServerMessage {
     Problems {
         problems: Vec<Diagnostic>,
     },
+    Pong,
+    /// One of these has changed, durably.
+    Room {
+        name: String,
+        listed: bool,
+        links: Links,
+    },
+    /// To editors: why nothing is being saved, or null once saves work again.
+    Saving {
+        trouble: Option<String>,
+    },
+    /// Something to show.
+    Notice {
+        text: String,
+    },
+    /// Answers `history`, newest first, and comes again whenever the list changes.
+    History {
+        checkpoints: Vec<Checkpoint>,
+    },
+    Preview(Box<Preview>),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -132,6 +96,20 @@ pub struct Welcome {
     pub links: Links,
     /// This is the sandbox that the lobby shows, which nobody can edit.
     pub showcase: bool,
+    /// The lobby shows the room.
+    pub listed: bool,
+    /// What the hello had `seen` is no part of the room's past: the server has lost some edits.
+    pub rewound: bool,
+    pub limits: EditLimits,
+}
+
+/// The limits that an editor's client should keep to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct EditLimits {
+    pub message_bytes: usize,
+    /// In one design.
+    pub runes: usize,
 }
 
 /// One connection to a room.
@@ -157,6 +135,7 @@ pub struct Links {
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Snapshot {
     pub root: Hash,
+    pub era: Era,
     /// How many edits the room has applied.
     pub revision: u32,
     pub level: LevelId,
@@ -173,6 +152,8 @@ pub struct Snapshot {
     /// The last verdict on this level. It is stale unless `proving` is null.
     pub verdict: Option<Box<Report>>,
     pub proving: Option<Proving>,
+    /// Why nothing is being saved. Always null for a spectator.
+    pub trouble: Option<String>,
 }
 
 /// How far a proof has got. All is zero until it has run for a while.

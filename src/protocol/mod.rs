@@ -8,17 +8,23 @@ mod decode;
 mod farewell;
 #[cfg(test)]
 mod generate;
+mod history;
 mod inspection;
+mod limits;
 mod messages;
 mod packet;
+mod requests;
 mod step;
 
 pub use api::*;
 pub use decode::*;
 pub use farewell::*;
+pub use history::*;
 pub use inspection::*;
+pub use limits::*;
 pub use messages::*;
 pub use packet::*;
+pub use requests::*;
 pub use step::*;
 
 /// Sent in the hello. It changes only when an older client could no longer follow.

@@ -209,7 +209,7 @@ impl Room {
                     edits.push(edit);
                     if !matches!(self.ledger.peek(), Some(Entry::Edit(_))) {
                         let (revision, edits) = (self.document().revision(), mem::take(&mut edits));
-                        self.broadcast(ServerMessage::Edits { revision, edits });
+                        self.broadcast(ServerMessage::Edits { era: crate::protocol::Era(String::new()), revision, edits });
                     }
                 }
                 Entry::Rejected { peer, id, reason } => {

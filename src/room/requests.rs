@@ -59,6 +59,9 @@ impl Room {
                 edit: role.may_edit().then(|| document.access.edit.clone()),
                 watch: document.access.watch.clone(),
             },
+            listed: false,
+            rewound: false,
+            limits: crate::protocol::EditLimits { message_bytes: 4 << 20, runes: 20_000 },
             showcase: self.is_showcase,
         })
     }
@@ -69,6 +72,7 @@ impl Room {
             ClientMessage::Hello(_) => {
                 self.dismiss(peer, CloseCode::OutOfTurn, "a connection says hello only once");
             }
+            ClientMessage::Ping => self.send(peer, ServerMessage::Pong),
             ClientMessage::Rename { name } => self.roster.rename(peer, &name),
             ClientMessage::Inspect { target } => self.inspect(peer, target),
             ClientMessage::ShowFailure { everyone: false } => self.show_failure(peer, false, now),
@@ -104,6 +108,7 @@ impl Room {
                 let (slowest, fastest) = SPEEDS.into_inner();
                 self.refuse(peer, format!("the speed is {slowest} to {fastest} steps a second"));
             }
+            _ => self.refuse(peer, "this server can't do that".into()),
         }
     }
 

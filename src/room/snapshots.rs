@@ -13,6 +13,8 @@ impl Room {
         let progress = |stream: &StreamId| Some((stream.clone(), document.last_of(stream)?));
         ServerMessage::Snapshot(Box::new(Snapshot {
             root: self.playback.root(),
+            era: crate::protocol::Era(String::new()),
+            trouble: None,
             revision: document.revision(),
             level: document.level().clone(),
             design_id: work.open.clone(),

@@ -32,7 +32,7 @@ pub async fn lobby(State(host): State<Arc<Host>>) -> Json<Lobby> {
         root: world.root(),
         sandbox: showcase_link(&world),
     });
-    Json(Lobby { worlds: worlds.collect(), base: host.base.clone() })
+    Json(Lobby { worlds: worlds.collect(), base: host.base.clone(), rooms: Vec::new() })
 }
 
 pub async fn recent_roots(

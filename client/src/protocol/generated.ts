@@ -83,7 +83,26 @@ tile: RuleState, marks: Array<Name>, };
 
 export type ChangedFile = { path: string, change: FileChange, };
 
-export type ClientMessage = { "type": "hello" } & Hello | { "type": "edit" } & Edit | { "type": "visit", level: LevelId, } | { "type": "play" } | { "type": "pause" } | { "type": "step" } | { "type": "restart", seed?: number, } | { "type": "speed", speed: number, } | { "type": "rename", name: string, } | { "type": "inspect", target: Target | null, } | { "type": "show-failure", everyone: boolean, };
+export type Checkpoint = { id: CheckpointId,
+/**
+ * Null for an automatic one.
+ */
+name: string | null,
+/**
+ * Who named it, or whose change it was taken before.
+ */
+author: string | null,
+/**
+ * In seconds since 1970.
+ */
+time: number, level: LevelId, runes: number, };
+
+/**
+ * Counts up within a room, and is never used twice.
+ */
+export type CheckpointId = number;
+
+export type ClientMessage = { "type": "hello" } & Hello | { "type": "edit" } & Edit | { "type": "visit", level: LevelId, } | { "type": "play" } | { "type": "pause" } | { "type": "step" } | { "type": "restart", seed?: number, } | { "type": "speed", speed: number, } | { "type": "rename", name: string, } | { "type": "inspect", target: Target | null, } | { "type": "show-failure", everyone: boolean, } | { "type": "ping" } | { "type": "checkpoint", name: string, } | { "type": "history" } | { "type": "preview", checkpoint: CheckpointId, } | { "type": "restore", checkpoint: CheckpointId, stream: StreamId, } | { "type": "forget-checkpoint", checkpoint: CheckpointId, } | { "type": "rename-room", name: string, } | { "type": "list-room", listed: boolean, } | { "type": "renew-link", link: LinkKind, } | { "type": "remove-person", person: PeerId, renew: boolean, } | { "type": "delete-room" };
 
 export type CreatureKind = {
 /**
@@ -151,11 +170,26 @@ export type EditId = { stream: StreamId,
  */
 seq: number, };
 
+/**
+ * The limits that an editor's client should keep to.
+ */
+export type EditLimits = { message_bytes: number,
+/**
+ * In one design.
+ */
+runes: number, };
+
 export type Ending = { outcome: Outcome,
 /**
  * A sentence from the rule that ended it.
  */
 reason: string, };
+
+/**
+ * Names the edits of one opening of a room. After a backup is restored, a revision's number is
+ * used again, but never in the same era.
+ */
+export type Era = string;
 
 /**
  * Something to show or play once. It is no part of the run's state.
@@ -214,7 +248,15 @@ token: string,
 /**
  * Streams with edits that were never acknowledged. The snapshot says how far each got.
  */
-resume: Array<StreamId>, };
+resume: Array<StreamId>,
+/**
+ * Names the page. Its earlier connection with this key, if one is left, is closed.
+ */
+page?: StreamId,
+/**
+ * The latest state that the client was shown. The welcome says if the room has lost it.
+ */
+seen?: Seen, };
 
 export type Inspection = { target: Target,
 /**
@@ -261,6 +303,8 @@ max_wisps: number,
  */
 assets: Array<string>, id: LevelId, name: string, goal: string, sandbox: boolean, };
 
+export type LinkKind = "edit" | "watch";
+
 /**
  * How to invite others. A link is `<base>play#<room>.<token>` or `<base>watch#<room>.<token>`.
  */
@@ -278,6 +322,12 @@ edit: string | null,
  */
 watch: string, };
 
+export type ListedRoom = { room: RoomId,
+/**
+ * The token for spectators.
+ */
+token: string, name: string, world: WorldId, level: LevelId, editors: number, spectators: number, };
+
 /**
  * The answer to `GET api/lobby`.
  */
@@ -285,7 +335,11 @@ export type Lobby = { worlds: Array<LobbyWorld>,
 /**
  * The server's address for other machines, ending in `/`. Null if it listens on loopback only.
  */
-base: string | null, };
+base: string | null,
+/**
+ * Rooms that their hosts have listed, the busiest first.
+ */
+rooms: Array<ListedRoom>, };
 
 /**
  * A running sandbox that anyone may watch.
@@ -330,6 +384,23 @@ export type Move = [ActorId, number, number, number];
  * What the rules call a kind, a port, a setting, a tag or a mark.
  */
 export type Name = string;
+
+/**
+ * The body of `POST api/forks`.
+ */
+export type NewFork = {
+/**
+ * The player's key. It makes them the fork's host.
+ */
+key: string, room: RoomId,
+/**
+ * Either of the room's tokens.
+ */
+token: string,
+/**
+ * The fork starts on this checkpoint's level, as it was then. It needs the editors' token.
+ */
+checkpoint?: CheckpointId, };
 
 /**
  * The body of `POST api/rooms`.
@@ -402,6 +473,11 @@ export type Port = [PortId, RuneId, Name];
 export type PortId = number;
 
 /**
+ * What a checkpoint holds.
+ */
+export type Preview = { checkpoint: CheckpointId, level: LevelId, design: Design, overlay: Overlay, };
+
+/**
  * How far a proof has got. All is zero until it has run for a while.
  */
 export type Proving = {
@@ -472,7 +548,7 @@ export type Role = "host" | "editor" | "spectator";
 export type RoomId = string;
 
 /**
- * The answer to `POST api/rooms`.
+ * The answer to `POST api/rooms` and `POST api/forks`.
  */
 export type RoomMade = { room: RoomId,
 /**
@@ -534,7 +610,12 @@ export type Sampled = { runs: number, won: number, lost: number,
  */
 unfinished: number, max_steps: number, };
 
-export type ServerMessage = { "type": "welcome" } & Welcome | { "type": "snapshot" } & Snapshot | { "type": "edits", revision: number, edits: Array<Edit>, } | { "type": "duplicate", id: EditId, } | { "type": "rejected", id: EditId, reason: string, } | { "type": "refused", reason: string, } | { "type": "frame" } & Frame | { "type": "inspection" } & Inspection | { "type": "run" } & RunStatus | { "type": "people" } & People | { "type": "proving" } & Proving | { "type": "verdict", report: Report | null, } | { "type": "failing-run", steps: Array<Step>, } | { "type": "problems", problems: Array<Diagnostic>, };
+/**
+ * The `era` and `revision` of the last snapshot or `edits` that a client had.
+ */
+export type Seen = { era: Era, revision: number, };
+
+export type ServerMessage = { "type": "welcome" } & Welcome | { "type": "snapshot" } & Snapshot | { "type": "edits", era: Era, revision: number, edits: Array<Edit>, } | { "type": "duplicate", id: EditId, } | { "type": "rejected", id: EditId, reason: string, } | { "type": "refused", reason: string, } | { "type": "frame" } & Frame | { "type": "inspection" } & Inspection | { "type": "run" } & RunStatus | { "type": "people" } & People | { "type": "proving" } & Proving | { "type": "verdict", report: Report | null, } | { "type": "failing-run", steps: Array<Step>, } | { "type": "problems", problems: Array<Diagnostic>, } | { "type": "pong" } | { "type": "room", name: string, listed: boolean, links: Links, } | { "type": "saving", trouble: string | null, } | { "type": "notice", text: string, } | { "type": "history", checkpoints: Array<Checkpoint>, } | { "type": "preview" } & Preview;
 
 /**
  * A setting, as a rule declares it.
@@ -543,7 +624,7 @@ export type Setting = { id: Name, help: string, domain: Domain, default: Value, 
 
 export type Severity = "error" | "warning";
 
-export type Snapshot = { root: Hash,
+export type Snapshot = { root: Hash, era: Era,
 /**
  * How many edits the room has applied.
  */
@@ -559,7 +640,11 @@ view: Step, people: People, problems: Array<Diagnostic>,
 /**
  * The last verdict on this level. It is stale unless `proving` is null.
  */
-verdict: Report | null, proving: Proving | null, };
+verdict: Report | null, proving: Proving | null,
+/**
+ * Why nothing is being saved. Always null for a spectator.
+ */
+trouble: string | null, };
 
 /**
  * What changed in a step, or between two steps when `step` is the same as before. A field that is
@@ -645,7 +730,15 @@ export type Welcome = { version: number, you: PeerId, role: Role, room: RoomId, 
 /**
  * This is the sandbox that the lobby shows, which nobody can edit.
  */
-showcase: boolean, };
+showcase: boolean,
+/**
+ * The lobby shows the room.
+ */
+listed: boolean,
+/**
+ * What the hello had `seen` is no part of the room's past: the server has lost some edits.
+ */
+rewound: boolean, limits: EditLimits, };
 
 /**
  * The `id` in a world's `world.toml`.

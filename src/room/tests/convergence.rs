@@ -60,7 +60,7 @@ impl Editor {
                     snapshot.applied.values().for_each(|seq| self.acknowledged(rig, *seq));
                     (self.revision, self.design) = (snapshot.revision, snapshot.design);
                 }
-                ServerMessage::Edits { revision, edits } => {
+                ServerMessage::Edits { revision, edits, .. } => {
                     self.revision += edits.len() as u32;
                     assert_eq!(self.revision, revision);
                     for edit in edits {

@@ -90,7 +90,7 @@ fn a_failing_disk_acknowledges_nothing_and_loses_nothing() {
     rig.take(ash);
     rig.sync();
     assert!(
-        matches!(&rig.take(ash)[0], ServerMessage::Edits { revision: 2, edits } if edits.len() == 2)
+        matches!(&rig.take(ash)[0], ServerMessage::Edits { revision: 2, edits, .. } if edits.len() == 2)
     );
 }
 

@@ -89,6 +89,8 @@ impl Rig {
             name: "Ash".into(),
             room: self.room.id.clone(),
             token: if role.may_edit() { edit } else { watch },
+            page: None,
+            seen: None,
             resume: resume.iter().map(|stream| stream.parse().unwrap()).collect(),
         }
     }
