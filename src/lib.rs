@@ -11,6 +11,8 @@ pub mod bench;
 mod cli;
 mod embedded;
 mod format;
+#[cfg(test)]
+mod fuzz;
 mod host;
 mod identity;
 mod model;

@@ -17,6 +17,7 @@ use crate::{
     content::Store,
     format::printable,
     host::{Host, Metrics, Worlds, WorldsError},
+    protocol::Limits,
     saves::Sqlite,
     server,
     world::FOLDERS,
@@ -144,7 +145,7 @@ fn open_host(args: &Args, data: &Path, base: Option<String>) -> Result<Arc<Host>
         }),
     };
     match added {
-        Ok(()) => Ok(Host::new(worlds, Arc::new(storage), base, metrics)),
+        Ok(()) => Ok(Host::new(worlds, Arc::new(storage), base, metrics, Limits::default())),
         Err(WorldsError::Invalid(problems)) => Err(problems.into()),
         Err(error) => Err(Failure::new(error)),
     }

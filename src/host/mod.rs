@@ -29,7 +29,7 @@ use crate::{
     format::Diagnostic,
     identity::{Access, BadKey, PlayerId, Role},
     model::{LevelId, RoomId, WorldId},
-    protocol::{ClientMessage, CloseCode, Farewell, Hello, NewRoom, PeerId, RoomMade},
+    protocol::{ClientMessage, CloseCode, Farewell, Hello, Limits, NewRoom, PeerId, RoomMade},
     room::{Document, Event},
     saves::{Journal, Storage, StorageError},
     world::{Stage, World},
@@ -45,6 +45,7 @@ pub struct Host {
     /// The server's address for other machines, ending in `/`.
     pub base: Option<String>,
     pub metrics: Arc<Metrics>,
+    pub limits: Limits,
     faults: Faults,
     pool: Pool,
     /// For each world, a warning for each solution that a reload has broken.
@@ -73,8 +74,9 @@ impl Host {
         storage: Arc<dyn Storage>,
         base: Option<String>,
         metrics: Arc<Metrics>,
+        limits: Limits,
     ) -> Arc<Self> {
-        Self::with_pool(worlds, storage, base, metrics.clone(), Pool::new(metrics))
+        Self::with_pool(worlds, storage, base, metrics.clone(), limits, Pool::new(metrics))
     }
 
     fn with_pool(
@@ -82,6 +84,7 @@ impl Host {
         storage: Arc<dyn Storage>,
         base: Option<String>,
         metrics: Arc<Metrics>,
+        limits: Limits,
         pool: Pool,
     ) -> Arc<Self> {
         let no_warnings = |world: Arc<World>| (world.id().clone(), watch::Sender::default());
@@ -94,6 +97,7 @@ impl Host {
             worlds,
             base,
             metrics,
+            limits,
             storage,
         });
         for (id, warnings) in &host.broken_solutions {
