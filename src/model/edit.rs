@@ -82,22 +82,49 @@ pub enum Op {
     RemoveActor {
         id: PlacementId,
     },
+    /// Forgets what was dropped under an id. The level's own of that id shows, unless `hidden`.
+    ResetActor {
+        id: PlacementId,
+        hidden: bool,
+    },
     ClearOverlay,
+    /// Does `back`, but only if what `did` wrote still stands. An added rune stands while it is
+    /// exactly as added and has no thread. Each of the two writes one property, so neither is
+    /// `add-wisp`, `remove-actor`, `clear-overlay` or `undo`.
+    Undo {
+        did: Box<Op>,
+        back: Box<Op>,
+    },
 }
 
 impl Op {
+    /// What it does if it does anything: itself, or an undo's `back`.
+    pub fn action(&self) -> &Self {
+        if let Self::Undo { back, .. } = self { back } else { self }
+    }
+
     /// Whether a run could go differently after it.
     pub fn affects_the_run(&self) -> bool {
-        !matches!(self, Self::MoveRune { .. })
+        !matches!(self.action(), Self::MoveRune { .. })
     }
 
     /// Whether it changes the overlay, and not the design.
     pub fn affects_the_map(&self) -> bool {
         use Op::*;
         matches!(
-            self,
-            Paint { .. } | DropActor { .. } | AddWisp { .. } | RemoveActor { .. } | ClearOverlay
+            self.action(),
+            Paint { .. }
+                | DropActor { .. }
+                | AddWisp { .. }
+                | RemoveActor { .. }
+                | ResetActor { .. }
+                | ClearOverlay
         )
+    }
+
+    fn is_plain(&self) -> bool {
+        use Op::*;
+        !matches!(self, AddWisp { .. } | RemoveActor { .. } | ClearOverlay | Undo { .. })
     }
 
     fn check(&self) -> Result<(), EditError> {
@@ -124,6 +151,10 @@ impl Op {
                 }
                 cells.iter().try_for_each(on_a_map)
             }
+            Self::Undo { did, back } if did.is_plain() && back.is_plain() => {
+                did.check().and(back.check())
+            }
+            Self::Undo { .. } => Err(EditError::NotPlain),
             _ => Ok(()),
         }
     }
@@ -145,6 +176,8 @@ pub enum EditError {
     OffTheMap,
     #[error("wisps, and only wisps, have the ids `wisp-1` to `wisp-{MAX_WISPS}`")]
     WispId,
+    #[error("an `undo` can't hold `add-wisp`, `remove-actor`, `clear-overlay` or another `undo`")]
+    NotPlain,
 }
 
 /// Applies all of `ops`, or leaves both `design` and `overlay` as they were.
@@ -155,11 +188,11 @@ pub fn apply(ops: &[Op], design: &mut Design, overlay: &mut Overlay) -> Result<(
     ops.iter().try_for_each(Op::check)?;
     // Nearly every edit is too small to reach a limit, and is spared the copy.
     if is_far_from_limits(ops, design, overlay) {
-        apply_unchecked(ops, design, overlay);
+        writes::carry_out(ops, design, overlay, |_, _| {});
         return Ok(());
     }
     let (mut new_design, mut new_overlay) = (design.clone(), overlay.clone());
-    apply_unchecked(ops, &mut new_design, &mut new_overlay);
+    writes::carry_out(ops, &mut new_design, &mut new_overlay, |_, _| {});
     new_design.runes.values().try_for_each(|rune| few_enough(&rune.settings))?;
     if let Some((what, _, most)) =
         sizes(&new_design, &new_overlay).into_iter().find(|(_, size, most)| size > most)
@@ -182,7 +215,7 @@ fn is_far_from_limits(ops: &[Op], design: &Design, overlay: &Overlay) -> bool {
     let mut most_settings = 0;
     let mut settings_added = 0;
     for op in ops {
-        match op {
+        match op.action() {
             Op::AddRune { rune, .. } => most_settings = most_settings.max(rune.settings.len()),
             Op::SetRune { id, .. } => {
                 let held = design.runes.get(id).map_or(0, |rune| rune.settings.len());
@@ -194,78 +227,4 @@ fn is_far_from_limits(ops: &[Op], design: &Design, overlay: &Overlay) -> bool {
     }
     most_settings + settings_added <= MAX_SETTINGS
         && sizes(design, overlay).iter().all(|(_, size, most)| size + ops.len() <= *most)
-}
-
-fn apply_unchecked(ops: &[Op], design: &mut Design, overlay: &mut Overlay) {
-    // Threads of removed runes go in one pass, so that deleting a large selection stays linear.
-    let mut removed = std::collections::BTreeSet::new();
-    let sweep = |design: &mut Design, removed: &mut std::collections::BTreeSet<RuneId>| {
-        if !removed.is_empty() {
-            design
-                .threads
-                .retain(|thread| !removed.contains(&thread.from) && !removed.contains(&thread.to));
-            removed.clear();
-        }
-    };
-    for op in ops {
-        match op {
-            Op::AddRune { id, rune } => {
-                if removed.contains(id) {
-                    sweep(design, &mut removed);
-                }
-                design.runes.entry(id.clone()).or_insert_with(|| rune.clone());
-            }
-            Op::RemoveRune { id } => removed.extend(design.runes.remove(id).map(|_| id.clone())),
-            Op::MoveRune { id, at } => {
-                design.runes.entry(id.clone()).and_modify(|rune| rune.at = *at);
-            }
-            Op::SetRune { id, setting, value } => {
-                design.runes.entry(id.clone()).and_modify(|rune| {
-                    match value {
-                        Some(value) => rune.settings.insert(setting.clone(), value.clone()),
-                        None => rune.settings.remove(setting),
-                    };
-                });
-            }
-            Op::AddThread { thread } => {
-                if design.runes.contains_key(&thread.from) && design.runes.contains_key(&thread.to)
-                {
-                    design.threads.insert(thread.clone());
-                }
-            }
-            Op::RemoveThread { thread } => {
-                design.threads.remove(thread);
-            }
-            Op::Paint { at, tile: Some(tile) } => {
-                overlay.tiles.insert(*at, tile.clone());
-            }
-            Op::Paint { at, tile: None } => {
-                overlay.tiles.remove(at);
-            }
-            Op::DropActor { id, actor } => {
-                overlay.actors.insert(id.clone(), Some(actor.clone()));
-            }
-            Op::AddWisp { claim, numbers, cells, facing } => {
-                let dropped = |id: &PlacementId| overlay.actors.get(id)?.as_ref();
-                let ids = || numbers.iter().map(|number| PlacementId::of_wisp(*number));
-                let Some(id) = ids().find(|id| dropped(id).is_none()) else { continue };
-                let starts: Vec<Cell> = overlay.wisps().map(|(_, wisp)| wisp.at).collect();
-                let free = cells.iter().find(|at| !starts.contains(at));
-                let Some(&at) = free.or(cells.first()) else { continue };
-                let (kind, claim) = (WISP.parse().expect("it is a name"), Some(claim.clone()));
-                let wisp = Dropped { kind, at, facing: *facing, settings: Settings::new(), claim };
-                overlay.actors.insert(id, Some(wisp));
-            }
-            // A dropped creature leaves nothing behind. A wisp's id may hide one of the level's.
-            Op::RemoveActor { id } => {
-                if id.wisp().is_none() && matches!(overlay.actors.get(id), Some(Some(_))) {
-                    overlay.actors.remove(id);
-                } else {
-                    overlay.actors.insert(id.clone(), None);
-                }
-            }
-            Op::ClearOverlay => *overlay = Overlay::default(),
-        }
-    }
-    sweep(design, &mut removed);
 }

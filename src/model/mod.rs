@@ -2,6 +2,7 @@
 
 mod catalogue;
 mod design;
+mod diff;
 mod edit;
 mod hex;
 mod ids;
@@ -9,9 +10,13 @@ mod level;
 mod overlay;
 mod settings;
 mod sheet;
+#[cfg(test)]
+mod tests;
+mod writes;
 
 pub use catalogue::*;
 pub use design::*;
+pub use diff::diff;
 pub use edit::*;
 pub use hex::*;
 pub use ids::*;
@@ -19,3 +24,7 @@ pub use level::*;
 pub use overlay::*;
 pub use settings::*;
 pub use sheet::*;
+#[cfg(test)]
+pub use tests::random_op;
+#[cfg(test)]
+pub use writes::apply_and_invert;

@@ -71,50 +71,23 @@ fn typescript_types_match() {
     assert_up_to_date("client/src/protocol/generated.ts", &text);
 }
 
-/// Draws from few ids, so that operations often meet what another has changed or removed.
-fn random_op(rng: &mut Xoshiro256PlusPlus) -> Op {
-    let mut pick =
-        |options: serde_json::Value| options.as_array().unwrap().choose(rng).unwrap().clone();
-    let runes = json!(["a", "b", "c", "constructor"]);
-    let (id, other) = (pick(runes.clone()), pick(runes));
-    let at = pick(json!([[0, 0], [3, 1], [1, 12]]));
-    let thread =
-        json!({ "from": id, "output": "out", "to": other, "input": pick(json!(["a", "b"])) });
-    let value = pick(json!([null, true, 3, "ahead", [1, 4]]));
-    let tile =
-        pick(json!([null, { "kind": "wall" }, { "kind": "portal", "settings": { "to": [1, 2] } }]));
-    let (actor, kind) = (pick(json!(["wisp-2", "x", "y"])), pick(json!(["shade", "sentry"])));
-    let kind = if actor == "wisp-2" { json!("wisp") } else { kind };
-    let add_rune = json!({ "op": "add-rune", "id": id, "rune": { "kind": kind, "at": at } });
-    let add_thread = json!({ "op": "add-thread", "thread": thread });
-    let rare =
-        pick(json!([{ "op": "clear-overlay" }, { "op": "remove-rune", "id": other }, add_rune]));
-    let op = json!([
-        add_rune, add_rune, add_thread, add_thread, add_thread, rare,
-        { "op": "remove-rune", "id": id },
-        { "op": "move-rune", "id": id, "at": at },
-        { "op": "set-rune", "id": id, "setting": pick(json!(["look", "range"])), "value": value },
-        { "op": "remove-thread", "thread": thread },
-        { "op": "paint", "at": at, "tile": tile },
-        { "op": "drop-actor", "id": actor, "actor": { "kind": kind, "at": at, "facing": "west" } },
-        { "op": "remove-actor", "id": actor },
-        { "op": "add-wisp", "claim": id, "numbers": [2, 7], "cells": [at, [3, 1]], "facing": "east" },
-    ]);
-    serde_json::from_value(pick(op)).unwrap()
-}
-
-/// One line per edit, each applied to what the line before left.
+/// One line per edit, each applied to what the line before left, with the edit that undoes it.
 #[test]
 fn edit_vectors_match() {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
     let (mut design, mut overlay) = (Design::default(), Overlay::default());
+    let mut inverses: Vec<Vec<Op>> = Vec::new();
     let mut text = String::new();
-    for _ in 0..120 {
-        let ops: Vec<Op> = (0..rng.random_range(1..6)).map(|_| random_op(&mut rng)).collect();
-        model::apply(&ops, &mut design, &mut overlay).unwrap();
-        let joined = |id| design.runes.contains_key(id);
-        assert!(design.threads.iter().all(|thread| joined(&thread.from) && joined(&thread.to)));
-        text += &format!("{}\n", json!({ "ops": ops, "design": design, "overlay": overlay }));
+    for _ in 0..200 {
+        let recent = &inverses[inverses.len().saturating_sub(4)..];
+        let ops = match recent.choose(&mut rng) {
+            Some(inverse) if rng.random_ratio(1, 3) => inverse.clone(),
+            _ => (0..rng.random_range(1..6)).map(|_| model::random_op(&mut rng)).collect(),
+        };
+        let inverse = model::apply_and_invert(&ops, &mut design, &mut overlay);
+        let line = json!({ "ops": ops, "design": design, "overlay": overlay, "inverse": inverse });
+        text += &format!("{line}\n");
+        inverses.push(inverse);
     }
     assert_up_to_date("client/tests/edit-vectors.jsonl", &text);
 }
