@@ -121,7 +121,7 @@ impl Host {
         let stage = Stage::new(world, &level).ok_or(NewRoomError::Level(level))?;
         let made = RoomMade { room: names::room_id(), token: access.edit.clone() };
         let document = Document::new(names::room_name(), &stage, access);
-        Journal::create(&*self.storage, &made.room, &document).await?;
+        Journal::create(&*self.storage, &made.room, &document, Vec::new()).await?;
         Ok(made)
     }
 

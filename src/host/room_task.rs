@@ -84,7 +84,7 @@ impl RoomTask {
         let (world, saved) = match shown {
             Some(world) => (world.id().clone(), None),
             None => {
-                let (journal, document) = load(&host, &id).await?;
+                let (journal, document, _) = load(&host, &id).await?;
                 (document.world.clone(), Some((journal, document)))
             }
         };
@@ -244,7 +244,7 @@ impl RoomTask {
                 Effect::StopProving => self.proof = None,
                 Effect::Fault(fault) => self.host.faults.show(self.room.world(), &fault),
                 Effect::Save(changes) => {
-                    let append = self.journal.as_mut().map(|journal| journal.append(&changes));
+                    let append = self.journal.as_mut().map(|journal| journal.append(&changes, Vec::new()));
                     self.saving = append.map(|append| (append.boxed(), Instant::now()));
                 }
             }
@@ -263,7 +263,7 @@ impl RoomTask {
     }
 }
 
-async fn load(host: &Host, id: &RoomId) -> Result<(Journal, Document), Farewell> {
+async fn load(host: &Host, id: &RoomId) -> Result<(Journal, Document, Option<crate::saves::Recovery>), Farewell> {
     Journal::open(host.storage.clone(), id.clone()).await.map_err(|cause| {
         let code = match cause {
             OpenError::Missing => return Farewell::new(CloseCode::NoRoom, cause),

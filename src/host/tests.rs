@@ -131,7 +131,7 @@ async fn a_room_that_fails_to_load_is_not_replaced() {
     rig.storage.set_fault(Some(Fault::Refuse));
     assert_eq!(rig.join().await.err(), Some(CloseCode::Failed));
     rig.storage.set_fault(None);
-    rig.storage.append(&rig.hello.room, 1, b"rubbish".into()).await.unwrap();
+    rig.storage.tamper(&rig.hello.room, |log| (log.records[0].1, log.checkpoint) = (vec![0], None));
     let before = rig.storage.load(&rig.hello.room).await;
     assert_eq!(rig.join().await.err(), Some(CloseCode::CannotOpen));
     assert_eq!(rig.storage.load(&rig.hello.room).await, before);

@@ -3,12 +3,15 @@
 //! Whatever happens to the run waits for the next frame, which is at once in a quiet room. So a
 //! frame has one root and one revision, and the run is never ahead of what has been sent.
 
+mod bookmark;
+
 use std::{
     mem,
     ops::RangeInclusive,
     time::{Duration, Instant},
 };
 
+pub use bookmark::Bookmark;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
@@ -20,7 +23,7 @@ use super::{
 use crate::{
     content::Hash,
     model::{LevelId, Op},
-    protocol::{RunStatus, Step},
+    protocol::{Event, Limits, RunStatus, Step},
     world::{Stage, World},
 };
 
@@ -31,8 +34,6 @@ const DEFAULT_SPEED: u32 = 4;
 pub const FRAME: Duration = Duration::from_millis(50);
 /// A late frame makes up for this much lost time, and the rest is let go.
 const MAX_CATCH_UP: Duration = Duration::from_millis(250);
-/// A frame takes no further step once it has spent this much. See `cost`.
-const FRAME_BUDGET: usize = 50_000;
 
 #[derive(Clone, Debug)]
 pub enum Control {
@@ -52,11 +53,17 @@ struct Due {
     ops: Vec<Op>,
     restart: Option<u32>,
     script: Option<(ProofKey, Script)>,
+    notices: Vec<Event>,
     single_steps: u8,
 }
 
 pub struct Playback {
     run: Run,
+    /// Of the run's stage, and of that with the design and overlay that have landed.
+    stage_key: ProofKey,
+    key: ProofKey,
+    /// A frame takes no further step once it has spent this much. See `cost`.
+    budget: usize,
     playing: bool,
     speed: u32,
     due: Due,
@@ -68,7 +75,11 @@ pub struct Playback {
 impl Playback {
     pub fn new(stage: Stage, work: &Work, seed: u64, now: Instant) -> Self {
         let mut seeds = Xoshiro256PlusPlus::seed_from_u64(seed);
+        let stage_key = ProofKey::of_stage(&stage);
         Self {
+            stage_key,
+            key: stage_key.with(work.design(), &work.overlay),
+            budget: Limits::default().frame_work,
             playing: stage.definition().sandbox,
             run: Run::new(stage, work.design(), &work.overlay, seeds.random()),
             speed: DEFAULT_SPEED,
@@ -77,6 +88,10 @@ impl Playback {
             next_frame: now,
             seeds,
         }
+    }
+
+    pub fn set_budget(&mut self, frame_work: usize) {
+        self.budget = frame_work.max(1);
     }
 
     pub fn world(&self) -> &World {
@@ -117,6 +132,8 @@ impl Playback {
     /// Drops the run for one on another level. A sandbox plays at once, and a puzzle waits.
     pub fn visit(&mut self, stage: Stage, work: &Work) {
         (self.playing, self.due) = (stage.definition().sandbox, Due::default());
+        self.stage_key = ProofKey::of_stage(&stage);
+        self.key = self.stage_key.with(work.design(), &work.overlay);
         self.run = Run::new(stage, work.design(), &work.overlay, self.seeds.random());
     }
 
@@ -171,9 +188,10 @@ impl Playback {
 
     /// When the next frame is due. A run whose rule has failed waits for a change.
     pub fn deadline(&self) -> Option<Instant> {
-        let Due { stage, ops, restart, script, single_steps } = &self.due;
+        let Due { stage, ops, restart, script, notices, single_steps } = &self.due;
         let starts_again = restart.is_some() || script.is_some();
-        if stage.is_some() || !ops.is_empty() || starts_again || *single_steps > 0 {
+        let has_news = stage.is_some() || !ops.is_empty() || !notices.is_empty();
+        if has_news || starts_again || *single_steps > 0 {
             return Some(self.next_frame);
         }
         (self.playing && self.run.fault().is_none()).then(|| self.next_step.max(self.next_frame))
@@ -203,16 +221,23 @@ impl Playback {
         let (stage, ops) = (self.due.stage.take(), mem::take(&mut self.due.ops));
         let mut steps = Vec::new();
         if stage.is_some() || !ops.is_empty() {
+            if let Some(stage) = stage.as_ref().filter(|it| !it.plays_like(self.run.stage())) {
+                self.stage_key = ProofKey::of_stage(stage);
+            }
+            self.key = self.stage_key.with(work.design(), &work.overlay);
             let stage = stage.unwrap_or_else(|| self.run.stage().clone());
             steps.push(self.run.update(stage, work.design(), &work.overlay, &ops));
         }
         steps.extend(self.due.restart.take().map(|seed| self.run.restart(seed)));
         if let Some((key, script)) = self.due.script.take() {
-            if key == ProofKey::of_stage(self.run.stage()).with(work.design(), &work.overlay) {
+            if key == self.key {
                 steps.push(self.run.enact(script));
             } else {
                 self.playing = false;
             }
+        }
+        if !self.due.notices.is_empty() {
+            steps.push(Step { events: mem::take(&mut self.due.notices), ..self.run.view() });
         }
         steps
     }
@@ -221,7 +246,7 @@ impl Playback {
         let period = self.period();
         self.next_step = self.next_step.max(now.checked_sub(MAX_CATCH_UP).unwrap_or(now));
         let mut spent = 0;
-        while spent < FRAME_BUDGET {
+        while spent < self.budget {
             if self.due.single_steps > 0 {
                 self.due.single_steps -= 1;
             } else if self.playing && self.next_step <= now {

@@ -20,7 +20,7 @@ use crate::{
 pub const MAX_SHOWN_STEPS: usize = 2_000;
 const MAX_SHOWN_BYTES: usize = 256 << 10;
 
-/// Equal keys mean equal proofs and equal failing runs. It is never stored.
+/// Equal keys mean equal proofs and equal failing runs. Another build may make other keys.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ProofKey(blake3::Hash);
 
@@ -55,6 +55,10 @@ impl ProofKey {
         Self::of(|to| {
             (rules, limit, sandbox, murphy, rows, placements, variants, mechanics).hash(to)
         })
+    }
+
+    pub fn to_bytes(self) -> [u8; 32] {
+        self.0.into()
     }
 
     /// Adds what a room has built, but for where its stones lie.

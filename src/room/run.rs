@@ -2,6 +2,7 @@
 
 mod cast;
 mod inspect;
+mod place;
 mod script;
 mod signals;
 #[cfg(test)]
@@ -10,6 +11,7 @@ mod view;
 
 use std::sync::Arc;
 
+pub use place::Place;
 use script::RunDice;
 pub use script::Script;
 use view::{Record, View};
@@ -19,7 +21,7 @@ use crate::{
     model::{Design, Op, Overlay},
     murphy::Failure,
     protocol::{Event, Step},
-    sim::{self, Before, Board, Deal, Fault, Mechanic, Program, Runner, State, Touched},
+    sim::{self, Deal, Fault, Mechanic, Portrait, Program, Runner, State, Touched},
     world::Stage,
 };
 
@@ -187,20 +189,21 @@ impl Run {
             return self.begin(None);
         }
 
-        let before = Before { program: &old, deal: &self.deal, state: &self.state };
-        let carried = sim::carry(before, &program, &touched(ops, overlay), &mut self.dice);
+        let before = Portrait::of(&old, &self.deal, &self.state);
+        self.changed |= !self.is_over();
+        self.carry_on(&before, &touched(ops, overlay))
+    }
+
+    /// Goes on from `before` under the present program, or starts again if a puzzle can't.
+    fn carry_on(&mut self, before: &Portrait, touched: &Touched) -> Step {
+        let program = self.runner.program().clone();
+        let carried = sim::carry(before, &program, touched, &mut self.dice);
         let notice = |number| Event::Notice {
             text: format!("Wisp {number} starts again, because its cell is now closed to it."),
         };
         let mut step = if carried.displaced.is_empty() || program.board.sandbox {
-            self.changed |= !self.is_over();
             (self.deal, self.state) = (carried.deal, carried.state);
-            let name = |board: &Board, it: &Mechanic| {
-                board.book.kind(board.instances[it.instance].rule).id.clone()
-            };
-            let running: Vec<_> =
-                old.board.mechanics.iter().map(|it| name(&old.board, it)).collect();
-            self.start(|mechanic| !running.contains(&name(&program.board, mechanic)))
+            self.start(|mechanic| !before.had(&program.board, mechanic))
         } else {
             self.restart(self.seed)
         };
@@ -212,7 +215,7 @@ impl Run {
 fn touched(ops: &[Op], overlay: &Overlay) -> Touched {
     let mut touched = Touched::default();
     for op in ops {
-        match op {
+        match op.action() {
             Op::Paint { at, .. } => drop(touched.cells.insert(*at)),
             Op::DropActor { id, .. } => drop(touched.actors.insert(id.clone())),
             Op::AddWisp { claim, .. } => {

@@ -1,10 +1,22 @@
 //! One room's log: a whole document, then the changes made to it since.
 
-use std::{borrow::Cow, sync::Arc};
+use std::{
+    borrow::Cow,
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering::Relaxed},
+    },
+};
+
+use serde::de::DeserializeOwned;
+use tokio::task::spawn_blocking;
 
 use super::{
-    Storage, StorageError,
-    record::{Record, RecordError},
+    Attachment, AttachmentError, Recovery, Storage, StorageError,
+    attachment::sealed,
+    record::{Place, Record, RecordError},
+    recovery::rebuild,
+    storage::Write,
 };
 use crate::{
     model::RoomId,
@@ -29,7 +41,8 @@ pub struct Journal {
     room: RoomId,
     /// The number of the last record that is known to be durable.
     sequence: u64,
-    whole_bytes: usize,
+    /// The size of the last checkpoint, which the task that encodes it sets.
+    whole_bytes: Arc<AtomicUsize>,
     change_bytes: usize,
     /// The size of the record that is being appended.
     appending: usize,
@@ -41,46 +54,61 @@ impl Journal {
         storage: &dyn Storage,
         room: &RoomId,
         document: &Document,
+        attachments: Vec<Attachment>,
     ) -> Result<(), StorageError> {
-        storage.append(room, 0, Record::Whole(Cow::Borrowed(document)).encode(room, 1)).await
+        let bytes = encode_whole(room.clone(), 1, document.clone()).await?;
+        storage.write(room, Write::Begin { expected: 0, bytes }, sealed(room, attachments)).await
     }
 
-    /// Reads a room whole, or not at all. It never writes.
+    /// Reads a room. It writes only to set a damaged log aside, and then says so.
     pub async fn open(
         storage: Arc<dyn Storage>,
         room: RoomId,
-    ) -> Result<(Self, Document), OpenError> {
-        let records = storage.load(&room).await?;
-        let replaying = tokio::task::spawn_blocking(move || {
-            let ((first, whole), changes) = records.split_first().ok_or(OpenError::Missing)?;
-            let mut document = read_whole(&room, *first, whole)
-                .map_err(|error| OpenError::Record(*first, error))?;
-            let mut sequence = *first;
-            // A gap in the numbers shows as a wrong checksum.
-            for (_, bytes) in changes {
-                sequence += 1;
-                replay(&mut document, &room, sequence, bytes)
-                    .map_err(|error| OpenError::Record(sequence, error))?;
-            }
-            let whole_bytes = whole.len();
-            let change_bytes = changes.iter().map(|(_, bytes)| bytes.len()).sum();
-            Ok((
-                Self { storage, room, sequence, whole_bytes, change_bytes, appending: 0 },
-                document,
-            ))
-        });
-        replaying.await.map_err(|error| StorageError::Failed(error.to_string()))?
+    ) -> Result<(Self, Document, Option<Recovery>), OpenError> {
+        let (log, id) = (storage.load(&room).await?, room.clone());
+        let (through, whole_bytes) =
+            log.checkpoint.as_ref().map_or((0, 0), |it| (it.0, it.1.len()));
+        let later = log.records.iter().filter(|(sequence, _)| *sequence > through);
+        let mut journal = Self {
+            storage,
+            room,
+            sequence: log.last(),
+            whole_bytes: Arc::new(whole_bytes.into()),
+            change_bytes: later.map(|(_, bytes)| bytes.len()).sum(),
+            appending: 0,
+        };
+        let (document, recovery) = off_the_runtime(move || rebuild(&id, &log)).await??;
+        if let Some(recovery) = &recovery {
+            journal.begin_again(&document).await.map_err(|cause| {
+                let damaged = recovery.sequence;
+                StorageError::Failed(format!(
+                    "record {damaged} is damaged, and can't be set aside: {cause}"
+                ))
+            })?;
+        }
+        Ok((journal, document, recovery))
     }
 
-    /// Starts the next record. Call [`Self::appended`] if it succeeds, before starting another.
+    async fn begin_again(&mut self, document: &Document) -> Result<(), StorageError> {
+        let expected = self.sequence;
+        (self.sequence, self.change_bytes) = (expected.wrapping_add(1), 0);
+        let bytes = encode_whole(self.room.clone(), self.sequence, document.clone()).await?;
+        self.whole_bytes.store(bytes.len(), Relaxed);
+        self.write(Write::Begin { expected, bytes }, Vec::new()).await
+    }
+
+    /// Starts the next record, and with it writes or removes `attachments`. Call
+    /// [`Self::appended`] if it succeeds, before starting another.
     pub fn append(
         &mut self,
         changes: &[Change],
+        attachments: Vec<Attachment>,
     ) -> impl Future<Output = Result<(), StorageError>> + use<> {
-        let (storage, room, expected) = (self.storage.clone(), self.room.clone(), self.sequence);
-        let bytes = Record::Changes(changes.into()).encode(&room, expected + 1);
+        let expected = self.sequence;
+        let bytes =
+            Place::Record(&self.room, expected + 1).encode(&Record::Changes(changes.into()));
         self.appending = bytes.len();
-        async move { storage.append(&room, expected, bytes).await }
+        self.write(Write::Append { expected, bytes }, attachments)
     }
 
     pub fn appended(&mut self) {
@@ -94,91 +122,62 @@ impl Journal {
         &mut self,
         document: &Document,
     ) -> Option<impl Future<Output = Result<(), StorageError>> + use<>> {
-        if self.change_bytes < self.whole_bytes.max(MIN_FOLD) {
+        if self.change_bytes < self.whole_bytes.load(Relaxed).max(MIN_FOLD) {
             return None;
         }
+        self.change_bytes = 0;
         let (storage, room, through) = (self.storage.clone(), self.room.clone(), self.sequence);
-        let bytes = Record::Whole(Cow::Borrowed(document)).encode(&room, through);
-        (self.whole_bytes, self.change_bytes) = (bytes.len(), 0);
-        Some(async move { storage.checkpoint(&room, through, bytes).await })
+        let (document, whole_bytes) = (document.clone(), self.whole_bytes.clone());
+        Some(async move {
+            let bytes = encode_whole(room.clone(), through, document).await?;
+            whole_bytes.store(bytes.len(), Relaxed);
+            storage.write(&room, Write::Checkpoint { through, bytes }, Vec::new()).await
+        })
+    }
+
+    /// Writes or removes attachments with no record.
+    pub fn attach(
+        &self,
+        attachments: Vec<Attachment>,
+    ) -> impl Future<Output = Result<(), StorageError>> + use<> {
+        self.write(Write::Attach, attachments)
+    }
+
+    pub fn attachment<T: DeserializeOwned + Send + 'static>(
+        &self,
+        name: &str,
+    ) -> impl Future<Output = Result<Option<T>, AttachmentError>> + use<T> {
+        let (storage, room, name) = (self.storage.clone(), self.room.clone(), name.to_owned());
+        async move { Attachment::read(&*storage, &room, &name).await }
+    }
+
+    /// Removes the room whole. Every later write of this journal is a conflict, but for this one.
+    pub fn delete(&self) -> impl Future<Output = Result<(), StorageError>> + use<> {
+        self.write(Write::Delete, Vec::new())
+    }
+
+    fn write(
+        &self,
+        write: Write,
+        attachments: Vec<Attachment>,
+    ) -> impl Future<Output = Result<(), StorageError>> + use<> {
+        let (storage, room) = (self.storage.clone(), self.room.clone());
+        async move { storage.write(&room, write, sealed(&room, attachments)).await }
     }
 }
 
-fn read_whole(room: &RoomId, sequence: u64, bytes: &[u8]) -> Result<Document, RecordError> {
-    match Record::decode(room, sequence, bytes)? {
-        Record::Whole(document) if document.is_sound() => Ok(document.into_owned()),
-        _ => Err(RecordError::Damaged("it does not hold a whole room".into())),
-    }
-}
-
-fn replay(
-    document: &mut Document,
-    room: &RoomId,
+async fn encode_whole(
+    room: RoomId,
     sequence: u64,
-    bytes: &[u8],
-) -> Result<(), RecordError> {
-    let Record::Changes(changes) = Record::decode(room, sequence, bytes)? else {
-        return Err(RecordError::Damaged("it does not hold changes".into()));
-    };
-    let applied = changes.iter().try_for_each(|change| document.apply(change));
-    applied.map_err(|misfit| RecordError::Damaged(misfit.to_string()))
+    document: Document,
+) -> Result<Vec<u8>, StorageError> {
+    let whole = Record::Whole(Cow::Owned(document));
+    off_the_runtime(move || Place::Record(&room, sequence).encode(&whole)).await
 }
 
-#[cfg(test)]
-mod tests {
-    use serde_json::json;
-
-    use super::*;
-    use crate::{
-        identity::{Access, PlayerId, Secret},
-        saves::Memory,
-        world::{Stage, World},
-    };
-
-    async fn new_room() -> (Arc<Memory>, RoomId) {
-        let (storage, room) = (Arc::new(Memory::default()), "room".parse().unwrap());
-        let access = Access::new(PlayerId::of(&Secret::random()).unwrap());
-        let stage = Stage::new(World::base(), &"crossing".parse().unwrap()).unwrap();
-        let document = Document::new("Glade".into(), &stage, access);
-        Journal::create(&*storage, &room, &document).await.unwrap();
-        (storage, room)
-    }
-
-    fn edit(seq: u32) -> Change {
-        let rune = json!({ "kind": "chance", "at": [seq, 0], "settings": { "odds": [1, 3] } });
-        let ops = json!([
-            { "op": "add-rune", "id": format!("r{}", seq % 50), "rune": rune },
-            { "op": "paint", "at": [seq % 9, 1], "tile": { "kind": "wall" } },
-        ]);
-        let id = json!({ "stream": "s", "seq": seq });
-        let edit = json!({ "id": id, "level": "crossing", "design": "main", "ops": ops });
-        Change::Edit(serde_json::from_value(edit).unwrap())
-    }
-
-    #[tokio::test]
-    async fn a_long_log_is_folded_and_opens_as_the_same_room() {
-        let (storage, room) = new_room().await;
-        let (mut journal, mut document) =
-            Journal::open(storage.clone(), room.clone()).await.unwrap();
-        for seq in 1..=1_000 {
-            journal.append(&[edit(seq)]).await.unwrap();
-            journal.appended();
-            document.apply(&edit(seq)).unwrap();
-            if let Some(checkpoint) = journal.checkpoint(&document) {
-                checkpoint.await.unwrap();
-            }
-        }
-        assert!(storage.load(&room).await.unwrap().len() < 500);
-        assert_eq!(Journal::open(storage, room).await.unwrap().1, document);
-    }
-
-    #[tokio::test]
-    async fn a_damaged_room_is_refused_and_left_as_it_is() {
-        let (storage, room) = new_room().await;
-        storage.append(&room, 1, vec![1; 40]).await.unwrap();
-        let before = storage.load(&room).await;
-        let error = Journal::open(storage.clone(), room.clone()).await.err().unwrap();
-        assert_eq!(error.to_string(), "record 2 of its saves is damaged: its checksum is wrong");
-        assert_eq!(storage.load(&room).await, before);
-    }
+/// For work that grows with a room, which would hold up the ticks of others.
+pub(super) async fn off_the_runtime<T: Send + 'static>(
+    work: impl FnOnce() -> T + Send + 'static,
+) -> Result<T, StorageError> {
+    spawn_blocking(work).await.map_err(|error| StorageError::Failed(error.to_string()))
 }

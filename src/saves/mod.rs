@@ -1,17 +1,21 @@
 //! Rooms on disk. [`record`] turns a room into bytes, a [`Storage`] keeps bytes, and a [`Journal`]
 //! joins the two for one room.
 
+mod attachment;
 #[cfg(test)]
 mod conformance;
 mod journal;
 #[cfg(test)]
 mod memory;
 mod record;
+mod recovery;
 mod sqlite;
 mod storage;
 
+pub use attachment::{Attachment, AttachmentError};
 pub use journal::{Journal, OpenError};
 #[cfg(test)]
 pub use memory::{Fault, Memory};
+pub use recovery::Recovery;
 pub use sqlite::Sqlite;
 pub use storage::{Storage, StorageError};

@@ -1,4 +1,10 @@
-//! The SQLite back end. One thread owns the database, and writes that arrive together share a sync.
+//! The SQLite back end. One thread writes, and writes that arrive together share a sync. Another
+//! reads, so that loading a large room holds up no commit.
+
+mod file;
+mod tables;
+#[cfg(test)]
+mod tests;
 
 use std::{
     fs::{self, File, TryLockError},
@@ -7,53 +13,36 @@ use std::{
     thread::{self, JoinHandle},
 };
 
-use rusqlite::{Connection, params};
+pub use file::SetupError;
+use rusqlite::Connection;
 use tokio::sync::{mpsc, oneshot};
 
-use super::storage::{Numbered, Reply, Storage, StorageError};
+use super::storage::{Log, Named, Reply, Storage, StorageError, Write};
 use crate::model::RoomId;
 
-const DATABASE: &str = "rooms.sqlite";
-const SCHEMA_VERSION: u32 = 1;
-const SCHEMA: &str = "
-    CREATE TABLE records (
-        room TEXT NOT NULL,
-        sequence INTEGER NOT NULL,
-        bytes BLOB NOT NULL,
-        PRIMARY KEY (room, sequence)
-    ) STRICT;";
-/// How many jobs may wait, and so the most in one transaction.
+/// How many jobs may wait for a thread, and so the most in one transaction.
 const QUEUE: usize = 256;
 
-#[derive(Debug, thiserror::Error)]
-pub enum SetupError {
-    #[error("another server is using it; stop that one, or choose another folder with --data")]
-    InUse,
-    #[error("a newer Runeloom wrote it (schema {0}; this one reads {SCHEMA_VERSION})")]
-    Newer(u32),
-    #[error("{DATABASE}: {0}")]
-    Database(#[from] rusqlite::Error),
-    #[error(transparent)]
-    Io(#[from] io::Error),
-}
+type Reading = Box<dyn FnOnce(&Connection) + Send>;
 
-type Answer<T> = oneshot::Sender<Result<T, StorageError>>;
-
-enum Job {
-    Load(RoomId, Answer<Vec<Numbered>>),
-    Write(RoomId, Write, Answer<()>),
-}
-
-enum Write {
-    Append { expected: u64, bytes: Vec<u8> },
-    Checkpoint { through: u64, bytes: Vec<u8> },
+struct Writing {
+    room: RoomId,
+    write: Write,
+    attached: Vec<Named>,
+    answer: oneshot::Sender<Result<(), StorageError>>,
 }
 
 pub struct Sqlite {
+    // Dropped in this order. The last connection to close tidies up, if it may write.
+    reader: Worker<Reading>,
+    writer: Worker<Writing>,
+    _lock: File,
+}
+
+struct Worker<Job> {
     // Dropped in this order: closing the queue is what ends the thread.
     jobs: mpsc::Sender<Job>,
     _thread: Joined,
-    _lock: File,
 }
 
 /// Waits for the thread, so that the database is closed before its lock is given up.
@@ -66,6 +55,29 @@ impl Drop for Joined {
     }
 }
 
+impl<Job: Send + 'static> Worker<Job> {
+    fn start(
+        name: &str,
+        database: Connection,
+        work: fn(Connection, mpsc::Receiver<Job>),
+    ) -> io::Result<Self> {
+        let (jobs, queue) = mpsc::channel(QUEUE);
+        let thread =
+            thread::Builder::new().name(name.into()).spawn(move || work(database, queue))?;
+        Ok(Self { jobs, _thread: Joined(Some(thread)) })
+    }
+
+    async fn ask<T>(
+        &self,
+        job: impl FnOnce(oneshot::Sender<Result<T, StorageError>>) -> Job,
+    ) -> Result<T, StorageError> {
+        let stopped = || StorageError::Failed("the database's thread has stopped".into());
+        let (answer, reply) = oneshot::channel();
+        self.jobs.send(job(answer)).await.map_err(|_| stopped())?;
+        reply.await.map_err(|_| stopped())?
+    }
+}
+
 impl Sqlite {
     /// Opens or makes the database in the data folder, and keeps other servers out of that folder.
     pub fn open(folder: &Path) -> Result<Self, SetupError> {
@@ -75,152 +87,96 @@ impl Sqlite {
             TryLockError::WouldBlock => SetupError::InUse,
             TryLockError::Error(error) => error.into(),
         })?;
-        let database = connect(&folder.join(DATABASE))?;
-        let (jobs, queue) = mpsc::channel(QUEUE);
-        let thread = thread::Builder::new().name("saves".into()).spawn(|| work(database, queue))?;
-        Ok(Self { jobs, _thread: Joined(Some(thread)), _lock: lock })
+        let writer = Worker::start("saves", file::open_to_write(folder)?, write_all)?;
+        let reader = Worker::start("loads", file::open_to_read(folder)?, read_all)?;
+        Ok(Self { reader, writer, _lock: lock })
     }
 
-    async fn ask<T>(&self, job: impl FnOnce(Answer<T>) -> Job) -> Result<T, StorageError> {
-        let stopped = || StorageError::Failed("the database's thread has stopped".into());
-        let (answer, reply) = oneshot::channel();
-        self.jobs.send(job(answer)).await.map_err(|_| stopped())?;
-        reply.await.map_err(|_| stopped())?
+    fn read<T: Send + 'static>(
+        &self,
+        query: impl FnOnce(&Connection) -> rusqlite::Result<T> + Send + 'static,
+    ) -> Reply<'_, T> {
+        Box::pin(self.reader.ask(|answer| {
+            Box::new(|database: &Connection| drop(answer.send(query(database).map_err(failed))))
+        }))
     }
 }
 
 impl Storage for Sqlite {
-    fn load<'a>(&'a self, room: &'a RoomId) -> Reply<'a, Vec<Numbered>> {
-        Box::pin(self.ask(|answer| Job::Load(room.clone(), answer)))
+    fn load<'a>(&'a self, room: &'a RoomId) -> Reply<'a, Log> {
+        let room = room.clone();
+        self.read(move |database| tables::load(database, &room))
     }
 
-    fn append<'a>(&'a self, room: &'a RoomId, expected: u64, bytes: Vec<u8>) -> Reply<'a, ()> {
-        let write = Write::Append { expected, bytes };
-        Box::pin(self.ask(|answer| Job::Write(room.clone(), write, answer)))
+    fn write<'a>(&'a self, room: &'a RoomId, write: Write, attached: Vec<Named>) -> Reply<'a, ()> {
+        Box::pin(self.writer.ask(|answer| Writing { room: room.clone(), write, attached, answer }))
     }
 
-    fn checkpoint<'a>(&'a self, room: &'a RoomId, through: u64, bytes: Vec<u8>) -> Reply<'a, ()> {
-        let write = Write::Checkpoint { through, bytes };
-        Box::pin(self.ask(|answer| Job::Write(room.clone(), write, answer)))
+    fn attachment<'a>(&'a self, room: &'a RoomId, name: &'a str) -> Reply<'a, Option<Vec<u8>>> {
+        let (room, name) = (room.clone(), name.to_owned());
+        self.read(move |database| tables::attachment(database, &room, &name))
+    }
+
+    fn attachments<'a>(&'a self, name: &'a str, limit: usize) -> Reply<'a, Vec<(RoomId, Vec<u8>)>> {
+        let name = name.to_owned();
+        self.read(move |database| tables::attachments(database, &name, limit))
+    }
+
+    fn count(&self) -> Reply<'_, usize> {
+        self.read(tables::count)
+    }
+
+    #[cfg(test)]
+    fn set_aside<'a>(&'a self, room: &'a RoomId) -> Reply<'a, Vec<super::storage::Numbered>> {
+        let room = room.clone();
+        self.read(move |database| tables::set_aside(database, &room))
     }
 }
 
-fn connect(path: &Path) -> Result<Connection, SetupError> {
-    // It holds every room's tokens. SQLite gives its side files the same mode.
-    #[cfg(unix)]
-    if !path.exists() {
-        std::os::unix::fs::OpenOptionsExt::mode(File::options().create(true).append(true), 0o600)
-            .open(path)?;
-    }
-    let database = Connection::open(path)?;
-    let version = database.pragma_query_value(None, "user_version", |row| row.get(0))?;
-    if version > SCHEMA_VERSION {
-        return Err(SetupError::Newer(version));
-    }
-    // In WAL mode only `FULL` syncs at each commit, and on macOS only `fullfsync` reaches the disk.
-    database.execute_batch(
-        "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;",
-    )?;
-    if version == 0 {
-        database.execute_batch(&format!(
-            "BEGIN; {SCHEMA} PRAGMA user_version = {SCHEMA_VERSION}; COMMIT;"
-        ))?;
-    }
-    Ok(database)
+fn failed(error: rusqlite::Error) -> StorageError {
+    StorageError::Failed(error.to_string())
 }
 
-/// An answer that can't be sent was for a caller who no longer waits.
-fn work(mut database: Connection, mut queue: mpsc::Receiver<Job>) {
-    let failed = |error: rusqlite::Error| StorageError::Failed(error.to_string());
-    let mut jobs = Vec::new();
+fn read_all(database: Connection, mut queue: mpsc::Receiver<Reading>) {
+    while let Some(read) = queue.blocking_recv() {
+        read(&database);
+    }
+}
+
+fn write_all(mut database: Connection, mut queue: mpsc::Receiver<Writing>) {
+    let (mut jobs, mut log_holds_a_deleted_room) = (Vec::new(), false);
     while queue.blocking_recv_many(&mut jobs, QUEUE) > 0 {
-        let (mut writes, mut answers) = (Vec::new(), Vec::new());
-        for job in jobs.drain(..) {
-            match job {
-                Job::Load(room, answer) => {
-                    drop(answer.send(load(&database, &room).map_err(failed)))
-                }
-                Job::Write(room, write, answer) => {
-                    writes.push((room, write));
-                    answers.push(answer);
-                }
-            }
+        let results = match commit(&mut database, &jobs) {
+            Ok(results) => results,
+            Err(error) if jobs.len() == 1 => vec![Err(failed(error))],
+            // One room's write, too large for the disk or on a damaged page, must not fail another's.
+            Err(_) => jobs.chunks(1).map(|job| commit_alone(&mut database, job)).collect(),
+        };
+        log_holds_a_deleted_room |= jobs.iter().any(|job| matches!(job.write, Write::Delete));
+        if log_holds_a_deleted_room {
+            log_holds_a_deleted_room = !file::empty_log(&database).unwrap_or(false);
         }
-        let results = commit(&mut database, &writes)
-            .unwrap_or_else(|error| vec![Err(failed(error)); writes.len()]);
-        for (answer, result) in answers.into_iter().zip(results) {
-            let _ = answer.send(result);
+        for (job, result) in jobs.drain(..).zip(results) {
+            // An answer that can't be sent was for a caller who no longer waits.
+            let _ = job.answer.send(result);
         }
     }
 }
 
-fn load(database: &Connection, room: &str) -> rusqlite::Result<Vec<Numbered>> {
-    database
-        .prepare_cached("SELECT sequence, bytes FROM records WHERE room = ?1 ORDER BY sequence")?
-        .query_map([room], |row| Ok((row.get::<_, i64>(0)?.cast_unsigned(), row.get(1)?)))?
-        .collect()
+fn commit_alone(database: &mut Connection, job: &[Writing]) -> Result<(), StorageError> {
+    commit(database, job).map_err(failed)?.remove(0)
 }
 
 fn commit(
     database: &mut Connection,
-    writes: &[(RoomId, Write)],
+    jobs: &[Writing],
 ) -> rusqlite::Result<Vec<Result<(), StorageError>>> {
     let transaction = database.transaction()?;
     let mut results = Vec::new();
-    for (room, write) in writes {
-        let fitted = carry_out(&transaction, room, write)?;
+    for Writing { room, write, attached, .. } in jobs {
+        let fitted = tables::write(&transaction, room, write, attached)?;
         results.push(if fitted { Ok(()) } else { Err(StorageError::Conflict) });
     }
     transaction.commit()?;
     Ok(results)
-}
-
-/// Whether the log was where the write expected it.
-fn carry_out(database: &Connection, room: &str, write: &Write) -> rusqlite::Result<bool> {
-    match write {
-        Write::Append { expected, bytes } => {
-            let mut insert = database.prepare_cached(
-                "INSERT INTO records SELECT ?1, ?2 + 1, ?3
-                 WHERE ?2 = coalesce((SELECT max(sequence) FROM records WHERE room = ?1), 0)",
-            )?;
-            Ok(insert.execute(params![room, expected.cast_signed(), bytes])? == 1)
-        }
-        Write::Checkpoint { through, bytes } => {
-            let through = through.cast_signed();
-            let replaced = database
-                .prepare_cached("UPDATE records SET bytes = ?3 WHERE room = ?1 AND sequence = ?2")?
-                .execute(params![room, through, bytes])?;
-            if replaced == 1 {
-                database
-                    .prepare_cached("DELETE FROM records WHERE room = ?1 AND sequence < ?2")?
-                    .execute(params![room, through])?;
-            }
-            Ok(replaced == 1)
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[tokio::test]
-    async fn records_outlive_the_server_and_a_second_server_is_refused() {
-        let (folder, room) = (tempfile::tempdir().unwrap(), "room".parse().unwrap());
-        let first = Sqlite::open(folder.path()).unwrap();
-        first.append(&room, 0, vec![7]).await.unwrap();
-        assert!(matches!(Sqlite::open(folder.path()), Err(SetupError::InUse)));
-        drop(first);
-        assert_eq!(Sqlite::open(folder.path()).unwrap().load(&room).await, Ok(vec![(1, vec![7])]));
-    }
-
-    #[test]
-    fn a_newer_database_is_refused_untouched() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join(DATABASE);
-        Connection::open(&path).unwrap().execute_batch("PRAGMA user_version = 2").unwrap();
-        let before = fs::read(&path).unwrap();
-        assert!(matches!(Sqlite::open(folder.path()), Err(SetupError::Newer(2))));
-        assert_eq!(fs::read(&path).unwrap(), before);
-    }
 }

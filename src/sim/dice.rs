@@ -2,6 +2,7 @@
 
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
+use serde::{Deserialize, Serialize};
 
 pub trait Dice {
     /// From 0 to `sides - 1`, all equally likely. `sides` is at least 2.
@@ -18,12 +19,25 @@ pub trait Dice {
 
 /// A seed gives the same run in every release, so both the generator and the way from its bits to
 /// a draw are fixed here.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "[u8; 32]", into = "[u8; 32]")]
 pub struct Seeded(Xoshiro256PlusPlus);
 
 impl Seeded {
     pub fn new(seed: u64) -> Self {
         Self(Xoshiro256PlusPlus::seed_from_u64(seed))
+    }
+}
+
+impl From<[u8; 32]> for Seeded {
+    fn from(state: [u8; 32]) -> Self {
+        Self(Xoshiro256PlusPlus::from_seed(state))
+    }
+}
+
+impl From<Seeded> for [u8; 32] {
+    fn from(dice: Seeded) -> Self {
+        dice.0.state()
     }
 }
 

@@ -1,5 +1,7 @@
 //! The bounded memory that rules declare: registers and short lists, kept as 16-bit words.
 
+use serde::{Deserialize, Serialize};
+
 use crate::model::{Name, Value};
 
 use super::Slot;
@@ -36,6 +38,16 @@ pub struct Shape {
 pub struct Layout {
     pub fields: Vec<(Name, Shape)>,
     pub words: usize,
+}
+
+/// An owner's memories by name, but for those that are zero or empty.
+pub type Memories = Vec<(Name, Held)>;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Held {
+    Register(u16),
+    List(Vec<u16>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -92,18 +104,27 @@ impl Layout {
         self.fields.iter().find(|(field, _)| &**field == name).map(|(_, shape)| *shape)
     }
 
-    /// Fills `words` from `old_words`, by name, with as much as still fits.
-    pub fn carry(&self, words: &mut [u16], old: &Self, old_words: &[u16]) {
-        for (name, shape) in &self.fields {
-            let Some(was) = old.field(name) else { continue };
-            let change = match (shape.length, was.length) {
-                (None, None) => Change::Set,
-                (Some(_), Some(_)) => Change::Push,
-                _ => continue,
-            };
-            shape.change(words, Change::Clear);
-            for &value in was.values(old_words) {
-                shape.change(words, change(value.min(shape.max)));
+    pub fn read(&self, words: &[u16]) -> Memories {
+        let in_use = self.fields.iter().filter(|(_, shape)| words[usize::from(shape.offset)] != 0);
+        let held = |shape: &Shape| match shape.length {
+            Some(_) => Held::List(shape.values(words).to_vec()),
+            None => Held::Register(shape.values(words)[0]),
+        };
+        in_use.map(|(name, shape)| (name.clone(), held(shape))).collect()
+    }
+
+    /// Fills fresh `words` by name, with as much as fits.
+    pub fn fill(&self, words: &mut [u16], memories: &Memories) {
+        for (name, held) in memories {
+            let Some(shape) = self.field(name) else { continue };
+            match (held, shape.length) {
+                (&Held::Register(value), None) => {
+                    shape.change(words, Change::Set(value.min(shape.max)))
+                }
+                (Held::List(items), Some(_)) => items
+                    .iter()
+                    .for_each(|&item| shape.change(words, Change::Push(item.min(shape.max)))),
+                _ => {}
             }
         }
     }
@@ -182,7 +203,7 @@ mod tests {
     fn memory_is_carried_as_far_as_it_fits() {
         let (old, new) = (layout(9, Some(3)), layout(5, Some(2)));
         let mut words = vec![0; new.words];
-        new.carry(&mut words, &old, &after(&old, &[Push(7), Push(1), Push(2)]));
+        new.fill(&mut words, &old.read(&after(&old, &[Push(7), Push(1), Push(2)])));
         assert_eq!(words, [2, 5, 1]);
     }
 }

@@ -49,7 +49,8 @@ pub struct Actor {
 
 pub const SPAWNED: u16 = 0x8000;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Presence {
     Here,
     /// A creature made in this step. It first acts in the next.

@@ -31,12 +31,16 @@ impl Script {
 pub struct RunDice {
     pub script: Option<Script>,
     drawn: usize,
-    seeded: Seeded,
+    pub seeded: Seeded,
 }
 
 impl RunDice {
     pub fn new(seed: u32, script: Option<Script>) -> Self {
         Self { script, drawn: 0, seeded: Seeded::new(seed.into()) }
+    }
+
+    pub fn unscripted(seeded: Seeded) -> Self {
+        Self { script: None, drawn: 0, seeded }
     }
 
     #[inline]

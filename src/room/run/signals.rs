@@ -1,6 +1,6 @@
 //! Which outputs clients have been shown as lit, under numbers that outlast a change of design.
 
-use std::ops::Range;
+use std::{collections::BTreeSet, ops::Range};
 
 use foldhash::HashMap;
 
@@ -33,6 +33,20 @@ impl Signals {
             ports,
             (0..).map(PortId).zip(&self.lit).filter(|(_, lit)| **lit).map(|(id, _)| id).collect(),
         )
+    }
+
+    pub fn lit(&self) -> BTreeSet<(RuneId, Name)> {
+        let lit = self.ports.iter().filter(|port| self.lit[port.0.0 as usize]);
+        lit.map(|Port(_, rune, output)| (rune.clone(), output.clone())).collect()
+    }
+
+    /// Lights just these outputs, before any client has been shown the run.
+    pub fn light(&mut self, outputs: &BTreeSet<(RuneId, Name)>) {
+        for rune in 0..self.runes.len() {
+            let ports = self.ports[self.runes[rune].0.clone()].iter().enumerate();
+            let lit = ports.filter(|(_, port)| outputs.contains(&(port.1.clone(), port.2.clone())));
+            self.show(rune, lit.fold(0, |bits, (bit, _)| bits | 1 << bit), &mut Step::default());
+        }
     }
 
     #[inline]

@@ -1,10 +1,12 @@
 //! What clients have been shown of a run, so that each step need only say what differs.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
 
 use super::{cast::Cast, signals::Signals};
 use crate::{
-    model::{Cell, Flaw, Outcome},
+    model::{Cell, Flaw, Name, Outcome, RuneId},
     protocol::{CellChange, Ending, Event, Step},
     sim::{Board, Patch, Program, State, Witness, bits},
 };
@@ -63,7 +65,26 @@ pub struct View {
     fates: BTreeMap<u8, (u64, Ending)>,
 }
 
+/// What is on show that the state doesn't tell.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Traces {
+    lit: BTreeSet<(RuneId, Name)>,
+    ending: Option<Ending>,
+    fates: BTreeMap<u8, (u64, Ending)>,
+}
+
 impl View {
+    pub fn traces(&self) -> Traces {
+        Traces { lit: self.signals.lit(), ending: self.ending.clone(), fates: self.fates.clone() }
+    }
+
+    pub fn retrace(&mut self, mut traces: Traces, steps: u64, is_over: bool) {
+        self.signals.light(&traces.lit);
+        traces.fates.retain(|_, (step, _)| *step <= steps);
+        (self.ending, self.fates) =
+            (traces.ending.filter(|_| is_over).or(self.ending.take()), traces.fates);
+    }
+
     pub fn fate_of(&self, wisp: u8) -> Option<&(u64, Ending)> {
         self.fates.get(&wisp)
     }

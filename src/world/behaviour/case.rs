@@ -168,9 +168,8 @@ impl Run {
     }
 
     fn change(&mut self, program: Arc<Program>, dice: &mut impl Dice) {
-        let before =
-            Before { program: self.runner.program(), deal: &self.deal, state: &self.state };
-        let Carried { deal, state, .. } = carry(before, &program, &Touched::default(), dice);
+        let before = Portrait::of(self.runner.program(), &self.deal, &self.state);
+        let Carried { deal, state, .. } = carry(&before, &program, &Touched::default(), dice);
         (self.deal, self.state) = (deal, state);
         self.runner.set_program(program);
     }
