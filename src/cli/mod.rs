@@ -7,6 +7,7 @@ mod check;
 mod export;
 mod init;
 mod inputs;
+mod limits;
 mod prove;
 mod publish;
 mod run;

@@ -12,12 +12,11 @@ use std::{
 use tokio::net::{TcpListener, TcpSocket};
 use tracing::{info, warn};
 
-use super::{Failure, Result, inputs::enclosing_world, report, tell};
+use super::{Failure, Result, inputs::enclosing_world, limits::LimitArgs, report, tell};
 use crate::{
     content::Store,
     format::printable,
     host::{Host, Metrics, Worlds, WorldsError},
-    protocol::Limits,
     saves::Sqlite,
     server,
     world::FOLDERS,
@@ -42,6 +41,9 @@ pub struct Args {
     /// Let other machines on the network join
     #[arg(long)]
     lan: bool,
+    /// Also answer to this name, besides IP addresses, localhost and the machine's own; repeatable
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    allow_host: Vec<server::HostName>,
     /// Where rooms are saved [default: runeloom-data, here or in the world that was found]
     #[arg(long, value_name = "DIR")]
     data: Option<PathBuf>,
@@ -52,6 +54,8 @@ pub struct Args {
     /// Open the lobby in a browser
     #[arg(long)]
     open: bool,
+    #[command(flatten)]
+    limits: LimitArgs,
 }
 
 pub fn run(mut args: Args) -> Result {
@@ -79,7 +83,7 @@ pub fn run(mut args: Args) -> Result {
     if args.open {
         open_browser(link);
     }
-    runtime.block_on(server::serve(listener, host, args.content_url, async {
+    runtime.block_on(server::serve(listener, host, args.content_url, args.allow_host, async {
         stop.await;
         info!("saving and stopping");
     }));
@@ -145,7 +149,7 @@ fn open_host(args: &Args, data: &Path, base: Option<String>) -> Result<Arc<Host>
         }),
     };
     match added {
-        Ok(()) => Ok(Host::new(worlds, Arc::new(storage), base, metrics, Limits::default())),
+        Ok(()) => Ok(Host::new(worlds, Arc::new(storage), base, metrics, args.limits.limits())),
         Err(WorldsError::Invalid(problems)) => Err(problems.into()),
         Err(error) => Err(Failure::new(error)),
     }

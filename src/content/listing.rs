@@ -82,3 +82,14 @@ fn parse_line(line: &str) -> Result<(&str, Object), &'static str> {
     name::check(name.strip_suffix('/').unwrap_or(name))?;
     Ok((name, Object { hash, size }))
 }
+
+#[cfg(test)]
+#[test]
+fn any_bytes_are_refused_or_are_the_one_listing_of_their_folder() {
+    let hash: Hash = "0".repeat(64).parse().unwrap();
+    let sample = format!("{HEADER}{hash} 0 a.svg\n{hash} 120 a/\n{hash} 7 é\n");
+    crate::fuzz::check(&[sample], 4_000, |bytes| {
+        let lines = parse(hash, bytes);
+        lines.map(|lines| assert_eq!(encode(lines.into_iter()), bytes)).is_ok()
+    });
+}

@@ -15,6 +15,8 @@ mod toml;
 mod world;
 
 #[cfg(test)]
+mod fuzz_tests;
+#[cfg(test)]
 mod tests;
 
 pub use animation::*;

@@ -7,13 +7,13 @@ use axum::{
     extract::{FromRequest, Path, Request, State},
     http::StatusCode,
 };
+use serde::de::DeserializeOwned;
 use tokio::time::timeout;
 use tracing::error;
 
-use super::guard;
 use crate::{
     host::{Host, NewRoomError},
-    protocol::{ApiError, Lobby, LobbyWorld, NewRoom, RecentRoot, RoomMade},
+    protocol::{ApiError, CloseCode, Lobby, LobbyWorld, RecentRoot, RoomMade},
     room::showcase_link,
 };
 
@@ -26,13 +26,14 @@ fn failure(status: StatusCode, error: impl ToString) -> Failure {
 }
 
 pub async fn lobby(State(host): State<Arc<Host>>) -> Json<Lobby> {
+    let rooms = host.listed_rooms().await;
     let worlds = host.worlds.all().map(|world| LobbyWorld {
         id: world.id().clone(),
         name: world.name().into(),
         root: world.root(),
         sandbox: showcase_link(&world),
     });
-    Json(Lobby { worlds: worlds.collect(), base: host.base.clone(), rooms: Vec::new() })
+    Json(Lobby { worlds: worlds.collect(), base: host.base.clone(), rooms })
 }
 
 pub async fn recent_roots(
@@ -48,22 +49,40 @@ pub async fn create_room(
     State(host): State<Arc<Host>>,
     request: Request,
 ) -> Result<(StatusCode, Json<RoomMade>), Failure> {
-    if !guard::is_same_origin(request.headers()) {
-        return Err(failure(StatusCode::FORBIDDEN, guard::FOREIGN_PAGE));
-    }
-    let Json(wanted) = timeout(BODY_TIME, Json::<NewRoom>::from_request(request, &()))
+    answer(host.create_room(body_of(request).await?).await)
+}
+
+pub async fn fork_room(
+    State(host): State<Arc<Host>>,
+    request: Request,
+) -> Result<(StatusCode, Json<RoomMade>), Failure> {
+    answer(host.fork_room(body_of(request).await?).await)
+}
+
+async fn body_of<T: DeserializeOwned>(request: Request) -> Result<T, Failure> {
+    let Json(body) = timeout(BODY_TIME, Json::from_request(request, &()))
         .await
         .map_err(|_| failure(StatusCode::REQUEST_TIMEOUT, "the body did not come in time"))?
         .map_err(|rejection| failure(rejection.status(), rejection.body_text()))?;
-    match host.create_room(wanted).await {
-        Ok(made) => Ok((StatusCode::CREATED, Json(made))),
-        Err(cause @ NewRoomError::Key(_)) => Err(failure(StatusCode::UNPROCESSABLE_ENTITY, cause)),
-        Err(cause @ (NewRoomError::World(_) | NewRoomError::Level(_))) => {
-            Err(failure(StatusCode::NOT_FOUND, cause))
-        }
-        Err(cause @ NewRoomError::Storage(_)) => {
-            error!("{cause}");
-            Err(failure(StatusCode::SERVICE_UNAVAILABLE, cause))
-        }
-    }
+    Ok(body)
+}
+
+fn answer(made: Result<RoomMade, NewRoomError>) -> Result<(StatusCode, Json<RoomMade>), Failure> {
+    made.map(|made| (StatusCode::CREATED, Json(made))).map_err(|cause| {
+        let status = match &cause {
+            NewRoomError::Key(_) | NewRoomError::Map(_) => StatusCode::UNPROCESSABLE_ENTITY,
+            NewRoomError::World(_) | NewRoomError::Level(_) => StatusCode::NOT_FOUND,
+            NewRoomError::Source(farewell) => match farewell.code {
+                CloseCode::Token | CloseCode::Removed => StatusCode::FORBIDDEN,
+                CloseCode::NoRoom => StatusCode::NOT_FOUND,
+                _ => StatusCode::SERVICE_UNAVAILABLE,
+            },
+            NewRoomError::Full(_) => StatusCode::SERVICE_UNAVAILABLE,
+            NewRoomError::Checkpoint(_) | NewRoomError::Storage(_) => {
+                error!("{cause}");
+                StatusCode::SERVICE_UNAVAILABLE
+            }
+        };
+        failure(status, cause)
+    })
 }

@@ -1,11 +1,19 @@
 //! HTTP and WebSockets in front of a [`Host`].
 
 mod address;
+mod allowance;
 mod api;
 mod content;
+mod door;
 mod guard;
+mod impatient;
+mod machine;
+mod meter;
 mod pack;
 mod pages;
+mod quota;
+mod reader;
+mod refusal;
 mod routes;
 mod socket;
 mod sources;
@@ -15,8 +23,15 @@ mod wire;
 use std::{convert::Infallible, io::ErrorKind, pin::pin, sync::Arc, time::Duration};
 
 pub use address::{local_link, shared_link};
-use axum::{Router, http::Request};
+use axum::{
+    Router,
+    http::{Request, StatusCode, header},
+    response::{IntoResponse, Response},
+};
+use door::{Door, Pass, Source};
 use futures_util::future::{self, Either};
+use guard::Guard;
+pub use guard::HostName;
 use hyper::{
     body::Incoming,
     server::conn::http1,
@@ -26,10 +41,13 @@ use hyper_util::{
     rt::{TokioIo, TokioTimer},
     service::TowerToHyperService,
 };
+use impatient::Impatient;
+use meter::Buffered;
+use refusal::Refusal;
 pub use sources::ContentUrl;
 use tokio::{
     net::TcpListener,
-    sync::{OwnedSemaphorePermit, Semaphore, watch},
+    sync::watch,
     time::{sleep, timeout},
 };
 use tracing::{debug, warn};
@@ -37,18 +55,26 @@ use wire::Stream;
 
 use crate::host::Host;
 
-const MAX_CONNECTIONS: u32 = 50_000;
-/// How long a connection may take over a request's headers, or be idle between requests.
-const HEADER_TIME: Duration = Duration::from_secs(30);
 const MAX_HEADER_BYTES: usize = 32 << 10;
 /// How long a stopping server waits for clients to take their close frames.
 const GRACE: Duration = Duration::from_secs(1);
 const ACCEPT_RETRY: Duration = Duration::from_millis(500);
+/// How long a connection that is past a limit has to ask for something and be told why not.
+const REFUSAL_TIME: Duration = Duration::from_secs(5);
+
+/// What all connections share.
+struct Front {
+    host: Arc<Host>,
+    guard: Guard,
+    routes: TowerToHyperService<Router>,
+    buffered: Buffered,
+}
 
 /// A connection's place among the server's, which it keeps when it becomes a WebSocket.
-#[derive(Clone)]
 struct Admission {
-    _permit: Arc<OwnedSemaphorePermit>,
+    front: Arc<Front>,
+    pass: Pass,
+    /// The server has stopped once none of these is left.
     stopping: watch::Receiver<bool>,
 }
 
@@ -63,34 +89,37 @@ pub async fn serve(
     listener: TcpListener,
     host: Arc<Host>,
     mirror: Option<ContentUrl>,
+    allowed: Vec<HostName>,
     shutdown: impl Future<Output = ()>,
 ) {
-    let routes = routes::all(host.clone(), mirror);
-    let permits = Arc::new(Semaphore::new(MAX_CONNECTIONS as usize));
+    let front = Arc::new(Front {
+        guard: Guard::new(allowed),
+        routes: TowerToHyperService::new(routes::all(host.clone(), mirror)),
+        buffered: Buffered::default(),
+        host,
+    });
     let (stop, stopping) = watch::channel(false);
     tokio::select! {
-        () = accept(listener, routes, &host, &permits, stopping) => {}
+        () = accept(listener, &front, stopping) => {}
         () = shutdown => {}
     }
     stop.send_replace(true);
-    host.stop().await;
-    let _ = timeout(GRACE, permits.acquire_many(MAX_CONNECTIONS)).await;
+    front.host.stop().await;
+    let _ = timeout(GRACE, stop.closed()).await;
 }
 
-async fn accept(
-    listener: TcpListener,
-    routes: Router,
-    host: &Arc<Host>,
-    permits: &Arc<Semaphore>,
-    stopping: watch::Receiver<bool>,
-) {
-    while let Ok(permit) = permits.clone().acquire_owned().await {
+async fn accept(listener: TcpListener, front: &Arc<Front>, stopping: watch::Receiver<bool>) {
+    let limits = &front.host.limits;
+    let door = Door::new(limits);
+    loop {
         match listener.accept().await {
-            Ok((stream, _)) => {
+            Ok((stream, from)) => {
+                let Some(pass) = door.enter(Source::of(from.ip(), limits)) else { continue };
                 // It fails only for a connection that is already gone.
                 let _ = stream.set_nodelay(true);
-                let admission = Admission { _permit: Arc::new(permit), stopping: stopping.clone() };
-                tokio::spawn(converse(stream, routes.clone(), host.clone(), admission));
+                let admission =
+                    Admission { front: front.clone(), pass, stopping: stopping.clone() };
+                tokio::spawn(converse(stream, Arc::new(admission)));
             }
             Err(error) if error.kind() == ErrorKind::ConnectionAborted => {}
             Err(error) => {
@@ -101,21 +130,14 @@ async fn accept(
     }
 }
 
-async fn converse<S: Stream>(stream: S, routes: Router, host: Arc<Host>, admission: Admission) {
-    let routes = TowerToHyperService::new(routes);
-    let service = service_fn(|request: Request<Incoming>| {
-        if request.uri().path() == "/ws" {
-            let response = upgrade::respond::<S>(request, host.clone(), admission.clone());
-            Either::Left(future::ok::<_, Infallible>(response))
-        } else {
-            Either::Right(routes.call(request))
-        }
-    });
+async fn converse<S: Stream>(stream: S, admission: Arc<Admission>) {
+    let (limits, is_refused) = (&admission.front.host.limits, admission.pass.refusal.is_some());
+    let service = service_fn(|request| answer::<S>(request, &admission));
     let connection = http1::Builder::new()
         .timer(TokioTimer::new())
-        .header_read_timeout(HEADER_TIME)
+        .header_read_timeout(limits.handshake)
         .max_header_size(MAX_HEADER_BYTES)
-        .serve_connection(TokioIo::new(stream), service)
+        .serve_connection(TokioIo::new(Impatient::new(stream, 2 * limits.heartbeat)), service)
         .with_upgrades();
     let mut connection = pin!(connection);
     let result = tokio::select! {
@@ -124,8 +146,33 @@ async fn converse<S: Stream>(stream: S, routes: Router, host: Arc<Host>, admissi
             connection.as_mut().graceful_shutdown();
             connection.await
         }
+        () = sleep(REFUSAL_TIME), if is_refused => return,
     };
     if let Err(error) = result {
         debug!("an HTTP connection ended: {error}");
     }
+}
+
+fn answer<S: Stream>(
+    mut request: Request<Incoming>,
+    admission: &Arc<Admission>,
+) -> impl Future<Output = Result<Response, Infallible>> + use<S> {
+    let (Admission { front, pass, .. }, path) = (&**admission, request.uri().path());
+    let at_once = |response| Either::Left(future::ok(response));
+    if let Err(refusal) = front.guard.check(&request) {
+        return at_once(refusal.at(path));
+    }
+    if path == "/ws" {
+        return at_once(upgrade::respond::<S>(request, admission.clone()));
+    }
+    // A full server is still healthy, and that is when its figures matter most.
+    if let Some(reason) = pass.refusal.filter(|_| !["/healthz", "/metrics"].contains(&path)) {
+        let refusal = Refusal::new(StatusCode::SERVICE_UNAVAILABLE, reason);
+        let closing = [(header::CONNECTION, "close")];
+        return at_once((closing, refusal.retry_after(REFUSAL_TIME).at(path)).into_response());
+    }
+    if let Some(source) = pass.source {
+        request.extensions_mut().insert(source);
+    }
+    Either::Right(front.routes.call(request))
 }

@@ -15,8 +15,8 @@ use super::{
 };
 use crate::embedded;
 
-const POLICY: &str = "default-src 'self'; img-src 'self' blob: data:; media-src 'self' blob:; \
-    object-src 'none'; base-uri 'none'; form-action 'self'";
+const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; \
+    img-src 'self' blob: data:; media-src blob:; base-uri 'none'; form-action 'none'";
 
 /// A page that can change a room may not be framed, lest a click on it be stolen.
 pub async fn private(Extension(sources): Extension<Arc<Sources>>) -> Response {

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use axum::{
     Extension, Router,
     extract::{DefaultBodyLimit, State},
-    http::{HeaderValue, StatusCode, header},
+    http::{HeaderName, HeaderValue, StatusCode, header},
+    middleware::from_fn_with_state,
     response::IntoResponse,
     routing::{get, post},
 };
@@ -19,6 +20,7 @@ use tower_http::{
 
 use super::{
     api, content, pages,
+    quota::{self, Quota},
     sources::{self, ContentUrl, Sources},
 };
 use crate::host::Host;
@@ -26,25 +28,37 @@ use crate::host::Host;
 /// For anything whose address changes with its bytes.
 pub const IMMUTABLE: &str = "public, max-age=31536000, immutable";
 pub const OPAQUE: &str = "application/octet-stream";
-/// The policy of all but our own pages: opened in a tab, it runs nothing and has no origin.
-const INERT: &str = "default-src 'none'; sandbox";
+/// What an answer has unless it says otherwise.
+pub const EVERY_ANSWER: [(HeaderName, &str); 4] = [
+    (header::CACHE_CONTROL, "no-store"),
+    // Opened in a tab, it runs nothing and has no origin.
+    (header::CONTENT_SECURITY_POLICY, "default-src 'none'; frame-ancestors 'none'; sandbox"),
+    (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+    // Under `no-referrer`, some browsers send our own pages' `Origin` as `null`.
+    (header::REFERRER_POLICY, "same-origin"),
+];
 const MAX_BODY: usize = 16 << 10;
 
 pub fn all(host: Arc<Host>, mirror: Option<ContentUrl>) -> Router {
     let sources = Arc::new(Sources::new(mirror, host.worlds.published().clone()));
-    let default =
-        |name, value| SetResponseHeaderLayer::if_not_present(name, HeaderValue::from_static(value));
+    let defaults = EVERY_ANSWER.map(|(name, value)| {
+        SetResponseHeaderLayer::if_not_present(name, HeaderValue::from_static(value))
+    });
+    let quota = from_fn_with_state(Quota::new(host.limits.rooms_per_hour), quota::charge);
     let compressible = SizeAbove::new(512)
         .and(NotForContentType::IMAGES)
         .and(NotForContentType::const_new(OPAQUE));
     Router::new()
+        .route("/api/rooms", post(api::create_room))
+        .route("/api/forks", post(api::fork_room))
+        // It holds for the routes above it, which are those that make rooms.
+        .route_layer(quota)
         .route("/", get(pages::private))
         .route("/play", get(pages::private))
         .route("/watch", get(pages::embeddable))
         .route("/static/{*path}", get(pages::static_file))
         .route("/api/lobby", get(api::lobby))
         .route("/api/roots/{world}", get(api::recent_roots))
-        .route("/api/rooms", post(api::create_room))
         .route("/content/roots/{world}", get(content::root))
         .route("/content/objects/{fan}/{rest}", content::objects())
         .route("/content/packs/{hash}", get(sources::pack))
@@ -53,9 +67,7 @@ pub fn all(host: Arc<Host>, mirror: Option<ContentUrl>) -> Router {
         .fallback((StatusCode::NOT_FOUND, "there is nothing at this address\n"))
         .layer((
             CompressionLayer::new().compress_when(compressible),
-            default(header::CACHE_CONTROL, "no-store"),
-            default(header::CONTENT_SECURITY_POLICY, INERT),
-            default(header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+            <(_, _, _, _)>::from(defaults),
             DefaultBodyLimit::max(MAX_BODY),
             Extension(sources),
         ))

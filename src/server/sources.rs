@@ -58,10 +58,10 @@ impl Sources {
         Self { mirror, published, pack: OnceCell::new() }
     }
 
-    /// What a page's policy must add.
+    /// The part of a page's policy that says where it may fetch from.
     pub fn policy(&self) -> String {
-        let allow = |url: &ContentUrl| format!("; connect-src 'self' {}", url.origin);
-        self.mirror.as_ref().map(allow).unwrap_or_default()
+        let mirror = self.mirror.as_ref().map(|url| format!(" {}", url.origin));
+        format!("; connect-src 'self'{}", mirror.unwrap_or_default())
     }
 
     /// For a page's head. Whoever names a mirror wants the load there, so then there is no pack.

@@ -5,39 +5,28 @@ use std::sync::Arc;
 use axum::{
     body::Body,
     http::{Request, StatusCode},
-    response::{IntoResponse, Response},
+    response::Response,
 };
+use bytes::Bytes;
 use hyper::body::Incoming;
 use hyper_util::rt::TokioIo;
 use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
 
-use super::{Admission, guard, socket, wire::Stream};
-use crate::host::Host;
+use super::{Admission, impatient::Impatient, refusal::Refusal, socket, wire::Stream};
 
 /// `S` is the stream that the request came over.
-pub fn respond<S: Stream>(
-    request: Request<Incoming>,
-    host: Arc<Host>,
-    admission: Admission,
-) -> Response {
-    if !guard::is_same_origin(request.headers()) {
-        return (StatusCode::FORBIDDEN, guard::FOREIGN_PAGE).into_response();
-    }
+pub fn respond<S: Stream>(request: Request<Incoming>, admission: Arc<Admission>) -> Response {
     let response = match create_response_with_body(&request, Body::empty) {
         Ok(response) => response,
-        Err(cause) => return (StatusCode::BAD_REQUEST, cause.to_string()).into_response(),
+        Err(cause) => return Refusal::new(StatusCode::BAD_REQUEST, cause).at(request.uri().path()),
     };
     let upgrade = hyper::upgrade::on(request);
     tokio::spawn(async move {
         let Ok(upgraded) = upgrade.await else { return };
-        let parts = upgraded.downcast::<TokioIo<S>>().expect("the request came over an `S`");
+        let parts = upgraded.downcast::<TokioIo<Impatient<S>>>().expect("it came over an `S`");
+        let unread = Bytes::copy_from_slice(&parts.read_buf);
         // A task of its own is no larger than the socket needs.
-        tokio::spawn(socket::serve(
-            parts.io.into_inner(),
-            parts.read_buf.to_vec(),
-            host,
-            admission,
-        ));
+        tokio::spawn(socket::serve(parts.io.into_inner().stream, unread, admission));
     });
     response
 }

@@ -27,6 +27,8 @@ use crate::{
 /// A client with this much waiting is behind. The packet that is being written doesn't count, or
 /// a large snapshot would itself call for the next.
 const MAX_BACKLOG: usize = 512 << 10;
+/// So is one with this many packets waiting, since a tiny one costs far more than its bytes.
+const MAX_QUEUED: usize = 4_096;
 /// The most bytes of pongs that may wait for a client that pings and doesn't read.
 const MAX_CONTROL_BACKLOG: usize = 16 << 10;
 /// The first bytes of frames that are not fragmented.
@@ -197,7 +199,9 @@ impl<S: Stream> Outlet for Wire<S> {
     fn send(&self, packet: &Packet) -> bool {
         let mut state = self.state();
         match state.flow {
-            Flow::Live if state.backlog >= MAX_BACKLOG => state.flow = Flow::Behind,
+            Flow::Live if state.backlog >= MAX_BACKLOG || state.queue.len() >= MAX_QUEUED => {
+                state.flow = Flow::Behind
+            }
             Flow::Live => state.push(packet.0.clone()),
             Flow::Waiting | Flow::Behind | Flow::Closed => {}
         }

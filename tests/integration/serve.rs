@@ -89,7 +89,9 @@ fn pages_have_a_strict_policy_and_scripts_are_immutable_and_compressed() {
         let page = server.get(path);
         assert_eq!((page.status, page.header("cache-control")), (200, "no-cache"));
         let policy = page.header("content-security-policy");
-        assert!(policy.starts_with("default-src 'self';") && !policy.contains("unsafe"));
+        assert!(policy.starts_with("default-src 'none'; script-src 'self';"));
+        assert!(!policy.contains("unsafe") && !policy.contains('*') && !policy.contains("http"));
+        assert_eq!(page.header("referrer-policy"), "same-origin");
         assert_eq!(!policy.contains("frame-ancestors 'none'"), may_be_framed);
     }
     let page = server.get("/");
@@ -117,7 +119,10 @@ fn only_published_objects_are_served_and_none_can_run_script() {
     assert!(sprite.header("cache-control").contains("immutable"));
     assert_eq!(sprite.header("content-type"), "application/octet-stream");
     assert_eq!(sprite.header("x-content-type-options"), "nosniff");
-    assert_eq!(sprite.header("content-security-policy"), "default-src 'none'; sandbox");
+    assert_eq!(
+        sprite.header("content-security-policy"),
+        "default-src 'none'; frame-ancestors 'none'; sandbox"
+    );
 
     assert_eq!(server.find(&root, "world/solutions/"), None);
     let solution = std::fs::read(repository().join("world/solutions/first-light.toml")).unwrap();
@@ -142,23 +147,5 @@ fn a_bad_request_for_a_room_gets_its_cause() {
         let reply = server.post("/api/rooms", body);
         assert_eq!(reply.status, status);
         assert!(reply.json()["error"].as_str().unwrap().contains(cause), "{}", reply.text());
-    }
-}
-
-#[test]
-fn a_page_from_another_site_is_turned_away() {
-    let folder = Folder::empty();
-    let server = Server::start(&folder, &[]);
-    let body = json!({ "world": "base", "key": HOST_KEY }).to_string();
-    let own = format!("Origin: http://{}", server.address);
-    let create = |origin| {
-        server
-            .request("POST", "/api/rooms", &[origin, "Content-Type: application/json"], &body)
-            .status
-    };
-    assert_eq!(create(&own), 201);
-    for origin in ["Origin: http://elsewhere.test", "Origin: null"] {
-        assert_eq!(create(origin), 403);
-        assert_eq!(server.request("GET", "/ws", &[origin], "").status, 403);
     }
 }

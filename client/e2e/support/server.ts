@@ -52,6 +52,7 @@ export class Server {
     const from = this.terminal.length;
     const worlds = this.world ? [this.world] : [];
     const flags = ["--bind", `127.0.0.1:${this.port}`, "--data", join(this.folder, "data")];
+    flags.push("--allow-host", "lan.test");
     const env = { ...process.env, NO_COLOR: "1" };
     this.child = spawn(BINARY, ["serve", ...worlds, ...flags, ...more], { cwd: this.folder, env });
     for (const stream of [this.child.stdout, this.child.stderr]) {

@@ -1,4 +1,5 @@
 use super::Medium;
+use crate::fuzz;
 
 fn said(path: &str, bytes: &[u8]) -> Option<String> {
     Medium::of(path).unwrap().check(path, bytes).err().map(|problem| problem.to_string())
@@ -42,13 +43,20 @@ fn a_whole_file_passes_and_no_part_of_it_does() {
 }
 
 #[test]
-fn no_wrong_byte_causes_a_panic_and_a_png_notices_each() {
-    for (path, bytes) in samples() {
-        for (at, mask) in (0..bytes.len()).flat_map(|at| [(at, 1), (at, 0x80), (at, 0xff)]) {
-            let mut bytes = bytes.clone();
-            bytes[at] ^= mask;
-            assert!(said(path, &bytes).is_some() || path != "a.PNG", "byte {at}");
-        }
+fn a_png_notices_each_wrong_byte() {
+    for (at, mask) in (0..png().len()).flat_map(|at| [(at, 1), (at, 0x80), (at, 0xff)]) {
+        let mut bytes = png();
+        bytes[at] ^= mask;
+        assert!(said("a.png", &bytes).is_some(), "byte {at}");
+    }
+}
+
+#[test]
+fn any_bytes_pass_or_are_refused() {
+    let entities = b"<?xml version='1.0' encoding='latin1'?><!DOCTYPE svg [<!ENTITY a 'x'>\
+        <!ENTITY b '&a;&a;&a;'>]><svg xmlns='http://www.w3.org/2000/svg' id='&b;'>&b;</svg>";
+    for (path, bytes) in samples().into_iter().chain([("a.svg", entities.into())]) {
+        fuzz::check(&[bytes], 1_000, |bytes| said(path, bytes).is_none());
     }
 }
 

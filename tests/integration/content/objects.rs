@@ -83,7 +83,10 @@ fn text_is_compressed_for_who_asks_and_is_inert_in_every_form() {
     for reply in [gzipped, plain, part] {
         assert_eq!(reply.header("content-type"), "application/octet-stream");
         assert_eq!(reply.header("x-content-type-options"), "nosniff");
-        assert_eq!(reply.header("content-security-policy"), "default-src 'none'; sandbox");
+        assert_eq!(
+            reply.header("content-security-policy"),
+            "default-src 'none'; frame-ancestors 'none'; sandbox"
+        );
         assert_eq!(reply.header("cache-control"), "public, max-age=31536000, immutable");
         assert_eq!(reply.header("vary"), "accept-encoding");
     }

@@ -1,0 +1,99 @@
+//! How many rooms an address may make.
+
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    time::Duration,
+};
+
+use axum::{
+    Extension,
+    extract::{Request, State},
+    http::StatusCode,
+    middleware::Next,
+    response::Response,
+};
+use tokio::time::Instant;
+
+use super::{allowance::Allowance, door::Source, refusal::Refusal};
+
+const HOUR: Duration = Duration::from_secs(3_600);
+const MAX_SOURCES: usize = 16_384;
+
+pub struct Quota {
+    per_hour: usize,
+    cost: Duration,
+    spent: Mutex<HashMap<Source, Allowance>>,
+}
+
+impl Quota {
+    pub fn new(per_hour: usize) -> Arc<Self> {
+        Arc::new(Self { per_hour, cost: HOUR / per_hour as u32, spent: Mutex::default() })
+    }
+
+    /// Fails with how long there is to wait.
+    fn take(&self, source: Source, now: Instant) -> Result<(), Duration> {
+        let mut spent = self.spent();
+        if spent.len() >= MAX_SOURCES {
+            // Forgetting the half that owe least turns nobody away and frees no heavy user.
+            let mut all: Vec<_> = spent.values().copied().collect();
+            let median = *all.select_nth_unstable(MAX_SOURCES / 2).1;
+            spent.retain(|_, allowance| *allowance > median);
+        }
+        let allowance = spent.entry(source).or_insert(Allowance::new(now));
+        let wait = (allowance.debt(now) + self.cost).saturating_sub(HOUR);
+        if !wait.is_zero() {
+            return Err(wait);
+        }
+        allowance.spend(self.cost, now);
+        Ok(())
+    }
+
+    fn spent(&self) -> MutexGuard<'_, HashMap<Source, Allowance>> {
+        self.spent.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Goes around each route that makes a room. A request that fails costs nothing.
+pub async fn charge(
+    State(quota): State<Arc<Quota>>,
+    source: Option<Extension<Source>>,
+    request: Request,
+    next: Next,
+) -> Response {
+    let Some(Extension(source)) = source else { return next.run(request).await };
+    if let Err(wait) = quota.take(source, Instant::now()) {
+        let (most, seconds) = (quota.per_hour, wait.as_secs_f64().ceil());
+        let reason =
+            format!("your address may make {most} rooms an hour; try again in {seconds} s");
+        let refusal = Refusal::new(StatusCode::TOO_MANY_REQUESTS, reason).retry_after(wait);
+        return refusal.at(request.uri().path());
+    }
+    let response = next.run(request).await;
+    if !response.status().is_success() {
+        quota.spent().entry(source).and_modify(|allowance| allowance.refund(quota.cost));
+    }
+    response
+}
+
+#[cfg(test)]
+mod tests {
+    use std::net::Ipv4Addr;
+
+    use super::*;
+    use crate::protocol::Limits;
+
+    #[test]
+    fn a_heavy_user_waits_its_turn_however_many_others_come() {
+        let source =
+            |bits| Source::of(Ipv4Addr::from_bits(bits).into(), &Limits::default()).unwrap();
+        let (quota, now) = (Quota::new(4), Instant::now());
+        assert_eq!((0..9).filter(|_| quota.take(source(0), now).is_ok()).count(), 4);
+        for other in 1..2 * MAX_SOURCES as u32 {
+            assert_eq!(quota.take(source(other), now), Ok(()));
+        }
+        assert!(quota.spent().len() <= MAX_SOURCES);
+        assert_eq!(quota.take(source(0), now), Err(HOUR / 4));
+        assert_eq!(quota.take(source(0), now + HOUR / 4), Ok(()));
+    }
+}
