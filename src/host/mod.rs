@@ -2,7 +2,9 @@
 //! a pool for proofs.
 
 mod audience;
+mod directory;
 mod faults;
+mod founding;
 mod metrics;
 mod names;
 mod outlet;
@@ -17,28 +19,30 @@ mod worlds;
 use std::{collections::BTreeMap, sync::Arc};
 
 use dashmap::DashMap;
+use directory::Directory;
 use faults::Faults;
+pub use founding::NewRoomError;
 pub use metrics::{Counted, Metrics};
 pub use outlet::Outlet;
 use pool::Pool;
-use room_task::Request;
-use tokio::sync::{mpsc, oneshot, watch};
+use room_task::{Reply, Request};
+use tokio::sync::{Mutex, Notify, Semaphore, mpsc, oneshot, watch};
 pub use worlds::{Worlds, WorldsError};
 
 use crate::{
     format::Diagnostic,
-    identity::{Access, BadKey, PlayerId, Role},
-    model::{LevelId, RoomId, WorldId},
-    protocol::{ClientMessage, CloseCode, Farewell, Hello, Limits, NewRoom, PeerId, RoomMade},
-    room::{Document, Event},
-    saves::{Journal, Storage, StorageError},
-    world::{Stage, World},
+    identity::Role,
+    model::{RoomId, WorldId},
+    protocol::{ClientMessage, CloseCode, Farewell, Hello, Limits, PeerId},
+    room::Event,
+    saves::Storage,
+    world::World,
 };
 
 /// How many requests may wait for a room. Past that, its connections stop reading.
 const INBOX: usize = 64;
-/// How often a join starts over because the room closed under it.
-const JOIN_TRIES: usize = 3;
+/// How often a request starts over because the room closed under it.
+const TRIES: usize = 3;
 
 pub struct Host {
     pub worlds: Worlds,
@@ -52,20 +56,15 @@ pub struct Host {
     broken_solutions: BTreeMap<WorldId, watch::Sender<Arc<[Diagnostic]>>>,
     storage: Arc<dyn Storage>,
     rooms: DashMap<RoomId, mpsc::Sender<Request>>,
+    /// One for each room that may be open.
+    places: Arc<Semaphore>,
+    /// Has an empty room give up its place.
+    crowded: Notify,
+    /// Held from counting the rooms to storing one more.
+    founding: Mutex<()>,
+    directory: Directory,
     /// Each room holds a receiver until it has stopped.
     stopping: watch::Sender<bool>,
-}
-
-#[derive(Debug, thiserror::Error)]
-pub enum NewRoomError {
-    #[error(transparent)]
-    Key(#[from] BadKey),
-    #[error("this server does not host the world `{0}`")]
-    World(WorldId),
-    #[error("that world has no level `{0}`")]
-    Level(LevelId),
-    #[error("the room could not be saved: {0}")]
-    Storage(#[from] StorageError),
 }
 
 impl Host {
@@ -93,6 +92,10 @@ impl Host {
             faults: Faults::new(worlds.report),
             pool,
             rooms: DashMap::new(),
+            places: Arc::new(Semaphore::new(limits.open_rooms.min(Semaphore::MAX_PERMITS))),
+            crowded: Notify::new(),
+            founding: Mutex::new(()),
+            directory: Directory::default(),
             stopping: watch::Sender::new(false),
             worlds,
             base,
@@ -113,34 +116,33 @@ impl Host {
         host
     }
 
-    /// The room is durable by the time that this returns.
-    pub async fn create_room(&self, request: NewRoom) -> Result<RoomMade, NewRoomError> {
-        let access = Access::new(PlayerId::of(&request.key)?);
-        let world = self.worlds.get(&request.world).ok_or(NewRoomError::World(request.world))?;
-        let level = request.level.unwrap_or_else(|| world.first_level().clone());
-        let stage = Stage::new(world, &level).ok_or(NewRoomError::Level(level))?;
-        let made = RoomMade { room: names::room_id(), token: access.edit.clone() };
-        let document = Document::new(names::room_name(), &stage, access);
-        Journal::create(&*self.storage, &made.room, &document, Vec::new()).await?;
-        Ok(made)
-    }
-
     /// Seats a connection in a room, which is loaded if need be. The welcome comes through `outlet`.
     pub async fn join(
         self: &Arc<Self>,
         hello: Hello,
         outlet: Arc<dyn Outlet>,
     ) -> Result<Seat, Farewell> {
-        for _ in 0..JOIN_TRIES {
+        let request = |reply| Request::Join(Box::new(hello.clone()), outlet.clone(), reply);
+        let (room, (peer, role)) = self.ask(&hello.room, request).await?;
+        Ok(Seat { room, peer, role })
+    }
+
+    /// Gives the room's answer, and the inbox of the task that gave it.
+    async fn ask<T>(
+        self: &Arc<Self>,
+        id: &RoomId,
+        request: impl Fn(Reply<T>) -> Request,
+    ) -> Result<(mpsc::Sender<Request>, T), Farewell> {
+        for _ in 0..TRIES {
             if *self.stopping.borrow() {
                 return Err(Farewell::stopping());
             }
-            let room = self.inbox_of(&hello.room);
+            let room = self.inbox_of(id);
             let (reply, answer) = oneshot::channel();
             // If the room has closed, the reply is dropped along with the request.
-            let _ = room.send(Request::Join(Box::new(hello.clone()), outlet.clone(), reply)).await;
-            if let Ok(seated) = answer.await {
-                return seated.map(|(peer, role)| Seat { room, peer, role });
+            let _ = room.send(request(reply)).await;
+            if let Ok(answer) = answer.await {
+                return answer.map(|answer| (room, answer));
             }
         }
         Err(Farewell::new(CloseCode::Failed, "the room stopped on an error"))

@@ -1,60 +1,75 @@
 //! Gives one room its clock, its storage, its proofs and its sockets.
 
-use std::{future, pin::pin, sync::Arc, time::Duration};
+mod disk;
+mod opening;
 
-use futures_util::{FutureExt, future::BoxFuture};
+use std::{
+    ops::ControlFlow::{self, Break, Continue},
+    pin::pin,
+    sync::Arc,
+    time::{Duration, SystemTime},
+};
+
+pub use disk::read_body;
+use disk::{Disk, Done};
+use futures_util::FutureExt;
 use tokio::{
-    sync::{mpsc, oneshot, watch},
-    task::spawn_blocking,
+    sync::{OwnedSemaphorePermit, mpsc, oneshot, watch},
     time::{Instant, sleep_until},
 };
-use tracing::{error, info, warn};
+use tracing::{info, warn};
 
 use super::{
     Counted, Host, Outlet,
     audience::Audience,
+    directory::Listing,
     pool::{News, Priority, Ticket},
 };
 use crate::{
     format::Diagnostic,
-    identity::Role,
+    identity::{PlayerId, Role, Secret},
     model::RoomId,
-    protocol::{CloseCode, Farewell, Hello, PeerId, ServerMessage},
-    room::{Document, Edition, Effect, Event, Room, showcase_id},
-    saves::{Journal, OpenError, StorageError},
-    world::World,
+    protocol::{CheckpointId, CloseCode, Farewell, Hello, PeerId, ServerMessage},
+    room::{Document, Edition, Effect, Event, Room},
+    saves::StorageError,
 };
 
-/// How long an empty room stays in memory.
-pub const IDLE: Duration = Duration::from_secs(300);
+/// How long a room waits for the request that it was opened for, before it counts as idle.
+const FIRST_REQUEST: Duration = Duration::from_secs(1);
 /// How long a stopping room waits for its last edits to be saved.
 const LAST_SAVE: Duration = Duration::from_secs(10);
 
+pub type Reply<T> = oneshot::Sender<Result<T, Farewell>>;
+
 pub enum Request {
-    Join(Box<Hello>, Arc<dyn Outlet>, oneshot::Sender<Result<(PeerId, Role), Farewell>>),
+    Join(Box<Hello>, Arc<dyn Outlet>, Reply<(PeerId, Role)>),
+    Fork(PlayerId, Secret, Option<CheckpointId>, Reply<Box<Document>>),
     Event(Event),
 }
 
 /// A room's entry among the open ones. It goes before the inbox closes, on a panic too, so whoever
 /// finds the inbox closed can open the room anew.
-struct Listed<'a>(&'a Host, &'a RoomId);
+struct Open<'a>(&'a Host, &'a RoomId);
 
-impl Drop for Listed<'_> {
+impl Drop for Open<'_> {
     fn drop(&mut self) {
+        self.0.directory.vacate(self.1);
         self.0.rooms.remove(self.1);
     }
 }
 
 pub async fn run(host: Arc<Host>, id: RoomId, mut inbox: mpsc::Receiver<Request>) {
-    let listed = Listed(&host, &id);
+    let open = Open(&host, &id);
     match RoomTask::open(host.clone(), id.clone()).await {
         Ok(task) => task.run(&mut inbox).await,
         Err(farewell) => {
-            drop(listed);
+            drop(open);
             inbox.close();
             while let Some(request) = inbox.recv().await {
-                if let Request::Join(_, _, reply) = request {
-                    let _ = reply.send(Err(farewell.clone()));
+                match request {
+                    Request::Join(.., reply) => _ = reply.send(Err(farewell.clone())),
+                    Request::Fork(.., reply) => _ = reply.send(Err(farewell.clone())),
+                    Request::Event(_) => {}
                 }
             }
         }
@@ -66,86 +81,47 @@ struct RoomTask {
     id: RoomId,
     room: Room,
     /// A showcase has none.
-    journal: Option<Journal>,
+    disk: Option<Disk>,
     audience: Audience,
     editions: watch::Receiver<Edition>,
     broken_solutions: watch::Receiver<Arc<[Diagnostic]>>,
     proof: Option<Ticket>,
     stopping: watch::Receiver<bool>,
-    /// The save that is under way, and when it began.
-    saving: Option<(BoxFuture<'static, Result<(), StorageError>>, Instant)>,
-    failing: bool,
+    /// What the lobby's directory was last told.
+    reported: Option<Listing>,
+    /// One of the server's open rooms. A showcase needs none.
+    _place: Option<OwnedSemaphorePermit>,
 }
 
 impl RoomTask {
-    async fn open(host: Arc<Host>, id: RoomId) -> Result<Self, Farewell> {
-        let stopping = host.stopping.subscribe();
-        let shown = host.worlds.all().find(|world| showcase_id(world.id()) == id);
-        let (world, saved) = match shown {
-            Some(world) => (world.id().clone(), None),
-            None => {
-                let (journal, document, _) = load(&host, &id).await?;
-                (document.world.clone(), Some((journal, document)))
-            }
-        };
-        let Some(mut editions) = host.worlds.follow(&world) else {
-            let reason = format!("this server does not host the room's world, `{world}`");
-            return Err(Farewell::new(CloseCode::CannotOpen, reason));
-        };
-        let edition = editions.borrow_and_update().clone();
-        let (journal, document) = saved.unzip();
-        let older = match &document {
-            Some(document) => older_world(&host, document, &edition.world).await,
-            None => None,
-        };
-        let (base, seed, now) = (host.base.clone(), rand::random(), Instant::now().into_std());
-        let mut room = match document {
-            Some(document) => Room::open(id.clone(), document, edition, older, base, seed, now),
-            None => Room::showcase(edition, base, seed, now)?,
-        };
-        let mut broken_solutions = host.broken_solutions[&world].subscribe();
-        room.handle(Event::BrokenSolutions(broken_solutions.borrow_and_update().clone()), now);
-        let audience = Audience::new(host.metrics.skipped_writes.clone());
-        Ok(Self {
-            host,
-            id,
-            room,
-            journal,
-            audience,
-            editions,
-            broken_solutions,
-            proof: None,
-            stopping,
-            saving: None,
-            failing: false,
-        })
-    }
-
     async fn run(mut self, inbox: &mut mpsc::Receiver<Request>) {
         let _counted = Counted::new(&self.host.metrics.rooms);
+        self.reported = self.listing();
+        self.host.directory.report(&self.id, self.reported.clone());
         self.carry_out_effects().await;
         let mut alarm = pin!(sleep_until(Instant::now()));
-        let (mut last_request, mut stop_by) = (Instant::now(), None);
+        let (opened, mut last_request, mut stop_by) = (Instant::now(), None, None);
         while stop_by.is_none_or(|limit| !self.room.is_settled() && Instant::now() < limit) {
+            let is_idle = self.room.is_empty() && self.room.is_settled() && inbox.is_empty();
+            let gives_way = is_idle && last_request.is_some() && self.disk.is_some();
+            let idle_since = last_request.unwrap_or(opened + FIRST_REQUEST);
+            let unload_at = idle_since.checked_add(self.host.limits.idle);
             let deadline = self.room.deadline().map(Instant::from_std);
-            let is_idle = self.room.is_empty() && self.room.is_settled();
             let wake = deadline.into_iter().chain(stop_by).min();
-            let wake = wake.or(is_idle.then_some(last_request + IDLE));
+            let wake = wake.or(unload_at.filter(|_| is_idle));
             if let Some(wake) = wake.filter(|wake| *wake != alarm.deadline()) {
                 alarm.as_mut().reset(wake);
             }
             tokio::select! {
                 Some(request) = inbox.recv(), if stop_by.is_none() => {
-                    last_request = Instant::now();
+                    last_request = Some(Instant::now());
                     self.serve(request);
                 }
-                (result, began) = finish(&mut self.saving) => match result {
-                    Err(StorageError::Conflict) => {
-                        // Most likely a save that was reported as failed had been made after all.
-                        return warn!("room {} starts again from its saves", self.id);
+                done = Disk::done(&mut self.disk) => {
+                    if self.finish(done).is_break() {
+                        return;
                     }
-                    result => self.saved(result, began),
-                },
+                }
                 Ok(()) = self.editions.changed() => {
                     let edition = self.editions.borrow_and_update().clone();
                     self.handle(Event::Edition(edition));
@@ -159,12 +135,13 @@ impl RoomTask {
                     News::Proved(finding) => Event::Proved(key, finding),
                 }),
                 () = &mut alarm, if wake.is_some() => {
-                    if is_idle {
-                        return;
+                    if is_idle && inbox.is_empty() {
+                        break;
                     }
                     self.host.metrics.tick_lateness.observe(alarm.deadline().elapsed().as_secs_f64());
                     self.handle(Event::Time);
                 }
+                () = self.host.crowded.notified(), if gives_way => break,
                 _ = self.stopping.wait_for(|stopping| *stopping).map(drop), if stop_by.is_none() => {
                     stop_by = Some(Instant::now() + LAST_SAVE);
                 }
@@ -175,16 +152,26 @@ impl RoomTask {
             warn!("room {} stops with unsaved edits, which were never acknowledged", self.id);
         }
         self.audience.close_all(&Farewell::stopping());
+        self.store_bookmark().await;
+    }
+
+    /// Tells the room the wall time, and gives the other.
+    fn now(&mut self) -> std::time::Instant {
+        let since_1970 = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+        self.room.set_wall_time(since_1970.as_secs());
+        Instant::now().into_std()
     }
 
     fn handle(&mut self, event: Event) {
-        self.room.handle(event, Instant::now().into_std());
+        let now = self.now();
+        self.room.handle(event, now);
     }
 
     fn serve(&mut self, request: Request) {
         match request {
             Request::Join(hello, outlet, reply) => {
-                let seat = self.room.join(&hello, Instant::now().into_std());
+                let now = self.now();
+                let seat = self.room.join(&hello, now);
                 if let Some(world) = self.room.older_world() {
                     self.host.worlds.republish(world);
                 }
@@ -195,6 +182,9 @@ impl RoomTask {
                     (None, _) => {}
                 }
             }
+            Request::Fork(player, token, checkpoint, reply) => {
+                let _ = reply.send(self.room.fork(player, &token, checkpoint).map(Box::new));
+            }
             Request::Event(event) => {
                 if let Event::Left(peer) = event {
                     self.audience.remove(peer);
@@ -204,49 +194,75 @@ impl RoomTask {
         }
     }
 
-    fn saved(&mut self, result: Result<(), StorageError>, began: Instant) {
-        let was_failing = std::mem::replace(&mut self.failing, result.is_err());
-        if let Err(cause) = result {
-            self.host.metrics.failed_commits.inc();
-            if !was_failing {
-                error!("room {} can't be saved, and will keep trying: {cause}", self.id);
+    /// Breaks if the room is at an end.
+    fn finish(&mut self, done: Done) -> ControlFlow<()> {
+        match done {
+            Done::Save(Ok(()), began) => {
+                self.host.metrics.commit_time.observe(began.elapsed().as_secs_f64());
+                self.handle(Event::Saved);
+                self.disk.iter_mut().for_each(|disk| disk.save_succeeded(self.room.document()));
+                self.report();
             }
-            return self.handle(Event::SaveFailed(cause.to_string()));
+            // Most likely a save that was reported as failed had been made after all.
+            Done::Save(Err(StorageError::Conflict), _) => {
+                warn!("room {} starts again from its saves", self.id);
+                return Break(());
+            }
+            Done::Save(Err(cause), _) => {
+                self.disk.iter_mut().for_each(|disk| disk.save_failed(&cause));
+                self.handle(Event::SaveFailed(cause.to_string()));
+            }
+            Done::Delete(Ok(())) => {
+                info!("room {} was deleted by its host", self.id);
+                self.host.directory.report(&self.id, None);
+                let farewell = Farewell::new(CloseCode::NoRoom, "the host has deleted this room");
+                self.audience.close_all(&farewell);
+                return Break(());
+            }
+            Done::Delete(Err(cause)) => {
+                warn!("room {} could not be deleted: {cause}", self.id);
+                self.handle(Event::DeletionFailed(cause.to_string()));
+            }
+            Done::Read(reading, body) => self.handle(Event::Read(reading, body)),
         }
-        if was_failing {
-            info!("room {} is being saved again", self.id);
-        }
-        self.host.metrics.commit_time.observe(began.elapsed().as_secs_f64());
-        self.handle(Event::Saved);
-        let Some(journal) = &mut self.journal else { return };
-        journal.appended();
-        if let Some(checkpoint) = journal.checkpoint(self.room.document()) {
-            let id = self.id.clone();
-            tokio::spawn(async move {
-                if let Err(cause) = checkpoint.await {
-                    warn!("the saves of room {id} were not compacted: {cause}");
-                }
-            });
+        Continue(())
+    }
+
+    fn listing(&self) -> Option<Listing> {
+        let card = self.room.document().card()?;
+        Some(Listing { card, head_count: self.room.head_count() })
+    }
+
+    fn report(&mut self) {
+        let listing = self.listing();
+        if listing != self.reported {
+            self.reported.clone_from(&listing);
+            self.host.directory.report(&self.id, listing);
         }
     }
 
     async fn carry_out_effects(&mut self) {
+        if self.reported.as_ref().is_some_and(|it| it.head_count != self.room.head_count()) {
+            self.report();
+        }
         for effect in self.room.take_effects() {
-            match effect {
-                Effect::Start(peer, messages) => self.audience.start(peer, &messages).await,
-                Effect::Send(peers, message) => self.audience.send(&peers, message).await,
-                Effect::Broadcast(message) => {
+            match (effect, &mut self.disk) {
+                (Effect::Start(peer, messages), _) => self.audience.start(peer, &messages).await,
+                (Effect::Send(peers, message), _) => self.audience.send(&peers, message).await,
+                (Effect::Broadcast(message), _) => {
                     self.count(&message);
                     self.audience.broadcast(message);
                 }
-                Effect::Close(peer, farewell) => self.audience.close(peer, &farewell).await,
-                Effect::Prove(job) => self.proof = Some(self.host.pool.order(*job, Priority::Room)),
-                Effect::StopProving => self.proof = None,
-                Effect::Fault(fault) => self.host.faults.show(self.room.world(), &fault),
-                Effect::Save(changes) => {
-                    let append = self.journal.as_mut().map(|journal| journal.append(&changes, Vec::new()));
-                    self.saving = append.map(|append| (append.boxed(), Instant::now()));
+                (Effect::Close(peer, farewell), _) => self.audience.close(peer, &farewell).await,
+                (Effect::Prove(job), _) => {
+                    self.proof = Some(self.host.pool.order(*job, Priority::Room));
                 }
+                (Effect::StopProving, _) => self.proof = None,
+                (Effect::Fault(fault), _) => self.host.faults.show(self.room.world(), &fault),
+                (Effect::Save(save), Some(disk)) => disk.save(save),
+                (Effect::Delete, Some(disk)) => disk.delete(),
+                (Effect::Read(reading), Some(disk)) => disk.read(reading),
+                (Effect::Save(_) | Effect::Delete | Effect::Read(_), None) => {}
             }
         }
         self.audience.flush().await;
@@ -261,34 +277,4 @@ impl RoomTask {
             _ => 0,
         };
     }
-}
-
-async fn load(host: &Host, id: &RoomId) -> Result<(Journal, Document, Option<crate::saves::Recovery>), Farewell> {
-    Journal::open(host.storage.clone(), id.clone()).await.map_err(|cause| {
-        let code = match cause {
-            OpenError::Missing => return Farewell::new(CloseCode::NoRoom, cause),
-            OpenError::Record(..) => CloseCode::CannotOpen,
-            // A disk that fails now may answer later.
-            OpenError::Storage(_) => CloseCode::Failed,
-        };
-        error!("room {id} can't be opened: {cause}");
-        Farewell::new(code, format!("the room can't be opened: {cause}"))
-    })
-}
-
-/// The last world that had the room's level, if `latest` lacks it.
-async fn older_world(host: &Arc<Host>, document: &Document, latest: &World) -> Option<Arc<World>> {
-    if latest.level(document.level()).is_some() {
-        return None;
-    }
-    let (host, id, level) = (host.clone(), document.world.clone(), document.level().clone());
-    spawn_blocking(move || host.worlds.last_with_level(&id, &level)).await.ok()?
-}
-
-/// Waits for the work in `slot`, or for ever if there is none. It is safe to cancel.
-async fn finish<T>(slot: &mut Option<(BoxFuture<'static, T>, Instant)>) -> (T, Instant) {
-    let Some((work, began)) = slot else { return future::pending().await };
-    let finished = (work.await, *began);
-    *slot = None;
-    finished
 }

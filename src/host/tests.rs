@@ -11,7 +11,7 @@ use super::*;
 use crate::{
     content::Store,
     identity::Secret,
-    protocol::{Packet, ServerMessage, VERSION},
+    protocol::{NewRoom, Packet, RoomMade, ServerMessage, VERSION},
     saves::{Fault, Memory},
 };
 
@@ -80,8 +80,16 @@ impl Rig {
         let (key, world) = (Secret::random(), "base".parse().unwrap());
         let wanted = NewRoom { world, level: "crossing".parse().ok(), key: key.clone() };
         let RoomMade { room, token } = host.create_room(wanted).await.unwrap();
-        let hello =
-            Hello { version: VERSION, key, name: "Ash".into(), room, token, resume: vec![], page: None, seen: None };
+        let hello = Hello {
+            version: VERSION,
+            key,
+            name: "Ash".into(),
+            room,
+            token,
+            resume: vec![],
+            page: None,
+            seen: None,
+        };
         Self { host, storage, hello }
     }
 
@@ -103,9 +111,10 @@ async fn an_edit_outlasts_a_full_disk() {
     let mut ash = rig.join().await.unwrap();
     rig.storage.set_fault(Some(Fault::Refuse));
     ash.edit(1).await;
-    assert!(matches!(ash.next().await, Ok(ServerMessage::Refused { .. })));
+    assert!(matches!(ash.next().await, Ok(ServerMessage::Saving { trouble: Some(_) })));
     sleep(Duration::from_secs(10)).await;
     rig.storage.set_fault(None);
+    assert_eq!(ash.next().await, Ok(ServerMessage::Saving { trouble: None }));
     assert!(matches!(ash.next().await, Ok(ServerMessage::Edits { revision: 1, .. })));
 }
 
@@ -115,7 +124,7 @@ async fn a_save_that_was_made_but_reported_as_failed_is_not_applied_twice() {
     let mut ash = rig.join().await.unwrap();
     rig.storage.set_fault(Some(Fault::LoseReply));
     ash.edit(1).await;
-    assert!(matches!(ash.next().await, Ok(ServerMessage::Refused { .. })));
+    assert!(matches!(ash.next().await, Ok(ServerMessage::Saving { trouble: Some(_) })));
     rig.storage.set_fault(None);
     assert_eq!(ash.next().await, Err(CloseCode::Failed));
 
@@ -147,7 +156,7 @@ async fn an_empty_room_unloads_and_a_join_at_that_moment_still_finds_it() {
         ash.edit(seq).await;
         ash.next().await.unwrap();
         ash.seat.leave().await;
-        sleep(room_task::IDLE).await;
+        sleep(rig.host.limits.idle).await;
     }
     sleep(Duration::from_secs(1)).await;
     assert!(rig.host.rooms.is_empty());
@@ -162,6 +171,7 @@ async fn stopping_waits_for_the_edits_that_were_taken() {
     ash.next().await.unwrap();
     rig.storage.set_fault(None);
     rig.host.stop().await;
+    assert_eq!(ash.next().await, Ok(ServerMessage::Saving { trouble: None }));
     assert!(matches!(ash.next().await, Ok(ServerMessage::Edits { revision: 1, .. })));
     assert_eq!(ash.next().await, Err(CloseCode::Stopping));
     assert_eq!(rig.join().await.err(), Some(CloseCode::Stopping));

@@ -7,6 +7,9 @@ use serde::{Deserialize, Serialize};
 
 pub use secret::Secret;
 
+/// How many keys a room bars. The one that was barred first is forgiven first.
+const MAX_BARRED: usize = 256;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
@@ -24,7 +27,7 @@ impl Role {
 }
 
 /// Follows from a player's key, and is stored in its place.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct PlayerId([u8; 16]);
 
 #[derive(Debug, PartialEq, thiserror::Error)]
@@ -53,11 +56,19 @@ pub struct Access {
     host: PlayerId,
     pub edit: Secret,
     pub watch: Secret,
+    #[serde(default)]
+    barred: Vec<PlayerId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Denied {
+    Token,
+    Barred,
 }
 
 impl Access {
     pub fn new(host: PlayerId) -> Self {
-        Self { host, edit: Secret::random(), watch: Secret::random() }
+        Self { host, edit: Secret::random(), watch: Secret::random(), barred: Vec::new() }
     }
 
     /// For a room that anyone may watch. Its editors' token is never given out.
@@ -65,14 +76,28 @@ impl Access {
         Self { watch: "open".into(), ..Self::new(PlayerId(rand::random())) }
     }
 
-    /// The token alone lets someone in, so a host who opens the watch link sees what spectators see.
-    pub fn role(&self, player: PlayerId, token: &Secret) -> Option<Role> {
+    /// A host who opens the watch link sees what spectators see. With any other token they are the
+    /// host, so that missing the news of a renewed link can't lock them out.
+    pub fn role(&self, player: PlayerId, token: &Secret) -> Result<Role, Denied> {
         match (*token == self.edit, *token == self.watch) {
-            (true, _) if player == self.host => Some(Role::Host),
-            (true, _) => Some(Role::Editor),
-            (_, true) => Some(Role::Spectator),
-            _ => None,
+            _ if self.bars(player) => Err(Denied::Barred),
+            (_, true) => Ok(Role::Spectator),
+            _ if player == self.host => Ok(Role::Host),
+            (true, _) => Ok(Role::Editor),
+            _ => Err(Denied::Token),
         }
+    }
+
+    pub fn bars(&self, player: PlayerId) -> bool {
+        self.barred.contains(&player)
+    }
+
+    pub fn bar(&mut self, player: PlayerId) {
+        self.barred.retain(|other| *other != player);
+        if self.barred.len() >= MAX_BARRED {
+            self.barred.remove(0);
+        }
+        self.barred.push(player);
     }
 }
 
@@ -88,11 +113,22 @@ mod tests {
     fn the_token_decides_the_role_and_the_key_marks_the_host() {
         let (host, friend) = (player(&"a".repeat(32)).unwrap(), player(&"b".repeat(64)).unwrap());
         let access = Access::new(host);
-        assert_eq!(access.role(host, &access.edit), Some(Role::Host));
-        assert_eq!(access.role(friend, &access.edit), Some(Role::Editor));
-        assert_eq!(access.role(host, &access.watch), Some(Role::Spectator));
-        assert_eq!(access.role(host, &Access::new(host).edit), None);
-        assert_eq!(access.role(host, &"".into()), None);
+        assert_eq!(access.role(host, &access.edit), Ok(Role::Host));
+        assert_eq!(access.role(friend, &access.edit), Ok(Role::Editor));
+        assert_eq!(access.role(host, &access.watch), Ok(Role::Spectator));
+        assert_eq!(access.role(host, &"".into()), Ok(Role::Host));
+        assert_eq!(access.role(friend, &Access::new(host).edit), Err(Denied::Token));
+        assert_eq!(access.role(friend, &"".into()), Err(Denied::Token));
+    }
+
+    #[test]
+    fn the_latest_keys_are_barred_from_both_links() {
+        let players: Vec<_> = (0..=MAX_BARRED).map(|_| PlayerId(rand::random())).collect();
+        let mut access = Access::new(PlayerId(rand::random()));
+        players.iter().for_each(|player| access.bar(*player));
+        assert_eq!(access.role(players[0], &access.edit), Ok(Role::Editor));
+        assert_eq!(access.role(players[1], &access.edit), Err(Denied::Barred));
+        assert_eq!(access.role(players[1], &access.watch), Err(Denied::Barred));
     }
 
     #[test]

@@ -4,9 +4,15 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::{
+    eras::{EraStart, Eras},
+    shelf::{Body, Label, Shelf},
+    size::bytes_of,
+};
 use crate::{
-    identity::Access,
+    identity::{Access, Secret},
     model::{self, Design, DesignId, Edit, EditError, EditId, LevelId, Overlay, StreamId, WorldId},
+    protocol::{CheckpointId, Era, Seen},
     world::Stage,
 };
 
@@ -24,6 +30,22 @@ pub struct Document {
     /// Has an entry for every level that the room has visited, and so for `level`.
     works: BTreeMap<LevelId, Work>,
     streams: BTreeMap<StreamId, Progress>,
+    /// The lobby shows the room.
+    #[serde(default)]
+    pub listed: bool,
+    #[serde(default)]
+    eras: Eras,
+    #[serde(default)]
+    shelf: Shelf,
+}
+
+/// What the lobby shows of a listed room. It is stored apart, to be read without loading the room.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Card {
+    pub name: String,
+    pub world: WorldId,
+    pub level: LevelId,
+    pub watch: Secret,
 }
 
 /// What a room has built for one level.
@@ -54,6 +76,12 @@ pub enum Change {
         level: LevelId,
         design: Design,
     },
+    Era(EraStart),
+    Keep(Label),
+    Forget(CheckpointId),
+    Rename(String),
+    List(bool),
+    Access(Access),
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -82,7 +110,60 @@ impl Document {
     pub fn new(name: String, stage: &Stage, access: Access) -> Self {
         let (world, level) = (stage.world().id().clone(), stage.level().clone());
         let works = BTreeMap::from([(level.clone(), Work::new(&stage.definition().design))]);
-        Self { name, world, access, revision: 0, level, works, streams: BTreeMap::new() }
+        Self::with(name, world, access, level, works)
+    }
+
+    fn with(
+        name: String,
+        world: WorldId,
+        access: Access,
+        level: LevelId,
+        works: BTreeMap<LevelId, Work>,
+    ) -> Self {
+        let (revision, streams, listed, eras, shelf) = Default::default();
+        Self { name, world, access, revision, level, works, streams, listed, eras, shelf }
+    }
+
+    /// A new room with what this one has built, and nothing of its past.
+    pub(super) fn fork(&self, access: Access) -> Self {
+        let Self { name, world, level, works, .. } = self;
+        Self::with(name.clone(), world.clone(), access, level.clone(), works.clone())
+    }
+
+    /// Puts a fork on a checkpoint's level, as it was then.
+    pub fn start_from(&mut self, Body { level, design, overlay }: Body) {
+        self.works.insert(level.clone(), Work { overlay, ..Work::new(&design) });
+        self.level = level;
+    }
+
+    pub fn card(&self) -> Option<Card> {
+        self.listed.then(|| Card {
+            name: self.name.clone(),
+            world: self.world.clone(),
+            level: self.level.clone(),
+            watch: self.access.watch.clone(),
+        })
+    }
+
+    pub fn era(&self) -> Era {
+        self.eras.current()
+    }
+
+    pub(super) fn has_been_at(&self, seen: &Seen) -> bool {
+        self.eras.include(seen, self.revision)
+    }
+
+    pub(super) fn shelf(&self) -> &Shelf {
+        &self.shelf
+    }
+
+    pub(super) fn work_on(&self, level: &LevelId) -> Option<&Work> {
+        self.works.get(level)
+    }
+
+    /// Of all that has been built. It takes a walk through it.
+    pub(super) fn bytes(&self) -> usize {
+        bytes_of(&self.works)
     }
 
     pub fn revision(&self) -> u32 {
@@ -116,6 +197,12 @@ impl Document {
             Change::Reject(id) => self.use_up(id),
             Change::Visit(level) => self.go_to(level, &Design::default()),
             Change::Begin { level, design } => self.go_to(level, design),
+            Change::Era(start) => self.eras.begin(start.clone()),
+            Change::Keep(label) => self.shelf.add(label.clone()),
+            Change::Forget(checkpoint) => self.shelf.remove(*checkpoint),
+            Change::Rename(name) => self.name.clone_from(name),
+            Change::List(listed) => self.listed = *listed,
+            Change::Access(access) => self.access = access.clone(),
         }
         Ok(())
     }

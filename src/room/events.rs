@@ -1,11 +1,11 @@
 //! All that goes into a room, and all that comes out.
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
-use super::{Change, Edition, Finding, ProofJob, ProofKey};
+use super::{Body, Card, Change, Edition, Finding, ProofJob, ProofKey, Reading};
 use crate::{
     format::Diagnostic,
-    protocol::{ClientMessage, Farewell, PeerId, Proving, ServerMessage},
+    protocol::{CheckpointId, ClientMessage, Farewell, PeerId, Proving, ServerMessage},
 };
 
 pub enum Event {
@@ -18,6 +18,10 @@ pub enum Event {
     Saved,
     /// Answers the last [`Effect::Save`] with a cause. The room tries again later.
     SaveFailed(String),
+    /// Answers [`Effect::Delete`] with a cause. After a success there is no room to tell.
+    DeletionFailed(String),
+    /// Answers an [`Effect::Read`].
+    Read(Reading, Result<Box<Body>, String>),
     /// News of the last [`Effect::Prove`], and then its answer.
     Proving(ProofKey, Proving),
     Proved(ProofKey, Arc<Finding>),
@@ -35,11 +39,23 @@ pub enum Effect {
     Broadcast(ServerMessage),
     /// The peer is no longer in the room.
     Close(PeerId, Farewell),
-    /// Make these durable, all or none. No other save starts until this one is answered.
-    Save(Vec<Change>),
+    /// Make this durable, all or nothing. No other save starts until this one is answered.
+    Save(Save),
+    /// Remove all that is stored of the room, and end it. No save is under way, and none starts.
+    Delete,
+    /// Read a checkpoint's body. Several reads may be under way.
+    Read(Reading),
     /// A room asks for one proof at a time.
     Prove(Box<ProofJob>),
     StopProving,
     /// A rule failed, and whoever runs the server should hear of it.
     Fault(Diagnostic),
+}
+
+pub struct Save {
+    pub changes: Vec<Change>,
+    /// Checkpoints' bodies to write, or with `None`, to remove.
+    pub bodies: BTreeMap<CheckpointId, Option<Arc<Body>>>,
+    /// The room's card or its lack of one, if that has changed.
+    pub card: Option<Option<Card>>,
 }

@@ -1,14 +1,20 @@
 //! Puts changes in one order, and holds each back until it is durable.
 
 use std::{
-    collections::VecDeque,
+    collections::{BTreeMap, VecDeque},
+    sync::Arc,
     time::{Duration, Instant},
 };
 
-use super::{Change, Document, playback::Control};
+use super::{
+    Change, Document, Effect, Save,
+    eras::EraStart,
+    playback::Control,
+    shelf::{Body, Label},
+};
 use crate::{
     model::{Edit, EditId},
-    protocol::PeerId,
+    protocol::{Era, PeerId},
     world::Stage,
 };
 
@@ -37,6 +43,9 @@ pub enum Entry {
     },
     /// Waits its turn, so that "play" after an edit plays the edited design.
     Control(Control),
+    Keep(Label, Arc<Body>),
+    /// A change that always fits, and needs nothing but itself.
+    Amend(Change),
 }
 
 impl Entry {
@@ -53,12 +62,18 @@ impl Entry {
                 Some(Change::Begin { level, design })
             }
             Self::Visit { stage, .. } => Some(Change::Visit(stage.level().clone())),
+            Self::Keep(label, _) => Some(Change::Keep(label.clone())),
+            Self::Amend(change) => Some(change.clone()),
             Self::Duplicate { .. } | Self::Control(_) => None,
         }
     }
 
     fn weight(&self) -> usize {
-        if let Self::Edit(edit) = self { 1 + edit.ops.len() } else { 1 }
+        1 + match self {
+            Self::Edit(edit) => edit.ops.len(),
+            Self::Keep(label, _) => label.bytes >> 10,
+            _ => 0,
+        }
     }
 }
 
@@ -75,10 +90,19 @@ pub struct Ledger {
     next_save: Instant,
     /// Why the last save failed, if it did.
     failure: Option<String>,
+    /// The era that the first edit will begin.
+    era: Option<Era>,
+    deletion: Option<Deletion>,
+}
+
+/// It takes the place of the next save, so that no save can race it.
+struct Deletion {
+    asker: PeerId,
+    has_begun: bool,
 }
 
 impl Ledger {
-    pub fn new(document: Document, now: Instant) -> Self {
+    pub fn new(document: Document, era: Option<Era>, now: Instant) -> Self {
         Self {
             head: document.clone(),
             durable: document,
@@ -88,6 +112,8 @@ impl Ledger {
             saving: 0,
             next_save: now,
             failure: None,
+            era,
+            deletion: None,
         }
     }
 
@@ -95,8 +121,12 @@ impl Ledger {
         &self.durable
     }
 
+    pub fn head(&self) -> &Document {
+        &self.head
+    }
+
     pub fn is_settled(&self) -> bool {
-        self.queue.is_empty()
+        self.queue.is_empty() && self.deletion.is_none()
     }
 
     pub fn is_full(&self) -> bool {
@@ -107,14 +137,25 @@ impl Ledger {
         self.failure.as_deref()
     }
 
-    /// With an `objection`, the edit is rejected, unless it has been dealt with before.
-    pub fn edit(&mut self, peer: PeerId, edit: Edit, objection: Option<String>) {
-        let id = edit.id.clone();
-        if self.head.last_of(&id.stream).is_some_and(|last| id.seq <= last) {
-            return self.push(Entry::Duplicate { peer, id });
+    /// Gives whether the edit has been dealt with before. If so, the peer is told in its turn.
+    pub fn turn_away_duplicate(&mut self, peer: PeerId, id: &EditId) -> bool {
+        let is_duplicate = self.head.last_of(&id.stream).is_some_and(|last| id.seq <= last);
+        if is_duplicate {
+            self.push(Entry::Duplicate { peer, id: id.clone() });
         }
+        is_duplicate
+    }
+
+    /// Takes an edit that is no duplicate. With an `objection`, it is rejected.
+    pub fn edit(&mut self, peer: PeerId, edit: Edit, objection: Option<String>) {
+        let (id, since) = (edit.id.clone(), self.head.revision());
         match objection.map_or_else(|| self.head.edit(&edit).map_err(|it| it.to_string()), Err) {
-            Ok(()) => self.push(Entry::Edit(edit)),
+            Ok(()) => {
+                if let Some(era) = self.era.take() {
+                    self.amend(Change::Era(EraStart { era, since }));
+                }
+                self.push(Entry::Edit(edit));
+            }
             Err(reason) => {
                 self.head.use_up(&id);
                 self.push(Entry::Rejected { peer, id, reason });
@@ -137,6 +178,25 @@ impl Ledger {
         self.push(Entry::Control(control));
     }
 
+    pub fn amend(&mut self, change: Change) {
+        self.head.apply(&change).expect("only an edit can fail to fit");
+        self.push(Entry::Amend(change));
+    }
+
+    pub fn keep(&mut self, label: Label, body: Body) {
+        self.head.apply(&Change::Keep(label.clone())).expect("only an edit can fail to fit");
+        self.push(Entry::Keep(label, Arc::new(body)));
+    }
+
+    pub fn delete(&mut self, asker: PeerId) {
+        self.deletion.get_or_insert(Deletion { asker, has_begun: false });
+    }
+
+    /// Gives who asked for it.
+    pub fn deletion_failed(&mut self) -> Option<PeerId> {
+        self.deletion.take().map(|deletion| deletion.asker)
+    }
+
     fn push(&mut self, entry: Entry) {
         self.backlog += entry.weight();
         self.queue.push_back(entry);
@@ -144,14 +204,34 @@ impl Ledger {
 
     /// When the next save should start.
     pub fn deadline(&self) -> Option<Instant> {
-        (self.saving == 0 && !self.queue.is_empty()).then_some(self.next_save)
+        let is_free = self.saving == 0 && self.deletion.is_none();
+        (is_free && !self.queue.is_empty()).then_some(self.next_save)
     }
 
-    /// The changes to save now, if any. Call it when `release` has nothing more to give.
-    pub fn start_save(&mut self, now: Instant) -> Option<Vec<Change>> {
+    /// What the disk should do now, if anything. Call it when `release` has nothing more to give.
+    pub fn start_write(&mut self, now: Instant) -> Option<Effect> {
+        if let Some(deletion) =
+            self.deletion.as_mut().filter(|it| !it.has_begun && self.saving == 0)
+        {
+            deletion.has_begun = true;
+            return Some(Effect::Delete);
+        }
         self.deadline().filter(|deadline| *deadline <= now)?;
         (self.saving, self.next_save) = (self.queue.len(), now + GROUP);
-        Some(self.queue.iter().filter_map(Entry::change).collect())
+        // Of a checkpoint that is both kept and forgotten, the later entry counts.
+        let bodies = self.queue.iter().filter_map(|entry| match entry {
+            Entry::Keep(label, body) => Some((label.shown.id, Some(body.clone()))),
+            Entry::Amend(Change::Forget(checkpoint)) => Some((*checkpoint, None)),
+            _ => None,
+        });
+        Some(Effect::Save(Save {
+            changes: self.queue.iter().filter_map(Entry::change).collect(),
+            bodies: bodies.fold(BTreeMap::new(), |mut all, (id, body)| {
+                all.insert(id, body);
+                all
+            }),
+            card: Some(self.head.card()).filter(|card| *card != self.durable.card()),
+        }))
     }
 
     pub fn save_succeeded(&mut self) {
@@ -184,9 +264,12 @@ impl Ledger {
         self.backlog -= entry.weight();
         match &entry {
             Entry::Edit(edit) => self.durable.edit(edit).expect("it fitted the same document"),
-            Entry::Rejected { id, .. } => self.durable.use_up(id),
             Entry::Visit { stage, .. } => _ = self.durable.visit(stage),
-            Entry::Duplicate { .. } | Entry::Control(_) => {}
+            other => {
+                if let Some(change) = other.change() {
+                    self.durable.apply(&change).expect("only an edit can fail to fit");
+                }
+            }
         }
         Some(entry)
     }

@@ -1,17 +1,27 @@
 //! One room: its edits, its people and its run. Events go in and effects come out. It has no
 //! sockets, no storage and no clock, and is told the time.
 
+mod allowance;
 mod document;
+mod door;
+mod eras;
 mod events;
+mod history;
 mod inspectors;
 mod ledger;
+mod names;
+mod objections;
 mod playback;
+mod powers;
 mod problems;
 mod proof;
+mod releases;
 mod requests;
 mod roster;
 mod run;
+mod shelf;
 mod showcase;
+mod size;
 mod snapshots;
 #[cfg(test)]
 mod tests;
@@ -19,22 +29,27 @@ mod verdicts;
 
 use std::{mem, sync::Arc, time::Instant};
 
-pub use document::{Change, Document};
-pub use events::{Effect, Event};
+pub use document::{Card, Change, Document};
+pub use events::{Effect, Event, Save};
+use history::History;
+pub use history::Reading;
 use inspectors::Inspectors;
-use ledger::{Entry, Ledger};
-use playback::Playback;
+use ledger::Ledger;
+pub use objections::objection_to_map;
+use playback::{Bookmark, Playback};
 pub use proof::{Finding, ProofJob, ProofKey};
 use roster::Roster;
 #[cfg(feature = "bench")]
 pub use run::Run;
+pub use shelf::Body;
 pub use showcase::{showcase_id, showcase_link};
 use verdicts::Verdicts;
 
 use crate::{
     format::Diagnostic,
-    model::{Edit, Op, RoomId},
-    protocol::{Frame, PeerId, RunStatus, ServerMessage},
+    identity::PlayerId,
+    model::RoomId,
+    protocol::{Frame, Limits, PeerId, RunStatus, ServerMessage},
     world::{Stage, World},
 };
 
@@ -45,14 +60,31 @@ pub struct Edition {
     pub problems: Arc<[Diagnostic]>,
 }
 
+/// What a room is told as it opens.
+pub struct Opening {
+    /// The server's address for other machines.
+    pub base: Option<String>,
+    pub limits: Limits,
+    /// Random, and new for each opening.
+    pub seed: u64,
+    pub now: Instant,
+}
+
 pub struct Room {
     id: RoomId,
-    /// The server's address for other machines.
     base: Option<String>,
+    limits: Limits,
+    /// In seconds since 1970.
+    wall_time: u64,
     edition: Edition,
     ledger: Ledger,
     playback: Playback,
     roster: Roster,
+    history: History,
+    /// No less than the size of all that has been built, once that has been measured.
+    bytes_at_most: Option<usize>,
+    /// For editors, with those who have had it.
+    notice: Option<(String, Vec<PlayerId>)>,
     inspectors: Inspectors,
     verdicts: Verdicts,
     broken_solutions: Arc<[Diagnostic]>,
@@ -71,12 +103,10 @@ impl Room {
         document: Document,
         edition: Edition,
         older: Option<Arc<World>>,
-        base: Option<String>,
-        seed: u64,
-        now: Instant,
+        Opening { base, limits, seed, now }: Opening,
     ) -> Self {
         let world = &edition.world;
-        let mut ledger = Ledger::new(document, now);
+        let mut ledger = Ledger::new(document, Some(eras::era_of(seed)), now);
         let level = ledger.durable().level();
         let stage = Stage::new(world.clone(), level).or_else(|| Stage::new(older?, level));
         let stage = stage.unwrap_or_else(|| {
@@ -84,22 +114,48 @@ impl Room {
             ledger.flee_to(first.clone());
             first
         });
-        let playback = Playback::new(stage, ledger.durable().work(), seed, now);
+        let mut playback = Playback::new(stage, ledger.durable().work(), seed, now);
+        playback.set_budget(limits.frame_work);
         Self {
             effects: playback.status().fault.map(Effect::Fault).into_iter().collect(),
             id,
             base,
+            limits,
+            wall_time: 0,
             status: playback.status(),
             problems: edition.problems.to_vec(),
             edition,
             ledger,
             playback,
-            roster: Roster::new(),
+            roster: Roster::default(),
+            history: History::default(),
+            bytes_at_most: None,
+            notice: None,
             inspectors: Inspectors::default(),
             verdicts: Verdicts::default(),
             broken_solutions: Arc::default(),
             is_showcase: false,
         }
+    }
+
+    /// Where the run stands, for when the room opens again.
+    pub fn bookmark(&self) -> Bookmark {
+        self.playback.bookmark()
+    }
+
+    /// Call it before anyone joins.
+    pub fn resume(&mut self, bookmark: Bookmark, now: Instant) {
+        self.playback.resume(bookmark, self.ledger.durable().work(), now);
+    }
+
+    /// Checkpoints are dated by it, in seconds since 1970.
+    pub fn set_wall_time(&mut self, wall_time: u64) {
+        self.wall_time = wall_time;
+    }
+
+    /// Editors, and spectators.
+    pub fn head_count(&self) -> (u32, u32) {
+        self.roster.head_count()
     }
 
     /// What has been saved, and nothing more.
@@ -129,7 +185,7 @@ impl Room {
     pub fn deadline(&self) -> Option<Instant> {
         let watched = [self.playback.deadline(), self.roster.deadline(), self.verdicts.deadline()];
         let watched = watched.into_iter().flatten().filter(|_| !self.is_empty());
-        watched.chain(self.ledger.deadline()).min()
+        watched.chain(self.ledger.deadline()).chain(self.history.deadline()).min()
     }
 
     /// What has to be done, in order.
@@ -152,8 +208,10 @@ impl Room {
                 }
                 self.review_problems();
             }
-            Event::Saved => self.ledger.save_succeeded(),
+            Event::Saved => self.save_succeeded(),
             Event::SaveFailed(cause) => self.save_failed(cause, now),
+            Event::DeletionFailed(cause) => self.deletion_failed(&cause),
+            Event::Read(reading, body) => self.checkpoint_read(reading, body, now),
             Event::Proving(key, progress) => self.proof_advanced(key, progress),
             Event::Proved(key, finding) => self.proved(key, finding),
             Event::BrokenSolutions(warnings) => {
@@ -163,7 +221,8 @@ impl Room {
             Event::Time => {}
         }
         self.release_entries(now);
-        self.effects.extend(self.ledger.start_save(now).map(Effect::Save));
+        self.keep_changes_when_due(now);
+        self.effects.extend(self.ledger.start_write(now));
         if self.is_empty() {
             self.rest_verdict();
         } else {
@@ -172,77 +231,8 @@ impl Room {
         }
     }
 
-    fn forget(&mut self, peer: PeerId) {
-        self.roster.remove(peer);
-        self.inspectors.stop(peer);
-        self.verdicts.forget(peer);
-    }
-
     fn stage_in_edition(&self) -> Option<Stage> {
         Stage::new(self.edition.world.clone(), self.document().level())
-    }
-
-    fn save_failed(&mut self, cause: String, now: Instant) {
-        let is_news = self.ledger.failure().is_none();
-        for control in self.ledger.save_failed(cause, now) {
-            self.playback.control(control, now);
-        }
-        if is_news {
-            self.tell_of_failure(self.roster.editors());
-        }
-    }
-
-    fn tell_of_failure(&mut self, editors: Vec<PeerId>) {
-        if let Some(cause) = self.ledger.failure() {
-            let reason = format!("nothing is being saved ({cause}); edits wait until that mends");
-            self.effects.push(Effect::Send(editors, ServerMessage::Refused { reason }));
-        }
-    }
-
-    /// Lets all that no longer waits for the disk take effect.
-    fn release_entries(&mut self, now: Instant) {
-        let mut edits = Vec::new();
-        while let Some(entry) = self.ledger.release() {
-            match entry {
-                Entry::Edit(edit) => {
-                    self.pass_to_the_run(&edit);
-                    edits.push(edit);
-                    if !matches!(self.ledger.peek(), Some(Entry::Edit(_))) {
-                        let (revision, edits) = (self.document().revision(), mem::take(&mut edits));
-                        self.broadcast(ServerMessage::Edits { era: crate::protocol::Era(String::new()), revision, edits });
-                    }
-                }
-                Entry::Rejected { peer, id, reason } => {
-                    self.send(peer, ServerMessage::Rejected { id, reason });
-                }
-                Entry::Duplicate { peer, id } => self.send(peer, ServerMessage::Duplicate { id }),
-                Entry::Visit { stage, .. } if stage.level() == self.playback.level() => {}
-                // The world may have changed while the visit was being saved.
-                Entry::Visit { stage, .. } => {
-                    self.change_level(self.stage_in_edition().unwrap_or(stage), now)
-                }
-                Entry::Control(control) => self.playback.control(control, now),
-            }
-        }
-    }
-
-    fn change_level(&mut self, stage: Stage, now: Instant) {
-        self.playback.visit(stage, self.ledger.durable().work());
-        self.status = self.playback.status();
-        self.effects.extend(self.status.fault.clone().map(Effect::Fault));
-        self.inspectors = Inspectors::default();
-        self.renew_verdict(now);
-        self.review_problems();
-        self.send_snapshots();
-    }
-
-    fn pass_to_the_run(&mut self, edit: &Edit) {
-        if edit.level == *self.document().level() {
-            self.playback.edited(&edit.ops);
-            if edit.ops.iter().any(Op::affects_the_run) {
-                self.verdicts.design_changed();
-            }
-        }
     }
 
     /// Sends the frame that is due, and any news of the run and the people.
@@ -275,6 +265,12 @@ impl Room {
 
     fn send(&mut self, peer: PeerId, message: ServerMessage) {
         self.effects.push(Effect::Send(vec![peer], message));
+    }
+
+    fn send_to(&mut self, peers: Vec<PeerId>, message: ServerMessage) {
+        if !peers.is_empty() {
+            self.effects.push(Effect::Send(peers, message));
+        }
     }
 
     fn broadcast(&mut self, message: ServerMessage) {

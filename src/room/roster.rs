@@ -5,13 +5,13 @@ use std::{
     time::{Duration, Instant},
 };
 
+use super::{allowance::Allowance, names};
 use crate::{
-    identity::Role,
+    identity::{PlayerId, Role},
     model::StreamId,
-    protocol::{PeerId, People, Person},
+    protocol::{Limits, PeerId, People, Person},
 };
 
-pub const MAX_EDITORS: usize = 256;
 const MAX_NAME: usize = 32;
 /// How many edit streams a snapshot reports on, for one connection.
 const MAX_STREAMS: usize = 256;
@@ -20,15 +20,24 @@ const MAX_STREAMS: usize = 256;
 const NEWS_GAP: Duration = Duration::from_millis(50);
 const NEWS_GAP_PER_PEER: Duration = Duration::from_millis(1);
 
+struct Peer {
+    player: PlayerId,
+    role: Role,
+    page: Option<StreamId>,
+}
+
 struct Editor {
     person: Person,
     /// The most recently used comes last.
     streams: Vec<StreamId>,
+    allowance: Allowance,
 }
 
+#[derive(Default)]
 pub struct Roster {
-    roles: BTreeMap<PeerId, Role>,
+    peers: BTreeMap<PeerId, Peer>,
     editors: BTreeMap<PeerId, Editor>,
+    pages: BTreeMap<(PlayerId, StreamId), PeerId>,
     last_id: u32,
     /// When everyone was last told who is here, and whether that has changed since.
     told: Option<Instant>,
@@ -36,21 +45,45 @@ pub struct Roster {
 }
 
 impl Roster {
-    pub fn new() -> Self {
-        let (roles, editors) = Default::default();
-        Self { roles, editors, last_id: 0, told: None, stale: false }
-    }
-
     pub fn is_empty(&self) -> bool {
-        self.roles.is_empty()
+        self.peers.is_empty()
     }
 
-    pub fn has_space_for(&self, role: Role) -> bool {
-        !role.may_edit() || self.editors.len() < MAX_EDITORS
+    pub fn has_editors(&self) -> bool {
+        !self.editors.is_empty()
     }
 
-    pub fn role(&self, peer: PeerId) -> Option<Role> {
-        self.roles.get(&peer).copied()
+    /// Editors, and spectators.
+    pub fn head_count(&self) -> (u32, u32) {
+        (self.editors.len() as u32, (self.peers.len() - self.editors.len()) as u32)
+    }
+
+    /// The host always finds one seat, or a crowd could keep out the one who can remove it.
+    pub fn objection_to(&self, role: Role, limits: &Limits) -> Option<String> {
+        let (editors, spectators) = self.head_count();
+        let (count, most, who) = match role {
+            Role::Host if self.editors.values().all(|it| it.person.role != role) => return None,
+            Role::Host | Role::Editor => (editors, limits.editors, "editors"),
+            Role::Spectator => (spectators, limits.spectators, "spectators"),
+        };
+        (count as usize >= most).then(|| format!("a room holds at most {most} {who}"))
+    }
+
+    pub fn identity(&self, peer: PeerId) -> Option<(PlayerId, Role)> {
+        self.peers.get(&peer).map(|peer| (peer.player, peer.role))
+    }
+
+    pub fn name(&self, peer: PeerId) -> Option<String> {
+        self.editors.get(&peer).map(|editor| editor.person.name.clone())
+    }
+
+    /// The connection that `player` has from `page`.
+    pub fn on(&self, player: PlayerId, page: &StreamId) -> Option<PeerId> {
+        self.pages.get(&(player, page.clone())).copied()
+    }
+
+    pub fn everyone(&self) -> Vec<(PeerId, PlayerId, Role)> {
+        self.peers.iter().map(|(id, peer)| (*id, peer.player, peer.role)).collect()
     }
 
     pub fn editors(&self) -> Vec<PeerId> {
@@ -58,24 +91,36 @@ impl Roster {
     }
 
     pub fn spectators(&self) -> Vec<PeerId> {
-        self.roles.iter().filter(|(_, role)| !role.may_edit()).map(|(peer, _)| *peer).collect()
+        self.peers.iter().filter(|(_, peer)| !peer.role.may_edit()).map(|(id, _)| *id).collect()
     }
 
-    pub fn add(&mut self, role: Role, name: &str, hue: u16) -> PeerId {
+    pub fn add(
+        &mut self,
+        player: PlayerId,
+        role: Role,
+        name: &str,
+        page: Option<StreamId>,
+    ) -> PeerId {
         self.last_id = self.last_id.wrapping_add(1);
         let id = PeerId(self.last_id);
-        self.roles.insert(id, role);
+        self.pages.extend(page.clone().map(|page| ((player, page), id)));
+        self.peers.insert(id, Peer { player, role, page });
         if role.may_edit() {
-            let person = Person { id, name: tidy(name), role, hue };
-            self.editors.insert(id, Editor { person, streams: Vec::new() });
+            let person = Person { id, name: tidy(name), role, hue: player.hue() };
+            let (streams, allowance) = Default::default();
+            self.editors.insert(id, Editor { person, streams, allowance });
         }
         self.stale = true;
         id
     }
 
     pub fn remove(&mut self, peer: PeerId) {
+        let Some(Peer { player, page, .. }) = self.peers.remove(&peer) else { return };
         self.editors.remove(&peer);
-        self.stale |= self.roles.remove(&peer).is_some();
+        if let Some(page) = page {
+            self.pages.remove(&(player, page));
+        }
+        self.stale = true;
     }
 
     pub fn rename(&mut self, peer: PeerId, name: &str) {
@@ -83,6 +128,11 @@ impl Roster {
             editor.person.name = tidy(name);
             self.stale = true;
         }
+    }
+
+    /// `peer` must be an editor who is here.
+    pub fn allowance(&mut self, peer: PeerId) -> &mut Allowance {
+        &mut self.editors.get_mut(&peer).expect("its role was checked").allowance
     }
 
     /// Notes that `peer` wants to hear how far `stream` has got.
@@ -102,12 +152,12 @@ impl Roster {
     pub fn people(&self) -> People {
         People {
             editors: self.editors.values().map(|editor| editor.person.clone()).collect(),
-            spectators: (self.roles.len() - self.editors.len()) as u32,
+            spectators: self.head_count().1,
         }
     }
 
     fn quiet_until(&self) -> Option<Instant> {
-        self.told.map(|told| told + NEWS_GAP.max(NEWS_GAP_PER_PEER * self.roles.len() as u32))
+        self.told.map(|told| told + NEWS_GAP.max(NEWS_GAP_PER_PEER * self.peers.len() as u32))
     }
 
     /// When news that has been held back is due.
@@ -125,15 +175,6 @@ impl Roster {
     }
 }
 
-/// One short line, without the characters that steer a terminal or reverse the text around them.
 fn tidy(name: &str) -> String {
-    let steers = |letter: char| {
-        letter.is_control() || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-    };
-    let kept: String =
-        name.trim().chars().filter(|&letter| !steers(letter)).take(MAX_NAME).collect();
-    match kept.trim() {
-        "" => "Guest".into(),
-        name => name.into(),
-    }
+    names::tidy(name, MAX_NAME).unwrap_or_else(|| "Guest".into())
 }

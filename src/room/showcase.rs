@@ -3,7 +3,7 @@
 
 use std::{sync::Arc, time::Instant};
 
-use super::{Document, Edition, Room, ledger::Ledger, playback::Control};
+use super::{Document, Edition, Opening, Room, ledger::Ledger, playback::Control};
 use crate::{
     identity::Access,
     model::{RoomId, WorldId},
@@ -40,16 +40,11 @@ fn document(stage: &Stage) -> Document {
 }
 
 impl Room {
-    pub fn showcase(
-        edition: Edition,
-        base: Option<String>,
-        seed: u64,
-        now: Instant,
-    ) -> Result<Self, Farewell> {
+    pub fn showcase(edition: Edition, opening: Opening) -> Result<Self, Farewell> {
         let stage = first_sandbox(&edition.world);
         let stage = stage.ok_or_else(|| Farewell::new(CloseCode::NoRoom, NO_SANDBOX))?;
         let id = showcase_id(edition.world.id());
-        let room = Self::open(id, document(&stage), edition, None, base, seed, now);
+        let room = Self::open(id, document(&stage), edition, None, opening);
         Ok(Self { is_showcase: true, ..room })
     }
 
@@ -70,7 +65,7 @@ impl Room {
         };
         let has_moved = stage.level() != self.document().level();
         if has_moved || stage.definition().design != *self.document().work().design() {
-            self.ledger = Ledger::new(document(&stage), now);
+            self.ledger = Ledger::new(document(&stage), None, now);
             if has_moved {
                 self.change_level(stage, now);
             } else {

@@ -81,16 +81,20 @@ fn a_failing_disk_acknowledges_nothing_and_loses_nothing() {
     rig.say(ash, edit("s", 2, json!([add("b", "spark")])));
     rig.wait(RETRY);
     rig.fail();
-    assert_eq!(rig.kinds(ash), ["refused", "run"]);
+    assert_eq!(rig.kinds(ash), ["saving", "run"]);
     assert_eq!(rig.kinds(fern), ["run"]);
     let late = rig.enter(Role::Editor, &[]);
-    assert_eq!(rig.kinds(late), ["welcome", "snapshot", "refused"]);
+    let ServerMessage::Snapshot(snapshot) = &rig.take(late)[1] else { panic!() };
+    assert_eq!(snapshot.trouble.as_deref(), Some("the disk is full"));
+    assert_eq!(rig.look().trouble, None);
 
     rig.wait(RETRY);
     rig.take(ash);
     rig.sync();
+    let mail = rig.take(ash);
+    assert_eq!(mail[0], ServerMessage::Saving { trouble: None });
     assert!(
-        matches!(&rig.take(ash)[0], ServerMessage::Edits { revision: 2, edits, .. } if edits.len() == 2)
+        matches!(&mail[1], ServerMessage::Edits { revision: 2, edits, .. } if edits.len() == 2)
     );
 }
 

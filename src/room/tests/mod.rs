@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 use super::*;
 use crate::{
     identity::{Access, PlayerId, Role, Secret},
-    protocol::{ClientMessage, CloseCode, Hello, Snapshot, Step, VERSION},
+    protocol::{CheckpointId, ClientMessage, CloseCode, Hello, Snapshot, Step, VERSION},
 };
 
 const LEVEL: &str = "first-light";
@@ -25,6 +25,10 @@ fn ms(count: u64) -> Duration {
 
 fn edition(world: Arc<World>) -> Edition {
     Edition { world, problems: Arc::new([]) }
+}
+
+fn opening(seed: u64, now: Instant) -> Opening {
+    Opening { base: None, limits: Limits::default(), seed, now }
 }
 
 fn edit(stream: &str, seq: u32, ops: Value) -> Value {
@@ -50,6 +54,14 @@ struct Rig {
     disk: Document,
     saving: Option<Vec<Change>>,
     saves: usize,
+    /// Checkpoints' bodies, from when their save starts.
+    bodies: BTreeMap<CheckpointId, Arc<Body>>,
+    /// What the disk has been asked for besides, and has not answered.
+    readings: Vec<Reading>,
+    is_deleting: bool,
+    /// When the wall clock read zero.
+    born: Instant,
+    openings: u64,
     mail: BTreeMap<PeerId, Vec<ServerMessage>>,
     closed: Vec<(PeerId, CloseCode)>,
     /// The proof that the room waits for, and news of proofs, which is kept apart from the mail.
@@ -68,17 +80,39 @@ impl Rig {
         let stage = Stage::new(world.clone(), &LEVEL.parse().unwrap()).unwrap();
         let disk = Document::new("Glade".into(), &stage, access);
         let now = Instant::now();
-        let room =
-            Room::open("r".parse().unwrap(), disk.clone(), edition(world), None, None, 1, now);
-        let (mail, closed, proof, verdicts) = Default::default();
-        Self { room, now, host_key, disk, saving: None, saves: 0, mail, closed, proof, verdicts }
+        Self {
+            room: Room::open(
+                "r".parse().unwrap(),
+                disk.clone(),
+                edition(world),
+                None,
+                opening(1, now),
+            ),
+            now,
+            host_key,
+            disk,
+            saving: None,
+            saves: 0,
+            bodies: BTreeMap::new(),
+            readings: Vec::new(),
+            is_deleting: false,
+            born: now,
+            openings: 1,
+            mail: BTreeMap::new(),
+            closed: Vec::new(),
+            proof: None,
+            verdicts: Vec::new(),
+        }
     }
 
     /// Forgets all that is not on the disk.
     fn crash(&mut self, world: Arc<World>) {
         let id = self.room.id.clone();
-        self.room = Room::open(id, self.disk.clone(), edition(world), None, None, 2, self.now);
-        (self.saving, self.mail, self.proof) = Default::default();
+        self.openings += 1;
+        let opening =
+            Opening { limits: self.room.limits.clone(), ..opening(self.openings, self.now) };
+        self.room = Room::open(id, self.disk.clone(), edition(world), None, opening);
+        (self.saving, self.readings, self.mail, self.proof) = Default::default();
     }
 
     fn hello(&self, role: Role, resume: &[&str]) -> Hello {
@@ -125,6 +159,7 @@ impl Rig {
     }
 
     fn handle(&mut self, event: Event) {
+        self.room.set_wall_time((self.now - self.born).as_secs());
         self.room.handle(event, self.now);
         self.deliver();
     }
@@ -161,7 +196,21 @@ impl Rig {
                     continue;
                 }
                 Effect::Fault(_) => continue,
-                Effect::Save(changes) => {
+                Effect::Read(reading) => {
+                    self.readings.push(reading);
+                    continue;
+                }
+                Effect::Delete => {
+                    assert!(self.saving.is_none(), "a deletion races a save");
+                    self.is_deleting = true;
+                    continue;
+                }
+                Effect::Save(Save { changes, bodies, .. }) => {
+                    assert!(!self.is_deleting, "a save races a deletion");
+                    for (id, body) in bodies {
+                        self.bodies.remove(&id);
+                        self.bodies.extend(body.map(|body| (id, body)));
+                    }
                     assert_eq!(self.saving.replace(changes), None, "two saves at once");
                     continue;
                 }

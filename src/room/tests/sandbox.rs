@@ -157,7 +157,7 @@ fn targets_are_bounded_and_may_lie_off_the_map() {
 #[test]
 fn a_showcase_has_no_deadline_while_nobody_watches() {
     let mut rig = Rig::new();
-    rig.room = Room::showcase(edition(world(FILE, "")), None, 1, rig.now).unwrap();
+    rig.room = Room::showcase(edition(world(FILE, "")), opening(1, rig.now)).unwrap();
     rig.disk = rig.room.document().clone();
     assert_eq!(rig.room.deadline(), None);
     let guest = rig.join(Role::Spectator);
