@@ -1,11 +1,12 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { applyOps, draftOf, EMPTY_DRAFT } from "../src/model/draft";
+import { draftOf, EMPTY_DRAFT } from "../src/model/draft";
 import { cellAt, cellKey, cellsWithin, centreOf, mapBounds } from "../src/model/hex";
 import { Kinds, searchRunes } from "../src/model/kinds";
 import { RunView } from "../src/model/run-view";
 import { describeSetting, settingsInUse, settingValue } from "../src/model/settings";
 import { Terrain } from "../src/model/terrain";
+import { applyOps, Bench, inverse, isChange } from "../src/model/writes";
 import { addRune } from "./support";
 
 describe("edits", () => {
@@ -17,9 +18,15 @@ describe("edits", () => {
       .map((line) => JSON.parse(line));
     expect(vectors.length).toBeGreaterThan(100);
     let draft = EMPTY_DRAFT;
-    for (const [index, { ops, design, overlay }] of vectors.entries()) {
-      draft = applyOps(draft, ops);
-      expect(draft, `line ${index + 1}`).toEqual(draftOf(design, overlay));
+    for (const [index, vector] of vectors.entries()) {
+      const [bench, line] = [new Bench(draft), `line ${index + 1}`];
+      const undo = inverse(bench.apply(vector.ops).filter(isChange));
+      expect(bench.draft, line).toEqual(draftOf(vector.design, vector.overlay));
+      // A rune's threads, and the cells of a cleared map, may go in any order.
+      expect(undo, line).toHaveLength(vector.inverse.length);
+      expect(undo, line).toEqual(expect.arrayContaining(vector.inverse));
+      expect(applyOps(bench.draft, undo), line).toEqual(draft);
+      draft = bench.draft;
     }
   });
 

@@ -1,28 +1,11 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { applyOps, EMPTY_DRAFT } from "../src/model/draft";
-import { Replica } from "../src/sync/replica";
-import { MAX_PENDING_EDITS, Session } from "../src/sync/session";
-import { addRune, dice, snapshot, switchboard } from "./support";
+import { WINDOW } from "../src/sync/courier";
+import { MAX_PENDING_EDITS } from "../src/sync/editing";
+import { join } from "./page";
+import { addRune, snapshot } from "./support";
 
 beforeEach(() => vi.useFakeTimers());
 afterEach(() => vi.useRealTimers());
-
-function join(role = "editor") {
-  const { lines, dial } = switchboard();
-  const ticket = { key: "k", name: "Wren", room: "room", token: "token" };
-  const session = new Session(ticket, dial, async (order) => order);
-  const refusals = [];
-  session.refusals.listen((reason) => refusals.push(reason));
-  const admit = (changes) => {
-    const line = lines.at(-1);
-    line.opened();
-    line.say({ type: "welcome", role });
-    line.say(snapshot(changes));
-    return line;
-  };
-  const runes = () => [...session.draft.value.runes.keys()].sort();
-  return { session, lines, line: admit(), admit, runes, refusals };
-}
 
 test("an own edit shows at once, and is saved when it comes back", () => {
   const { session, line, runes } = join();
@@ -81,7 +64,7 @@ test("reconnecting backs off to a ceiling", () => {
   expect(pauses[7]).toBeLessThanOrEqual(5_000);
 });
 
-test.each([1002, 1003, 1007, 1008, 1009, 4000, 4001, 4004, 4005])(
+test.each([1002, 1003, 1007, 1008, 1009, 4000, 4001, 4002, 4003, 4004, 4005])(
   "close code %i is final",
   (code) => {
     const { session, lines, line } = join();
@@ -106,7 +89,7 @@ test("a socket that never answers is given up, and can't disturb the next", () =
 });
 
 test("a spectator edits nothing", () => {
-  const { session, line, runes } = join("spectator");
+  const { session, line, runes } = join({ role: "spectator" });
   session.edit([addRune("a")]);
   expect([runes(), line.heard.length]).toEqual([[], 1]);
 });
@@ -118,49 +101,99 @@ test("edits made offline have a bound", () => {
   expect([session.unsaved.value, refusals.length]).toEqual([MAX_PENDING_EDITS, 1]);
 });
 
-test("replicas that edit at once, and hear of it late, end with the server's design", () => {
-  for (let seed = 1; seed <= 100; seed++) {
-    const roll = dice(seed);
-    const id = () => "abcd"[roll(4)];
-    const thread = () => ({ from: id(), output: "out", to: id(), input: "in" });
-    const ops = [
-      () => addRune(id(), `kind-${roll(9)}`),
-      () => ({ op: "remove-rune", id: id() }),
-      () => ({ op: "move-rune", id: id(), at: [roll(9), 0] }),
-      () => ({ op: "add-thread", thread: thread() }),
-      () => ({ op: "remove-thread", thread: thread() }),
-    ];
-    const peers = ["x", "y", "z"].map((stream) => ({
-      replica: new Replica(stream),
-      up: [],
-      heard: 0,
-    }));
-    for (const { replica } of peers) replica.reset(snapshot());
-    const log = [];
-    const send = ({ replica, up }) => {
-      const edit = up.shift();
-      if (edit && roll(8) === 0) replica.withdraw(edit.id);
-      else if (edit) log.push(edit);
-    };
-    const hear = (peer, count) => {
-      const edits = log.slice(peer.heard, peer.heard + count);
-      peer.heard += edits.length;
-      peer.replica.confirm(edits);
-    };
-    for (let turn = 0; turn < 150; turn++) {
-      const [peer, move] = [peers[roll(3)], roll(3)];
-      if (move === 0) peer.up.push(peer.replica.edit([ops[roll(ops.length)]()]));
-      else if (move === 1) send(peer);
-      else hear(peer, 1 + roll(3));
-    }
-    for (const peer of peers) while (peer.up.length > 0) send(peer);
-    const truth = applyOps(
-      EMPTY_DRAFT,
-      log.flatMap((edit) => edit.ops),
-    );
-    for (const peer of peers) {
-      hear(peer, log.length);
-      expect([peer.replica.shown, peer.replica.pending], `seed ${seed}`).toEqual([truth, []]);
-    }
+test("a flush keeps a window of edits on their way", () => {
+  const { session, line, reconnect, land } = join();
+  line.closed(1006, "");
+  for (let count = 0; count < WINDOW.edits + 5; count++) session.edit([addRune(`r${count}`)]);
+  const next = reconnect();
+  expect(next.edits()).toHaveLength(WINDOW.edits);
+  land(2);
+  expect(next.edits()).toHaveLength(WINDOW.edits + 2);
+});
+
+test("an edit over the server's limits is refused unsent, with its reason", () => {
+  const { session, line, runes, refusals } = join({ limits: { message_bytes: 400, runes: 2 } });
+  session.edit([..."abcdefghijk"].map((id) => addRune(id)));
+  session.edit([..."abc"].map((id) => addRune(id)));
+  expect(refusals).toEqual([
+    expect.stringContaining("the server accepts 400 bytes"),
+    "That would make more than 2 runes.",
+  ]);
+  expect([runes(), line.edits(), session.canUndo.value]).toEqual([[], [], false]);
+});
+
+test.each([1007, 1009, 1011, 4029])("the one edit that causes close %i is given up", (code) => {
+  const { session, lines, reconnect, land, runes, refusals } = join();
+  for (const id of ["before", "bad", "after"]) session.edit([addRune(id)]);
+  lines[0].closed(code, "no");
+  for (let turn = 0; turn < 20 && session.unsaved.value > 0; turn++) {
+    if (!session.online.value) reconnect().say({ type: "pong" });
+    const line = lines.at(-1);
+    if (line.edits().at(-1).ops[0].id === "bad") line.closed(code, "no");
+    else land(1);
   }
+  expect([runes(), session.saveState.value]).toEqual([["after", "before"], "saved"]);
+  expect(refusals).toEqual(["Your edit was undone: the server closed each time it was sent (no)"]);
+});
+
+test("a room that fails by itself costs no edit", () => {
+  const { session, line, reconnect, runes } = join();
+  session.edit([addRune("a")]);
+  line.closed(1011, "");
+  for (let turn = 0; turn < 10; turn++) reconnect().closed(1011, "");
+  expect([runes(), session.unsaved.value]).toEqual([["a"], 1]);
+});
+
+test("a page that keeps sending too much gives up, and one that finds the room full does not", () => {
+  const [hasty, patient] = [join(), join()];
+  for (let turn = 0; turn < 10; turn++) {
+    hasty.lines.at(-1).closed(4029, "");
+    patient.lines.at(-1).closed(1013, "the room is full");
+    vi.advanceTimersByTime(5_000);
+  }
+  expect([hasty.lines.length, hasty.session.mayEdit.value]).toEqual([6, false]);
+  expect(patient.lines).toHaveLength(11);
+  expect(patient.session.dropReason.value).toBe("the room is full");
+});
+
+test("a silent link is pinged, and given up unless it answers", () => {
+  const { session, line } = join();
+  vi.advanceTimersByTime(10_000);
+  expect(line.heard.at(-1)).toEqual({ type: "ping" });
+  line.say({ type: "pong" });
+  vi.advanceTimersByTime(15_000);
+  expect(session.online.value).toBe(true);
+  vi.advanceTimersByTime(5_000);
+  expect(session.online.value).toBe(false);
+});
+
+test("a browser that comes online tries at once, unless the page has left", () => {
+  const { session, lines, line } = join();
+  line.closed(1006, "");
+  session.wake();
+  expect(lines).toHaveLength(2);
+  session.close();
+  session.wake();
+  expect(lines).toHaveLength(2);
+});
+
+test("a hello names the page and what it saw, with the room's latest token", () => {
+  const { session, line, land, reconnect, notices } = join();
+  session.edit([addRune("a")]);
+  land();
+  line.say({ type: "room", name: "Glade", listed: true, links: { edit: "new", watch: "w" } });
+  expect(session.welcome.value).toMatchObject({ name: "Glade", role: "editor" });
+  line.closed(1006, "");
+  const [hello] = reconnect({ rewound: true }).heard;
+  const page = line.edits()[0].id.stream;
+  expect(hello).toMatchObject({ token: "new", page, seen: { era: "era", revision: 1 } });
+  expect([notices.length, session.canUndo.value]).toEqual([1, false]);
+});
+
+test("failing saves show until they mend", () => {
+  const { session, line } = join();
+  line.say({ type: "saving", trouble: "the disk is full" });
+  expect([session.saveState.value, session.trouble.value]).toEqual(["failing", "the disk is full"]);
+  line.say({ type: "saving", trouble: null });
+  expect(session.saveState.value).toBe("saved");
 });

@@ -22,6 +22,7 @@ export const addRune = (id, kind = "spark") => ({
 export const snapshot = (changes = {}) => ({
   type: "snapshot",
   root: "root",
+  era: "era",
   revision: 0,
   level: "first",
   design_id: "main",
@@ -34,6 +35,7 @@ export const snapshot = (changes = {}) => ({
   problems: [],
   verdict: null,
   proving: null,
+  trouble: null,
   ...changes,
 });
 

@@ -89,7 +89,8 @@ pub enum Op {
     },
     ClearOverlay,
     /// Does `back`, but only if what `did` wrote still stands. An added rune stands while it is
-    /// exactly as added and has no thread. Each of the two writes one property, so neither is
+    /// exactly as added and has no thread. Once an undo has done nothing, so do the edit's later
+    /// ones on that property. Each of the two writes one property, so neither is
     /// `add-wisp`, `remove-actor`, `clear-overlay` or `undo`.
     Undo {
         did: Box<Op>,

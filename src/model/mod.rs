@@ -7,6 +7,7 @@ mod edit;
 mod hex;
 mod ids;
 mod level;
+mod marks;
 mod overlay;
 mod settings;
 mod sheet;
@@ -21,6 +22,8 @@ pub use edit::*;
 pub use hex::*;
 pub use ids::*;
 pub use level::*;
+#[cfg(test)]
+pub use marks::Marks;
 pub use overlay::*;
 pub use settings::*;
 pub use sheet::*;

@@ -115,6 +115,17 @@ fn a_friends_thread_move_or_setting_keeps_a_rune() {
 }
 
 #[test]
+fn a_value_that_a_gesture_passed_through_is_still_the_friends() {
+    let to = |x| json!({ "op": "move-rune", "id": "a", "at": [x, 0] });
+    let mut state = State::default();
+    let undo = apply_and_invert(&ops(json!([add("a"), to(1), to(2)])), &mut state.0, &mut state.1);
+    for x in [0, 1] {
+        let state = after(state.clone(), &ops(json!([to(x)])));
+        assert_eq!(after(state.clone(), &undo), state);
+    }
+}
+
+#[test]
 fn limits_see_through_an_undo() {
     let undo = |did, back| json!({ "op": "undo", "did": did, "back": back });
     let refusal = |edit| {

@@ -1,12 +1,13 @@
 //! What each operation writes, whether that still stands, and what takes it back.
 //!
 //! A *plain* operation gives one property one value. Every other comes down to plain ones, in
-//! [`Bench::carry_out`]. A new plain operation needs an arm in [`Bench::present`] and one in
-//! [`Bench::write`], and can then be undone. `client/src/model/writes.ts` is this file's twin.
+//! [`Bench::carry_out`]. A new plain operation needs an arm in [`Bench::present`], in
+//! [`Bench::write`] and in `marks.rs`, and can then be undone. `client/src/model/writes.ts` is this
+//! file's twin.
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::*;
+use super::{marks::Marks, *};
 
 /// A design and an overlay, while one edit is applied to them.
 struct Bench<'a, Witness> {
@@ -14,6 +15,9 @@ struct Bench<'a, Witness> {
     overlay: &'a mut Overlay,
     /// The threads on each rune that the edit may remove, so that a large deletion stays linear.
     ties: HashMap<RuneId, BTreeSet<Thread>>,
+    /// What an undo found changed. A gesture may have passed through the very value that a friend
+    /// then chose, so its earlier writes there must not be taken to stand.
+    fallen: Marks,
     /// Is shown each write, and the operation that would take it back.
     witness: Witness,
 }
@@ -40,7 +44,7 @@ pub(super) fn carry_out(
     if !ties.is_empty() {
         design.threads.iter().for_each(|thread| tie(&mut ties, thread, true));
     }
-    let mut bench = Bench { design, overlay, ties, witness };
+    let mut bench = Bench { design, overlay, ties, fallen: Marks::default(), witness };
     ops.iter().for_each(|op| bench.carry_out(op));
 }
 
@@ -58,8 +62,10 @@ impl<Witness: FnMut(&Op, Op)> Bench<'_, Witness> {
     fn carry_out(&mut self, op: &Op) {
         match op {
             Op::Undo { did, back } => {
-                if self.stands(did) {
+                if !self.fallen.meets(did) && self.stands(did) {
                     self.carry_out(back);
+                } else {
+                    self.fallen.mark(did);
                 }
             }
             Op::AddRune { id, .. } if self.design.runes.contains_key(id) => {}

@@ -4,6 +4,7 @@ import type { Room } from "../canvas/room";
 import { loadBundle } from "../content/bundle";
 import type { RoomId } from "../protocol/generated";
 import { dialWebSocket } from "../sync/connection";
+import { IndexedOutbox } from "../sync/outbox-store";
 import { Session } from "../sync/session";
 import { socketAddress } from "./address";
 import { objects } from "./content";
@@ -16,7 +17,12 @@ document.addEventListener("visibilitychange", () => {
 
 export function enter(room: RoomId, token: string): Room {
   const ticket = { key: playerKey.peek(), name: playerName.peek(), room, token };
-  return new Session(ticket, dialWebSocket(socketAddress()), (order) =>
-    loadBundle(objects, decodedMedia, order),
+  const session: Room = new Session(
+    ticket,
+    dialWebSocket(socketAddress()),
+    (order) => loadBundle(objects, decodedMedia, order),
+    new IndexedOutbox(room),
   );
+  addEventListener("online", () => session.wake());
+  return session;
 }

@@ -415,7 +415,7 @@ level?: LevelId,
  */
 key: string, };
 
-export type Op = { "op": "add-rune", id: RuneId, rune: Rune, } | { "op": "remove-rune", id: RuneId, } | { "op": "move-rune", id: RuneId, at: Point, } | { "op": "set-rune", id: RuneId, setting: Name, value: Value | null, } | { "op": "add-thread", thread: Thread, } | { "op": "remove-thread", thread: Thread, } | { "op": "paint", at: Cell, tile: Tile | null, } | { "op": "drop-actor", id: PlacementId, actor: Dropped, } | { "op": "add-wisp", claim: Name, numbers: Array<number>, cells: Array<Cell>, facing: Facing, } | { "op": "remove-actor", id: PlacementId, } | { "op": "clear-overlay" };
+export type Op = { "op": "add-rune", id: RuneId, rune: Rune, } | { "op": "remove-rune", id: RuneId, } | { "op": "move-rune", id: RuneId, at: Point, } | { "op": "set-rune", id: RuneId, setting: Name, value: Value | null, } | { "op": "add-thread", thread: Thread, } | { "op": "remove-thread", thread: Thread, } | { "op": "paint", at: Cell, tile: Tile | null, } | { "op": "drop-actor", id: PlacementId, actor: Dropped, } | { "op": "add-wisp", claim: Name, numbers: Array<number>, cells: Array<Cell>, facing: Facing, } | { "op": "remove-actor", id: PlacementId, } | { "op": "reset-actor", id: PlacementId, hidden: boolean, } | { "op": "clear-overlay" } | { "op": "undo", did: Op, back: Op, };
 
 /**
  * How a run, or one wisp's part in it, ended.

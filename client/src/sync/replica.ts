@@ -1,69 +1,101 @@
-import { applyOps, type Draft, draftOf, EMPTY_DRAFT } from "../model/draft";
-import type {
-  DesignId,
-  Edit,
-  EditId,
-  LevelId,
-  Op,
-  Snapshot,
-  StreamId,
-} from "../protocol/generated";
+import { type Draft, draftOf, EMPTY_DRAFT } from "../model/draft";
+import { Bench, type Write } from "../model/writes";
+import type { DesignId, Edit, EditId, LevelId, Snapshot } from "../protocol/generated";
+import { idKey, type Letter } from "./outbox";
 
-/** What the server has confirmed, with this page's unacknowledged edits laid over it. */
+/** An edit that the server has not answered. */
+export interface Pending extends Letter {
+  /** Of its message. */
+  readonly bytes: number;
+  /** What it is expected to write, as far as this page knows the room. */
+  writes: readonly Write[];
+  wasSent: boolean;
+}
+
+/** An edit in its place in the server's order. */
+export interface Landing {
+  readonly edit: Edit;
+  /** Unknown for an edit to a level that the room has left. */
+  readonly writes: readonly Write[] | undefined;
+  readonly pending: Pending | undefined;
+}
+
+export interface Place {
+  readonly level: LevelId;
+  readonly design: DesignId;
+}
+
+/** What the server has confirmed, with the unanswered edits laid over it. */
 export class Replica {
   shown: Draft = EMPTY_DRAFT;
-  /** Oldest first. */
-  pending: readonly Edit[] = [];
+  place: Place = { level: "", design: "" };
   private confirmed: Draft = EMPTY_DRAFT;
-  private level: LevelId = "";
-  private design: DesignId = "";
-  private seq = 0;
+  private readonly waiting = new Map<string, Pending>();
 
-  constructor(readonly stream: StreamId) {}
-
-  edit(ops: Op[]): Edit {
-    const id = { stream: this.stream, seq: ++this.seq };
-    const edit = { id, level: this.level, design: this.design, ops };
-    this.pending = [...this.pending, edit];
-    this.shown = applyOps(this.shown, ops);
-    return edit;
+  /** In the order in which they are sent. */
+  get pending(): Pending[] {
+    return [...this.waiting.values()];
   }
 
-  reset(snapshot: Snapshot): void {
-    this.level = snapshot.level;
-    this.design = snapshot.design_id;
+  find(id: EditId): Pending | undefined {
+    return this.waiting.get(idKey(id));
+  }
+
+  add(edits: readonly Pending[]): void {
+    for (const pending of edits) this.waiting.set(idKey(pending.edit.id), pending);
+    this.layOver(this.shown, edits);
+  }
+
+  /** Gives the pending edits that the snapshot shows to have been answered. */
+  reset(snapshot: Snapshot): Pending[] {
+    this.place = { level: snapshot.level, design: snapshot.design_id };
     this.confirmed = draftOf(snapshot.design, snapshot.overlay);
-    const applied = snapshot.applied[this.stream] ?? 0;
-    this.pending = this.pending.filter(({ id }) => id.seq > applied);
-    this.rebase();
+    const applied = new Map(Object.entries(snapshot.applied));
+    const answered = this.pending.filter(({ edit }) => {
+      return edit.id.seq <= (applied.get(edit.id.stream) ?? 0);
+    });
+    this.withdraw(answered);
+    return answered;
   }
 
-  /** Takes edits in the server's order, this page's among them. */
-  confirm(edits: readonly Edit[]): void {
-    const asForeseen = edits.every(({ id }, index) => this.isOwn(id, this.pending[index]));
-    this.confirmed = applyOps(this.confirmed, this.opsHere(edits));
-    this.pending = this.pending.filter((own) => !edits.some(({ id }) => this.isOwn(id, own)));
+  /** Takes edits in the server's order, pending ones among them. */
+  confirm(edits: readonly Edit[]): Landing[] {
+    const expected = this.waiting.values();
+    const bench = new Bench(this.confirmed);
+    let asForeseen = true;
+    const landings = edits.map((edit) => {
+      const pending = this.find(edit.id);
+      // One tab may have emptied an edit that another sent whole.
+      const isWhole = pending?.edit.ops.length === edit.ops.length;
+      asForeseen &&= isWhole && pending === expected.next().value;
+      this.waiting.delete(idKey(edit.id));
+      return { edit, pending, writes: this.isHere(edit) ? bench.apply(edit.ops) : undefined };
+    });
+    this.confirmed = bench.draft;
     if (!asForeseen) this.rebase();
+    return landings;
   }
 
-  /** Forgets an edit that was rejected, or that the confirmed state holds already. */
-  withdraw(id: EditId): void {
-    this.pending = this.pending.filter((own) => !this.isOwn(id, own));
+  /** Forgets edits that were rejected, or that the confirmed state holds already. */
+  withdraw(edits: readonly Pending[]): void {
+    for (const { edit } of edits) this.waiting.delete(idKey(edit.id));
     this.rebase();
   }
 
-  private isOwn(id: EditId, own: Edit | undefined): boolean {
-    return id.stream === this.stream && id.seq === own?.id.seq;
+  rebase(): void {
+    this.layOver(this.confirmed, this.pending);
   }
 
-  private rebase(): void {
-    this.shown = applyOps(this.confirmed, this.opsHere(this.pending));
+  private layOver(draft: Draft, edits: readonly Pending[]): void {
+    const bench = new Bench(draft);
+    for (const pending of edits) {
+      if (this.isHere(pending.edit)) pending.writes = bench.apply(pending.edit.ops);
+    }
+    this.shown = bench.draft;
   }
 
   /** An edit may be for a level that the room has since left. */
-  private opsHere(edits: readonly Edit[]): Op[] {
-    return edits
-      .filter(({ level, design }) => level === this.level && design === this.design)
-      .flatMap(({ ops }) => ops);
+  private isHere({ level, design }: Edit): boolean {
+    return level === this.place.level && design === this.place.design;
   }
 }

@@ -1,7 +1,16 @@
-import { batch, computed, signal } from "@preact/signals-core";
-import { EMPTY_DRAFT } from "../model/draft";
+import {
+  batch,
+  computed,
+  effect,
+  type ReadonlySignal,
+  signal,
+  untracked,
+} from "@preact/signals-core";
+import type { Draft } from "../model/draft";
 import { randomHex } from "../model/random";
 import {
+  type Checkpoint,
+  type CheckpointId,
   type ClientMessage,
   type Diagnostic,
   type Hello,
@@ -9,24 +18,33 @@ import {
   type LevelId,
   type Op,
   type People,
+  type Preview,
   type RunStatus,
+  type Seen,
   type ServerMessage,
   type Snapshot,
   type Target,
   VERSION,
   type Welcome,
 } from "../protocol/generated";
-import { Connection, type Dial } from "./connection";
+import { Connection, type Dial, NO_ROOM } from "./connection";
+import { Editing } from "./editing";
 import { Emitter } from "./emitter";
-import { Replica } from "./replica";
+import type { OutboxStore } from "./outbox";
 import { type Load, type Source, Stage } from "./stage";
 import { Verdict } from "./verdict";
 
 export type Ticket = Pick<Hello, "key" | "name" | "room" | "token">;
-export type Request = Exclude<ClientMessage, { type: "hello" | "edit" | "rename" | "inspect" }>;
-export type SaveState = "saved" | "saving" | "offline";
+export type Request = Exclude<
+  ClientMessage,
+  { type: "hello" | "edit" | "rename" | "inspect" | "restore" | "ping" }
+>;
+export type SaveState = "saved" | "saving" | "failing" | "offline";
 
-export const MAX_PENDING_EDITS = 1_000;
+const REWOUND =
+  "The server has gone back to an earlier save, so this room's latest edits are gone.";
+const UNKEPT =
+  "This browser can't store your unsaved edits. Keep the page open until they are saved.";
 
 export function targetKey(target: Target | undefined): string | undefined {
   return target && `${target.type} ${target.type === "cell" ? target.at : target.id}`;
@@ -37,20 +55,31 @@ export class Session<Content extends Source> {
   readonly online = signal(false);
   /** Why the server turned this page away for good. */
   readonly farewell = signal<string | undefined>(undefined);
+  /** Why the server last closed, if it said, while this page tries again. */
+  readonly dropReason = signal<string | undefined>(undefined);
+  /** Why the server is saving nothing. */
+  readonly trouble = signal<string | undefined>(undefined);
   readonly welcome = signal<Welcome | undefined>(undefined);
   readonly level = signal<LevelId>("");
   /** The latest that the server has announced, which may not be shown yet. */
   readonly root = signal("");
-  readonly draft = signal(EMPTY_DRAFT);
+  readonly draft: ReadonlySignal<Draft>;
   readonly run = signal<RunStatus | undefined>(undefined);
   readonly people = signal<People>({ editors: [], spectators: 0 });
   readonly problems = signal<readonly Diagnostic[]>([]);
-  readonly unsaved = signal(0);
+  readonly unsaved: ReadonlySignal<number>;
+  /** All unsaved edits are safely in the browser's outbox. */
+  readonly isKept: ReadonlySignal<boolean>;
+  /** The room's checkpoints, newest first, once `history` has been requested. */
+  readonly history = signal<readonly Checkpoint[] | undefined>(undefined);
+  /** The answer to the latest `preview`. */
+  readonly preview = signal<Preview | undefined>(undefined);
   /** What this page inspects, and the server's latest word on it. */
   readonly target = signal<Target | undefined>(undefined);
   readonly inspection = signal<Inspection | undefined>(undefined);
   /** Why something that this page asked for was not done. */
   readonly refusals = new Emitter<string>();
+  readonly notices = new Emitter<string>();
   readonly stage: Stage<Content>;
   readonly verdict: Verdict<Content>;
 
@@ -59,11 +88,16 @@ export class Session<Content extends Source> {
   );
   readonly saveState = computed((): SaveState => {
     if (!this.online.value) return "offline";
+    if (this.trouble.value !== undefined) return "failing";
     return this.unsaved.value > 0 ? "saving" : "saved";
   });
+  readonly canUndo = computed((): boolean => this.mayEdit.value && this.editing.canUndo.value);
+  readonly canRedo = computed((): boolean => this.mayEdit.value && this.editing.canRedo.value);
 
-  private readonly replica = new Replica(randomHex(12));
+  private readonly editing: Editing;
   private readonly connection: Connection;
+  private seen: Seen | undefined;
+  private wantsHistory = false;
   private renamed = false;
   private isAway = false;
 
@@ -71,44 +105,77 @@ export class Session<Content extends Source> {
     private ticket: Ticket,
     dial: Dial,
     load: Load<Content>,
+    store?: OutboxStore,
   ) {
     this.stage = new Stage(load);
     this.verdict = new Verdict(this.stage, () => {
       this.request({ type: "show-failure", everyone: false });
     });
+    this.editing = new Editing(
+      {
+        send: (message) => this.connection.send(message),
+        refuse: (reason) => this.refusals.emit(reason),
+        tell: (text) => this.notices.emit(text),
+      },
+      store,
+    );
+    const { draft, unsaved, outbox, stream: page } = this.editing;
+    [this.draft, this.unsaved, this.isKept] = [draft, unsaved, outbox.isKept];
+    const isAtRisk = computed(() => {
+      const isStuck = ["offline", "failing"].includes(this.saveState.value);
+      return isStuck && outbox.isBroken.value && !outbox.isKept.value;
+    });
+    effect(() => {
+      if (isAtRisk.value) untracked(() => this.notices.emit(UNKEPT));
+    });
     this.connection = new Connection(dial, {
       opened: () => {
-        const resume = [this.replica.stream];
-        this.connection.send({ type: "hello", version: VERSION, ...this.ticket, resume });
+        const about = { resume: this.editing.resume, page, seen: this.seen };
+        this.connection.send({ type: "hello", version: VERSION, ...this.ticket, ...about });
       },
       received: (message) => batch(() => this.receive(message)),
-      dropped: () => {
+      lost: (code, reason) => {
         this.online.value = false;
+        this.dropReason.value = reason || undefined;
+        return this.editing.disconnected(code, reason);
       },
-      ended: (reason) => {
-        this.online.value = false;
+      ended: (reason, code) => {
         this.farewell.value = reason;
+        this.dropReason.value = undefined;
+        // Whoever is only locked out may be given a new link, and still have their edits.
+        if (code === NO_ROOM) this.editing.discard();
       },
     });
     this.connection.open();
   }
 
-  /** Shows the edit at once, and sends it now or when the connection is back. */
-  edit(ops: Op[]): void {
-    if (ops.length === 0 || !this.mayEdit.value) return;
-    if (this.replica.pending.length >= MAX_PENDING_EDITS) {
-      this.refusals.emit("Too many edits are waiting to be saved. Wait for the server to return.");
-      return;
-    }
-    const edit = this.replica.edit(ops);
-    batch(() => this.showReplica());
-    if (this.online.value) this.connection.send({ type: "edit", ...edit });
+  /**
+   * Shows the edit at once, and sends it now or when the connection is back. Edits in a row with
+   * one `merge` key are one gesture to undo.
+   */
+  edit(ops: Op[], { merge }: { merge?: string } = {}): void {
+    if (ops.length > 0 && this.mayEdit.peek()) batch(() => this.editing.edit(ops, merge));
   }
 
-  /** Unlike an edit, a request means little later, so it is not kept. */
+  undo(): void {
+    if (this.canUndo.peek()) batch(() => this.editing.turn("undo"));
+  }
+
+  redo(): void {
+    if (this.canRedo.peek()) batch(() => this.editing.turn("redo"));
+  }
+
+  /** It comes back as an edit, which this page can undo. */
+  restore(checkpoint: CheckpointId): void {
+    const stream = randomHex(12);
+    this.editing.undoing.expect(stream);
+    this.ask({ type: "restore", checkpoint, stream });
+  }
+
+  /** Unlike an edit, a request means little later, so it is not kept. A wish for history is. */
   request(request: Request): void {
-    if (this.online.value) this.connection.send(request);
-    else this.refusals.emit("That needs the server, and the connection is down.");
+    if (request.type === "history") this.wantsHistory = true;
+    if (request.type !== "history" || this.online.peek()) this.ask(request);
   }
 
   rename(name: string): void {
@@ -128,34 +195,75 @@ export class Session<Content extends Source> {
 
   /** Leaves the room while nobody is looking, and comes back when someone is. */
   attend(isLooking: boolean): void {
+    // A tab that has just been closed may have left edits behind.
+    if (isLooking) this.adopt();
     if (this.isAway !== isLooking || this.farewell.peek()) return;
     this.isAway = !isLooking;
     if (isLooking) this.connection.open();
     else this.close();
   }
 
+  /** For when the browser comes online. */
+  wake(): void {
+    this.connection.wake();
+  }
+
   close(): void {
     this.connection.close();
     this.online.value = false;
+    this.editing.disconnected();
+  }
+
+  private ask(message: ClientMessage): void {
+    if (this.online.peek()) this.connection.send(message);
+    else this.refusals.emit("That needs the server, and the connection is down.");
+  }
+
+  private adopt(): void {
+    if (this.online.peek() && this.mayEdit.peek()) void this.editing.adopt();
   }
 
   private receive(message: ServerMessage): void {
     switch (message.type) {
       case "welcome":
-        this.welcome.value = message;
+        this.takeWelcome(message);
+        if (!message.rewound) break;
+        this.seen = undefined;
+        this.editing.undoing.clear();
+        this.notices.emit(REWOUND);
         break;
+      case "room": {
+        const { name, listed, links } = message;
+        if (this.welcome.value) this.takeWelcome({ ...this.welcome.value, name, listed, links });
+        break;
+      }
       case "snapshot":
         this.takeSnapshot(message);
         break;
       case "edits":
-        this.replica.confirm(message.edits);
+        this.seen = { era: message.era, revision: message.revision };
+        this.editing.confirm(message.edits);
         break;
       case "duplicate":
-        this.replica.withdraw(message.id);
+        this.editing.withdraw(message.id);
         break;
       case "rejected":
-        this.replica.withdraw(message.id);
-        this.refusals.emit(`Your edit was undone: ${message.reason}`);
+        this.editing.withdraw(message.id, message.reason);
+        break;
+      case "pong":
+        this.editing.pong();
+        break;
+      case "saving":
+        this.trouble.value = message.trouble ?? undefined;
+        break;
+      case "notice":
+        this.notices.emit(message.text);
+        break;
+      case "history":
+        this.history.value = message.checkpoints;
+        break;
+      case "preview":
+        this.preview.value = message;
         break;
       case "refused":
         this.refusals.emit(message.reason);
@@ -188,14 +296,21 @@ export class Session<Content extends Source> {
         this.problems.value = message.problems;
         break;
     }
-    this.showReplica();
+  }
+
+  private takeWelcome(welcome: Welcome): void {
+    this.welcome.value = welcome;
+    this.editing.limits = welcome.limits;
+    this.ticket = { ...this.ticket, token: welcome.links.edit ?? welcome.links.watch };
   }
 
   private takeSnapshot(snapshot: Snapshot): void {
     // An actor's number may have gone to another while this page was away.
     const isStale = !this.online.value && this.target.value?.type === "actor";
     if (isStale || snapshot.level !== this.level.value) this.inspect(undefined);
-    this.replica.reset(snapshot);
+    this.seen = { era: snapshot.era, revision: snapshot.revision };
+    this.editing.reset(snapshot);
+    this.trouble.value = snapshot.trouble ?? undefined;
     this.level.value = snapshot.level;
     this.root.value = snapshot.root;
     this.run.value = snapshot.run;
@@ -203,17 +318,13 @@ export class Session<Content extends Source> {
     this.problems.value = snapshot.problems;
     this.verdict.reset(snapshot.verdict, snapshot.proving);
     this.stage.advance({ root: snapshot.root, level: snapshot.level }, [snapshot.view]);
+    if (this.wantsHistory) this.connection.send({ type: "history" });
     if (this.online.value) return;
 
-    // Only now is it known which edits the server lacks, and no newer one may overtake them.
     this.online.value = true;
-    for (const edit of this.replica.pending) this.connection.send({ type: "edit", ...edit });
+    this.dropReason.value = undefined;
+    this.adopt();
     if (this.renamed) this.rename(this.ticket.name);
     if (this.target.value) this.inspect(this.target.value);
-  }
-
-  private showReplica(): void {
-    this.draft.value = this.replica.shown;
-    this.unsaved.value = this.replica.pending.length;
   }
 }

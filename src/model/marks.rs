@@ -1,0 +1,55 @@
+//! A set of the properties that operations write.
+
+use std::collections::HashSet;
+
+use super::{Cell, Name, Op, PlacementId, RuneId, Thread};
+
+#[derive(PartialEq, Eq, Hash)]
+enum Property {
+    Rune(RuneId),
+    At(RuneId),
+    Setting(RuneId, Name),
+    Thread(Thread),
+    Cell(Cell),
+    Actor(PlacementId),
+}
+
+/// The one property that a plain operation writes, and the one that it is a part of, if any.
+fn property_of(op: &Op) -> Option<(Property, Option<Property>)> {
+    use Property::*;
+    Some(match op.clone() {
+        Op::AddRune { id, .. } | Op::RemoveRune { id } => (Rune(id), None),
+        Op::MoveRune { id, .. } => (At(id.clone()), Some(Rune(id))),
+        Op::SetRune { id, setting, .. } => (Setting(id.clone(), setting), Some(Rune(id))),
+        Op::AddThread { thread } | Op::RemoveThread { thread } => (Thread(thread), None),
+        Op::Paint { at, .. } => (Cell(at), None),
+        Op::DropActor { id, .. } | Op::ResetActor { id, .. } => (Actor(id), None),
+        Op::AddWisp { .. } | Op::RemoveActor { .. } | Op::ClearOverlay | Op::Undo { .. } => {
+            return None;
+        }
+    })
+}
+
+#[derive(Default)]
+pub struct Marks {
+    marked: HashSet<Property>,
+    marked_within: HashSet<Property>,
+}
+
+impl Marks {
+    pub fn mark(&mut self, op: &Op) {
+        let Some((property, whole)) = property_of(op) else { return };
+        self.marked.insert(property);
+        self.marked_within.extend(whole);
+    }
+
+    /// Whether `op` writes a marked property, a part of one, or the whole that one is a part of.
+    pub fn meets(&self, op: &Op) -> bool {
+        !self.marked.is_empty()
+            && property_of(op).is_some_and(|(property, whole)| {
+                self.marked.contains(&property)
+                    || self.marked_within.contains(&property)
+                    || whole.is_some_and(|whole| self.marked.contains(&whole))
+            })
+    }
+}
