@@ -1,6 +1,10 @@
 //! Files that commands write. Each is written aside, synced and renamed, so it is whole or absent.
 
-use std::{fs::File, io, path::Path};
+use std::{
+    fs::{self, File},
+    io,
+    path::Path,
+};
 
 use super::{Failure, Result};
 
@@ -10,11 +14,34 @@ pub fn write(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> Res
         if path.metadata().is_ok_and(|it| !it.is_file()) {
             return fill(&mut File::create(path)?);
         }
-        let folder = path.parent().filter(|it| *it != "").unwrap_or(Path::new("."));
+        let folder = folder_of(path);
         let mut draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
         fill(draft.as_file_mut())?;
         draft.as_file().sync_all()?;
-        draft.persist(path).map(drop).map_err(|error| error.error)
+        draft.persist(path)?;
+        sync_folder(folder)
     };
     written().map_err(|error| Failure::new(format!("can't write `{}`: {error}", path.display())))
+}
+
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|it| *it != "").unwrap_or(Path::new("."))
+}
+
+/// Makes the names in a folder durable. Windows has no way to.
+pub fn sync_folder(folder: &Path) -> io::Result<()> {
+    if cfg!(unix) { File::open(folder)?.sync_all() } else { Ok(()) }
+}
+
+pub fn sync_tree(folder: &Path) -> io::Result<()> {
+    for entry in fs::read_dir(folder)? {
+        let path = entry?.path();
+        if path.is_dir() {
+            sync_tree(&path)?;
+        } else {
+            // Windows only syncs a file that is open for writing.
+            File::options().write(true).open(path)?.sync_all()?;
+        }
+    }
+    sync_folder(folder)
 }

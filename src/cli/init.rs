@@ -8,7 +8,7 @@ use std::{
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Failure, Result};
+use super::{Failure, Result, export};
 use crate::{embedded, format::printable};
 
 const FOLDERS: [&str; 2] = ["assets", "world"];
@@ -55,7 +55,9 @@ fn create(dir: &Path) -> io::Result<String> {
             fs::write(file, bytes)?;
         }
     }
+    export::sync_tree(draft.path())?;
     FOLDERS.iter().try_for_each(|name| fs::rename(draft.path().join(name), dir.join(name)))?;
+    export::sync_folder(dir)?;
     Ok(id)
 }
 

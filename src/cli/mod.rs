@@ -3,6 +3,7 @@
 //! Results go to stdout; logs and progress go to stderr. The exit status is 0 when the job was
 //! done, 1 for bad input or failure, and 2 for bad usage.
 
+mod backup;
 mod check;
 mod export;
 mod init;
@@ -52,6 +53,8 @@ enum Command {
     Publish(publish::Args),
     /// Use the content store alone, on any folder
     Sync(sync::Args),
+    /// Copy the saved rooms to a new data folder, even while they are being served
+    Backup(backup::Args),
 }
 
 type Result<T = ()> = std::result::Result<T, Failure>;
@@ -111,6 +114,7 @@ fn dispatch(cli: Cli) -> Result {
         Some(Command::Prove(args)) => prove::run(args),
         Some(Command::Publish(args)) => publish::run(args),
         Some(Command::Sync(args)) => sync::run(args),
+        Some(Command::Backup(args)) => backup::run(args),
         Some(Command::Serve(args)) => serve::run(args),
         None => serve::run(cli.serve),
     }
@@ -133,6 +137,12 @@ pub fn main() -> ExitCode {
         error.exit();
     }
     let cli = Cli::parse();
+    // A limit on the size of files then fails a write, as a full disk does, and kills nothing.
+    // SAFETY: no handler is installed, so no code runs on the signal.
+    #[cfg(unix)]
+    unsafe {
+        libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
+    }
     let filter = EnvFilter::try_from_env("RUNELOOM_LOG").unwrap_or_else(|_| "info".into());
     tracing_subscriber::fmt()
         // Below `info`, tungstenite logs what clients send, tokens included.

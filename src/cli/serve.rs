@@ -22,7 +22,7 @@ use crate::{
     world::FOLDERS,
 };
 
-const DATA: &str = "runeloom-data";
+pub const DATA: &str = "runeloom-data";
 const DEFAULT_PORT: u16 = 7878;
 /// How many connections may wait to be accepted, as when a whole audience comes back at once.
 const BACKLOG: u32 = 4096;

@@ -3,6 +3,8 @@
 
 mod audience;
 mod directory;
+#[cfg(test)]
+mod fault_tests;
 mod faults;
 mod founding;
 mod metrics;

@@ -4,6 +4,8 @@
 //! frame has one root and one revision, and the run is never ahead of what has been sent.
 
 mod bookmark;
+#[cfg(test)]
+mod tests;
 
 use std::{
     mem,

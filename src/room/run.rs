@@ -217,7 +217,9 @@ fn touched(ops: &[Op], overlay: &Overlay) -> Touched {
     for op in ops {
         match op.action() {
             Op::Paint { at, .. } => drop(touched.cells.insert(*at)),
-            Op::DropActor { id, .. } => drop(touched.actors.insert(id.clone())),
+            Op::DropActor { id, .. } | Op::ResetActor { id, .. } => {
+                touched.actors.insert(id.clone());
+            }
             Op::AddWisp { claim, .. } => {
                 let added = overlay.wisps().filter(|(_, it)| it.claim.as_ref() == Some(claim));
                 touched.actors.extend(added.map(|(id, _)| id.clone()));

@@ -26,6 +26,13 @@ pub enum AttachmentError {
     Storage(#[from] StorageError),
 }
 
+impl AttachmentError {
+    /// Whether a newer version wrote it, so that it must be left as it is.
+    pub fn is_newer(&self) -> bool {
+        matches!(self, Self::Unreadable(_, RecordError::Newer(_)))
+    }
+}
+
 impl Attachment {
     pub fn new(name: impl Into<String>, value: &impl Serialize) -> Self {
         Self { name: name.into(), body: Some(pack(value)) }
@@ -50,19 +57,20 @@ impl Attachment {
         decoding.await?
     }
 
-    /// The small attachments of that name, of at most `limit` rooms. One that can't be read is
+    /// The attachments of that name, of at most `limit` rooms. One that can't be read is
     /// logged and left out.
-    pub async fn list<T: DeserializeOwned>(
+    pub async fn list<T: DeserializeOwned + Send + 'static>(
         storage: &dyn Storage,
         name: &str,
         limit: usize,
     ) -> Result<Vec<(RoomId, T)>, StorageError> {
-        let decode = |(room, bytes): (RoomId, Vec<u8>)| {
-            let value = Place::Attachment(&room, name).decode(&bytes);
+        let (all, name) = (storage.attachments(name, limit).await?, name.to_owned());
+        let decode = move |(room, bytes): (RoomId, Vec<u8>)| {
+            let value = Place::Attachment(&room, &name).decode(&bytes);
             let value = value.inspect_err(|error| warn!("`{name}` of room {room} {error}"));
             Some((room, value.ok()?))
         };
-        Ok(storage.attachments(name, limit).await?.into_iter().filter_map(decode).collect())
+        off_the_runtime(|| all.into_iter().filter_map(decode).collect()).await
     }
 }
 

@@ -2,7 +2,10 @@
 
 use std::{collections::BTreeMap, future, mem, sync::Mutex};
 
-use super::storage::{Log, Named, Numbered, Reply, Storage, StorageError, Write};
+use super::{
+    record::{Place, VERSION},
+    storage::{Log, Named, Numbered, Reply, Storage, StorageError, Write},
+};
 use crate::model::RoomId;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -57,6 +60,12 @@ impl Memory {
     /// Changes a room's log as no write could.
     pub fn tamper(&self, room: &RoomId, change: impl FnOnce(&mut Log)) {
         change(&mut self.rooms.lock().unwrap().get_mut(room).unwrap().log);
+    }
+
+    /// Gives a room an attachment as a newer version would have written it.
+    pub fn attach_newer(&self, room: &RoomId, name: &str) {
+        let bytes = Place::Attachment(room, name).seal(VERSION + 1, b"anything");
+        self.carry_out(room, Write::Attach, vec![(name.into(), Some(bytes))]).unwrap();
     }
 
     fn next_fault(&self) -> Option<Fault> {

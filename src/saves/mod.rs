@@ -11,11 +11,15 @@ mod record;
 mod recovery;
 mod sqlite;
 mod storage;
+#[cfg(test)]
+mod tests;
 
 pub use attachment::{Attachment, AttachmentError};
 pub use journal::{Journal, OpenError};
 #[cfg(test)]
 pub use memory::{Fault, Memory};
+#[cfg(test)]
+pub use record::unpack;
 pub use recovery::Recovery;
-pub use sqlite::Sqlite;
+pub use sqlite::{DATABASE, Sqlite, copy_database};
 pub use storage::{Storage, StorageError};

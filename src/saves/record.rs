@@ -61,9 +61,7 @@ impl Place<'_> {
     }
 
     pub fn decode<T: DeserializeOwned>(self, bytes: &[u8]) -> Result<T, RecordError> {
-        let mut reader = rmp_serde::Deserializer::from_read_ref(self.unseal(bytes)?);
-        reader.set_max_depth(MAX_NESTING);
-        T::deserialize(&mut reader).map_err(damaged)
+        unpack(self.unseal(bytes)?)
     }
 
     fn checksum(self, version: u8, body: &[u8]) -> [u8; CHECKSUM] {
@@ -82,6 +80,12 @@ impl Place<'_> {
 
 pub fn pack(value: &impl Serialize) -> Vec<u8> {
     rmp_serde::to_vec_named(value).expect("it is plain data")
+}
+
+pub fn unpack<T: DeserializeOwned>(body: &[u8]) -> Result<T, RecordError> {
+    let mut reader = rmp_serde::Deserializer::from_read_ref(body);
+    reader.set_max_depth(MAX_NESTING);
+    T::deserialize(&mut reader).map_err(damaged)
 }
 
 pub fn damaged(cause: impl ToString) -> RecordError {

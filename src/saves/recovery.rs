@@ -84,7 +84,7 @@ pub fn rebuild(room: &RoomId, log: &Log) -> Result<(Document, Option<Recovery>),
         };
         if let Err(error) = applied {
             salvage(&mut document, room, &later[index..]);
-            let lost = log.last().saturating_sub(reached).max(1);
+            let lost = 1 + later.iter().filter(|record| record.0 > sequence).count() as u64;
             return Ok((document, Some(Recovery { sequence, error, lost })));
         }
         reached = sequence;
@@ -93,17 +93,21 @@ pub fn rebuild(room: &RoomId, log: &Log) -> Result<(Document, Option<Recovery>),
     Ok((document, flaw.map(|(sequence, error)| Recovery { sequence, error, lost })))
 }
 
-/// Going back must not undo what good records say of who may enter.
+/// Going back must not undo what good records say of who may enter, nor drop named versions.
 fn salvage(document: &mut Document, room: &RoomId, records: &[Numbered]) {
     let changes = records.iter().filter_map(|record| read_changes(room, record).ok()).flatten();
-    for change in changes.filter(|change| !builds_on_the_past(change)) {
+    for change in changes.filter(stands_alone) {
         // One that doesn't fit speaks of something that is gone.
         let _ = document.apply(&change);
     }
 }
 
-fn builds_on_the_past(change: &Change) -> bool {
-    matches!(change, Change::Edit(_) | Change::Reject(_) | Change::Visit(_) | Change::Begin { .. })
+fn stands_alone(change: &Change) -> bool {
+    use Change::*;
+    match change {
+        Access(_) | List(_) | Rename(_) | Keep(_) | Forget(_) => true,
+        Edit(_) | Reject(_) | Visit(_) | Begin { .. } | Era(_) => false,
+    }
 }
 
 fn read_whole(room: &RoomId, (sequence, bytes): &Numbered) -> Result<Document, RecordError> {

@@ -13,7 +13,7 @@ use std::{
     thread::{self, JoinHandle},
 };
 
-pub use file::SetupError;
+pub use file::{DATABASE, SetupError, copy as copy_database};
 use rusqlite::Connection;
 use tokio::sync::{mpsc, oneshot};
 

@@ -101,9 +101,30 @@ impl Server {
         Ok(Self { address, process, log })
     }
 
+    pub fn id(&self) -> u32 {
+        self.process.id()
+    }
+
     /// All that it has written to stderr.
     pub fn log(&self) -> String {
         self.log.lock().unwrap().clone()
+    }
+
+    /// Stops it, and gives all that it wrote to stderr.
+    pub fn last_words(self) -> String {
+        let log = self.log.clone();
+        self.stop("TERM");
+        eventually("the log is read to its end", || Arc::strong_count(&log) == 1);
+        log.lock().unwrap().clone()
+    }
+
+    /// The bytes of its heap and stacks that are resident.
+    #[cfg(target_os = "linux")]
+    pub fn memory(&self) -> usize {
+        let status =
+            std::fs::read_to_string(format!("/proc/{}/status", self.process.id())).unwrap();
+        let line = status.lines().find_map(|line| line.strip_prefix("RssAnon:")).unwrap();
+        line.trim().trim_end_matches(" kB").parse::<usize>().unwrap() << 10
     }
 
     /// Sends a signal such as `TERM`, and gives the exit status.
@@ -126,8 +147,12 @@ impl Server {
         let headers: String = headers.iter().map(|header| format!("{header}\r\n")).collect();
         let (host, length) = (self.address, body.len());
         let head = format!("{method} {path} HTTP/1.0\r\nHost: {host}\r\nContent-Length: {length}");
+        self.raw(&format!("{head}\r\n{headers}\r\n{body}"))
+    }
+
+    pub fn raw(&self, request: &str) -> Reply {
         let (mut stream, mut bytes) = (self.connect(), Vec::new());
-        stream.write_all(format!("{head}\r\n{headers}\r\n{body}").as_bytes()).unwrap();
+        stream.write_all(request.as_bytes()).unwrap();
         stream.read_to_end(&mut bytes).unwrap();
         let split = bytes.windows(4).position(|window| window == b"\r\n\r\n").unwrap();
         let head = String::from_utf8(bytes[..split].to_vec()).unwrap();

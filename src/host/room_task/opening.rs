@@ -56,10 +56,16 @@ impl RoomTask {
             None => (Room::showcase(edition, opening())?, None),
             Some((journal, document, recovery)) => {
                 let older = older_world(&host, &document, &edition.world).await;
-                let bookmark = journal.attachment(RUN).await.unwrap_or_else(|cause| {
-                    warn!("the run of room {id} starts afresh: {cause}");
-                    None
-                });
+                let bookmark = match journal.attachment(RUN).await {
+                    Ok(bookmark) => bookmark,
+                    Err(cause) if cause.is_newer() => {
+                        return Err(Farewell::new(CloseCode::CannotOpen, cause));
+                    }
+                    Err(cause) => {
+                        warn!("the run of room {id} starts afresh: {cause}");
+                        None
+                    }
+                };
                 let mut room = Room::open(id.clone(), document, edition, older, opening());
                 if let Some(bookmark) = bookmark {
                     room.resume(bookmark, Instant::now().into_std());

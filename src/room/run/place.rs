@@ -54,7 +54,8 @@ impl Run {
             while self.steps < place.steps && self.step().is_some() {}
             return Vec::new();
         }
-        (self.steps, self.changed) = (place.steps, !(is_unchanged && program.board.sandbox));
+        let never_ends = program.board.sandbox && place.portrait.outcome.is_none();
+        (self.steps, self.changed) = (place.steps, !(is_unchanged && never_ends));
         self.dice = RunDice::unscripted(place.dice);
         let mut events = self.carry_on(&place.portrait, &Touched::default()).events;
         if self.steps > 0 {

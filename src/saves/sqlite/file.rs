@@ -10,7 +10,7 @@ use std::{
 use rusqlite::{Connection, OpenFlags};
 use tracing::warn;
 
-use super::tables::{SCHEMA, VERSION};
+use super::tables::{SCHEMA, VERSION, count};
 
 pub const DATABASE: &str = "rooms.sqlite";
 /// The write-ahead log is cut back to this after a burst.
@@ -101,16 +101,18 @@ pub fn empty_log(database: &Connection) -> rusqlite::Result<bool> {
 }
 
 /// Copies the database in `from` as of one moment, whoever is writing to it, into the folder `to`.
-/// The copy is checked and synced.
-pub fn copy(from: &Path, to: &Path) -> Result<(), SetupError> {
+/// The copy is checked and synced. Gives how many rooms it holds.
+pub fn copy(from: &Path, to: &Path) -> Result<usize, SetupError> {
+    move_stale_log(from)?;
     let (source, path) = (open_to_read(from)?, std::path::absolute(to.join(DATABASE))?);
     version_of(&source)?;
     let file = create_private(&path)?;
     source.execute("VACUUM INTO CAST(?1 AS TEXT)", [path.as_os_str().as_encoded_bytes()])?;
-    let verdict: String =
-        open_to_read(to)?.query_row("PRAGMA integrity_check(1)", [], |row| row.get(0))?;
+    let copy = open_to_read(to)?;
+    let verdict: String = copy.query_row("PRAGMA integrity_check(1)", [], |row| row.get(0))?;
     if verdict != "ok" {
         return Err(SetupError::Damaged(verdict));
     }
-    Ok(file.sync_all()?)
+    file.sync_all()?;
+    Ok(count(&copy)?)
 }

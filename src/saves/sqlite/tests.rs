@@ -1,4 +1,4 @@
-use super::{file::DATABASE, *};
+use super::*;
 
 fn room() -> RoomId {
     "room".parse().unwrap()
