@@ -1,5 +1,7 @@
 //! Room tasks over storage that fails, on a clock that jumps whenever all are waiting.
 
+mod neighbours;
+
 use std::time::Duration;
 
 use bytes::Buf;
@@ -72,10 +74,14 @@ struct Rig {
 
 impl Rig {
     async fn new() -> Self {
+        Self::with(Limits::default()).await
+    }
+
+    async fn with(limits: Limits) -> Self {
         let (storage, metrics) = (Arc::new(Memory::default()), Arc::new(Metrics::new()));
         let mut worlds = Worlds::new(Store::memory(), metrics.clone(), |_| {});
         worlds.add_built_in().unwrap();
-        let (limits, pool) = (Limits::default(), pool::tests::odd_pool());
+        let pool = pool::tests::odd_pool();
         let host = Host::with_pool(worlds, storage.clone(), None, metrics, limits, pool);
         let (key, world) = (Secret::random(), "base".parse().unwrap());
         let wanted = NewRoom { world, level: "crossing".parse().ok(), key: key.clone() };
@@ -91,6 +97,15 @@ impl Rig {
             seen: None,
         };
         Self { host, storage, hello }
+    }
+
+    /// A rig for another room of the same host.
+    async fn neighbour(&self) -> Self {
+        let (key, world) = (self.hello.key.clone(), "base".parse().unwrap());
+        let wanted = NewRoom { world, level: "crossing".parse().ok(), key };
+        let RoomMade { room, token } = self.host.create_room(wanted).await.unwrap();
+        let hello = Hello { room, token, ..self.hello.clone() };
+        Self { host: self.host.clone(), storage: self.storage.clone(), hello }
     }
 
     async fn join(&self) -> Result<Guest, CloseCode> {

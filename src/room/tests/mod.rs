@@ -2,7 +2,10 @@
 
 mod convergence;
 mod editing;
+mod history;
+mod limits;
 mod playing;
+mod powers;
 mod proving;
 mod reloading;
 mod sandbox;
@@ -230,6 +233,18 @@ impl Rig {
         assert_eq!(*self.room.document(), self.disk);
     }
 
+    /// Answers reads and saves until none is left.
+    fn settle(&mut self) {
+        for reading in mem::take(&mut self.readings) {
+            let body = Box::new((*self.bodies[&reading.checkpoint]).clone());
+            self.handle(Event::Read(reading, Ok(body)));
+        }
+        while !self.room.is_settled() {
+            self.sync();
+            self.wait(ledger::GROUP);
+        }
+    }
+
     fn fail(&mut self) {
         if self.saving.take().is_some() {
             self.handle(Event::SaveFailed("the disk is full".into()));
@@ -254,6 +269,12 @@ impl Rig {
     fn kinds(&mut self, peer: PeerId) -> Vec<String> {
         let kind = |message| json!(message)["type"].as_str().unwrap().to_owned();
         self.take(peer).into_iter().map(kind).collect()
+    }
+
+    /// The reason of each refusal and rejection that is waiting.
+    fn refusals(&mut self, peer: PeerId) -> Vec<String> {
+        let reason = |message| json!(message)["reason"].as_str().map(String::from);
+        self.take(peer).into_iter().filter_map(reason).collect()
     }
 
     fn frames(&mut self, peer: PeerId) -> Vec<Frame> {

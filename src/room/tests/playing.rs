@@ -77,7 +77,7 @@ fn play_waits_for_the_edit_before_it_and_starts_again_after_the_end() {
         rig.wait(ms(10_000));
         let steps = rig.steps(ash);
         assert_eq!(steps.last().unwrap().ending.as_ref().unwrap().outcome, Outcome::Won);
-        assert_eq!(rig.room.deadline(), None);
+        assert_eq!(rig.room.playback.deadline(), None);
         let run = rig.look().run;
         assert!(!run.playing && !run.changed);
         seeds.push(run.seed);
