@@ -1,8 +1,9 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { WINDOW } from "../src/sync/courier";
 import { MAX_PENDING_EDITS } from "../src/sync/editing";
+import { Session } from "../src/sync/session";
 import { join } from "./page";
-import { addRune, snapshot } from "./support";
+import { addRune, snapshot, switchboard } from "./support";
 
 beforeEach(() => vi.useFakeTimers());
 afterEach(() => vi.useRealTimers());
@@ -92,6 +93,15 @@ test("a spectator edits nothing", () => {
   const { session, line, runes } = join({ role: "spectator" });
   session.edit([addRune("a")]);
   expect([runes(), line.heard.length]).toEqual([[], 1]);
+});
+
+test("nothing is edited before the first snapshot", () => {
+  const { lines, dial } = switchboard();
+  const session = new Session({}, dial, async (order) => order);
+  const limits = { message_bytes: 1_000, runes: 9 };
+  lines[0].say({ type: "welcome", role: "editor", limits, links: { edit: "e" } });
+  session.edit([addRune("a")]);
+  expect(session.unsaved.value).toBe(0);
 });
 
 test("edits made offline have a bound", () => {

@@ -154,7 +154,9 @@ export class Session<Content extends Source> {
    * one `merge` key are one gesture to undo.
    */
   edit(ops: Op[], { merge }: { merge?: string } = {}): void {
-    if (ops.length > 0 && this.mayEdit.peek()) batch(() => this.editing.edit(ops, merge));
+    // Between the first welcome and its snapshot there is no level to edit.
+    if (ops.length === 0 || !this.mayEdit.peek() || !this.level.peek()) return;
+    batch(() => this.editing.edit(ops, merge));
   }
 
   undo(): void {

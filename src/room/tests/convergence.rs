@@ -1,142 +1,130 @@
-//! Editors on bad links, a disk that fails and a server that crashes. Every edit must land once.
+//! Editors who edit, undo and redo over bad links, a disk that fails and a server that crashes.
 
-use std::collections::VecDeque;
+mod audit;
+mod editor;
 
+use std::panic::AssertUnwindSafe;
+
+use audit::Breach;
+use editor::{Editor, Fault, deed_of};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::*;
-use crate::model::{self, Design, Overlay};
+use crate::model::{self, Design, Edit, LOOM_REACH, Op, Overlay, Point};
 
-struct Editor {
-    stream: String,
-    peer: PeerId,
-    made: u32,
-    /// Edits that are not acknowledged, and how many of them have gone out on this connection.
-    outbox: VecDeque<(u32, Value)>,
-    sent: usize,
-    revision: u32,
-    design: Design,
+type State = (Design, Overlay);
+
+fn sandbox() -> Arc<World> {
+    let level = "name = 'Pen'\nsandbox = true\nmap = '@ . . .'";
+    World::base().with(&[("world/levels/first-light.toml", level)])
 }
 
-impl Editor {
-    fn connect(&mut self, rig: &mut Rig, resumes: bool) {
-        let resume = [&*self.stream];
-        (self.peer, self.sent) = (rig.enter(Role::Editor, if resumes { &resume } else { &[] }), 0);
-    }
-
-    fn make(&mut self, rng: &mut Xoshiro256PlusPlus) {
-        let mut rune = || format!("r{}", rng.random_range(0..4));
-        let (id, other) = (rune(), rune());
-        let thread = json!({ "from": id, "output": "out", "to": other, "input": "in" });
-        let op = match rng.random_range(0..5) {
-            0 => json!({ "op": "remove-rune", "id": id }),
-            1 => json!({ "op": "move-rune", "id": id, "at": [self.made, 0] }),
-            2 => json!({ "op": "add-thread", "thread": thread }),
-            _ => add(&id, "echo"),
-        };
-        self.made += 1;
-        self.outbox.push_back((self.made, edit(&self.stream, self.made, json!([op]))));
-    }
-
-    fn send(&mut self, rig: &mut Rig) {
-        for (_, edit) in self.outbox.iter().skip(self.sent) {
-            rig.say(self.peer, edit.clone());
-        }
-        self.sent = self.outbox.len();
-    }
-
-    fn acknowledged(&mut self, rig: &Rig, seq: u32) {
-        assert!(rig.disk.last_of(&self.stream.parse().unwrap()) >= Some(seq), "not durable");
-        while self.outbox.pop_front_if(|(waiting, _)| *waiting <= seq).is_some() {
-            self.sent = self.sent.saturating_sub(1);
-        }
-    }
-
-    fn read(&mut self, rig: &mut Rig) {
-        for message in rig.take(self.peer) {
-            match message {
-                ServerMessage::Snapshot(snapshot) => {
-                    snapshot.applied.values().for_each(|seq| self.acknowledged(rig, *seq));
-                    (self.revision, self.design) = (snapshot.revision, snapshot.design);
-                }
-                ServerMessage::Edits { revision, edits, .. } => {
-                    self.revision += edits.len() as u32;
-                    assert_eq!(self.revision, revision);
-                    for edit in edits {
-                        model::apply(&edit.ops, &mut self.design, &mut Overlay::default()).unwrap();
-                        if *edit.id.stream == self.stream {
-                            self.acknowledged(rig, edit.id.seq);
-                        }
-                    }
-                }
-                ServerMessage::Duplicate { id } => self.acknowledged(rig, id.seq),
-                ServerMessage::Frame(frame) => assert_eq!(frame.revision, self.revision),
-                ServerMessage::Rejected { reason, .. } => panic!("{reason}"),
-                _ => {}
-            }
+/// Notes the edits of the save that is under way.
+fn note(rig: &Rig, log: &mut Vec<Edit>) {
+    for change in rig.saving.iter().flatten() {
+        if let Change::Edit(edit) = change {
+            log.push(edit.clone());
         }
     }
 }
 
-fn simulate(seed: u64) {
-    let (mut rig, mut rng) = (Rig::new(), Xoshiro256PlusPlus::seed_from_u64(seed));
-    let mut editors = ["a", "b", "c"].map(|stream| Editor {
-        stream: stream.into(),
-        peer: rig.enter(Role::Editor, &[]),
-        made: 0,
-        outbox: VecDeque::new(),
-        sent: 0,
-        revision: 0,
-        design: Design::default(),
-    });
-    for _ in 0..200 {
+/// The first editor has the `fault`. Gives how many undos and redos changed anything.
+fn simulate(world: &Arc<World>, seed: u64, fault: Option<Fault>) -> Result<usize, Breach> {
+    let (mut rig, mut rng) = (Rig::on(world.clone()), Xoshiro256PlusPlus::seed_from_u64(seed));
+    let mut editors = [("a", fault), ("b", None), ("c", None)]
+        .map(|(stream, fault)| Editor::new(stream, fault, &mut rig));
+    let mut log = Vec::new();
+    for _ in 0..150 {
         let editor = &mut editors[rng.random_range(0..3)];
         match rng.random_range(0..100) {
-            0..25 => editor.make(&mut rng),
-            25..45 => editor.send(&mut rig),
-            45..60 => editor.read(&mut rig),
-            60..72 => rig.sync(),
-            72..86 => rig.wait(ms(rng.random_range(0..40))),
-            86..88 => rig.say(editor.peer, json!({ "type": "play" })),
-            88..90 => {
+            0..16 => {
+                let ops = (0..rng.random_range(1..4)).map(|_| model::random_op(&mut rng));
+                editor.edit(ops.collect(), true);
+            }
+            16 => {
+                let (id, at) = ("a".parse().unwrap(), Point(LOOM_REACH + 1, 0));
+                editor.edit(vec![model::random_op(&mut rng), Op::MoveRune { id, at }], false);
+            }
+            17..25 => editor.undo(false),
+            25..30 => editor.undo(true),
+            30..50 => editor.send(&mut rig, rng.random_range(1..5)),
+            50..72 => editor.read(&mut rig, rng.random_range(1..12))?,
+            72..84 => {
+                note(&rig, &mut log);
+                rig.sync();
+            }
+            84..93 => rig.wait(ms(rng.random_range(0..40))),
+            93 => {
                 rig.fail();
                 rig.wait(ms(rng.random_range(0..2_000)));
             }
-            90..93 => {
+            94 => {
                 rig.take(editor.peer);
                 rig.handle(Event::CaughtUp(editor.peer));
             }
-            93..98 => {
+            95..99 => {
                 rig.leave(editor.peer);
-                editor.connect(&mut rig, rng.random());
+                editor.connect(&mut rig, rng.random_ratio(7, 8));
             }
             _ => {
                 // The save that was under way may or may not have reached the disk.
-                for change in rig.saving.take().filter(|_| rng.random()).unwrap_or_default() {
-                    rig.disk.apply(&change).unwrap();
+                if rng.random() {
+                    note(&rig, &mut log);
+                    rig.saving.iter().flatten().for_each(|change| rig.disk.apply(change).unwrap());
                 }
-                rig.crash(World::base());
-                editors.iter_mut().for_each(|editor| editor.connect(&mut rig, rng.random()));
+                rig.crash(world.clone());
+                editors
+                    .iter_mut()
+                    .for_each(|editor| editor.connect(&mut rig, rng.random_ratio(7, 8)));
             }
         }
     }
-    editors.iter_mut().for_each(|editor| editor.send(&mut rig));
+    for editor in &mut editors {
+        editor.read(&mut rig, usize::MAX)?;
+        editor.send(&mut rig, usize::MAX);
+    }
     while !rig.room.is_settled() {
+        note(&rig, &mut log);
         rig.sync();
         rig.wait(ms(100));
     }
-    assert_eq!(rig.disk.revision(), editors.iter().map(|editor| editor.made).sum::<u32>());
+    let work = rig.disk.work();
+    let saved = (work.design().clone(), work.overlay.clone());
     for editor in &mut editors {
-        editor.read(&mut rig);
-        assert!(editor.outbox.is_empty());
-        assert_eq!(editor.design, *rig.disk.work().design());
+        editor.read(&mut rig, usize::MAX)?;
+        audit::once_each(&log, editor)?;
+        if editor.state != saved || !editor.outbox.is_empty() {
+            return Err(Breach::Diverged);
+        }
     }
+    audit::undos(&log, &editors)
 }
 
 #[test]
-fn editors_converge_and_every_edit_lands_once() {
-    for seed in 0..200 {
-        assert!(std::panic::catch_unwind(|| simulate(seed)).is_ok(), "with seed {seed}");
+fn editors_converge_and_every_edit_lands_once_and_no_undo_harms_a_friend() {
+    let (world, seeds) = (sandbox(), 1_000);
+    let run =
+        |seed| match std::panic::catch_unwind(AssertUnwindSafe(|| simulate(&world, seed, None))) {
+            Ok(Ok(undos)) => undos,
+            outcome => panic!("with seed {seed}: {outcome:?}"),
+        };
+    let undos: usize = (0..seeds).map(run).sum();
+    assert!(undos > 3 * seeds as usize, "only {undos} undos did anything");
+}
+
+#[test]
+fn each_check_catches_a_faulty_editor() {
+    let world = sandbox();
+    for (fault, breach) in [
+        (Fault::Trusting, Breach::Lost),
+        (Fault::Renumbering, Breach::Doubled),
+        (Fault::Deaf, Breach::Diverged),
+        (Fault::Untidy, Breach::DanglingThread),
+        (Fault::Forceful, Breach::FriendsWorkUndone),
+        (Fault::Heedless, Breach::FriendsWorkUndone),
+    ] {
+        let mut found = (0..1_000).filter_map(|seed| simulate(&world, seed, Some(fault)).err());
+        assert!(found.any(|found| found == breach), "{fault:?} went unnoticed");
     }
 }
