@@ -95,7 +95,9 @@ impl Client {
     /// Skips to the close frame, and gives its code and reason.
     #[track_caller]
     pub fn closed(&mut self) -> (u16, String) {
+        let began = Instant::now();
         loop {
+            assert!(began.elapsed() < PATIENCE, "gave up waiting for the close");
             if let Message::Close(frame) = self.socket.read().unwrap() {
                 let frame = frame.unwrap();
                 return (frame.code.into(), frame.reason.to_string());

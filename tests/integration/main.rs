@@ -1,15 +1,22 @@
 //! Tests of the real binary, files and sockets. They share one test binary, to link only once.
 
+mod bot;
+mod backup;
 mod cases;
 mod client;
 mod commands;
 mod content;
+mod crashes;
+mod gate;
 mod guide;
+mod history;
 mod layers;
+mod limits;
 mod mistakes;
 mod pack;
 mod prove;
 mod reload;
+mod roles;
 mod rooms;
 mod roots;
 mod sandbox;

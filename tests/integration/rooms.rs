@@ -101,9 +101,10 @@ fn a_room_whose_saves_are_damaged_or_whose_world_is_gone_says_so() {
     let damaged = Server::start(&folder, &[]).new_room("base", "crossing");
     let database =
         rusqlite::Connection::open(folder.path().join("runeloom-data/rooms.sqlite")).unwrap();
-    database
-        .execute("UPDATE records SET bytes = zeroblob(99) WHERE room = ?1", [&damaged.room])
-        .unwrap();
+    for table in ["records", "checkpoints"] {
+        let damage = format!("UPDATE {table} SET bytes = zeroblob(99) WHERE room = ?1");
+        assert_eq!(database.execute(&damage, [&damaged.room]), Ok(1));
+    }
     drop(database);
 
     let server = Server::start(&folder, &[]);
