@@ -1,11 +1,8 @@
 //! One room's log: a whole document, then the changes made to it since.
 
-use std::{
-    borrow::Cow,
-    sync::{
-        Arc,
-        atomic::{AtomicUsize, Ordering::Relaxed},
-    },
+use std::sync::{
+    Arc,
+    atomic::{AtomicUsize, Ordering::Relaxed},
 };
 
 use serde::de::DeserializeOwned;
@@ -171,7 +168,7 @@ async fn encode_whole(
     sequence: u64,
     document: Document,
 ) -> Result<Vec<u8>, StorageError> {
-    let whole = Record::Whole(Cow::Owned(document));
+    let whole = Record::Whole(Box::new(document));
     off_the_runtime(move || Place::Record(&room, sequence).encode(&whole)).await
 }
 

@@ -21,7 +21,7 @@ const MAX_NESTING: usize = 32;
 #[serde(rename_all = "kebab-case")]
 pub enum Record<'a> {
     /// A checkpoint, and the first record of every log.
-    Whole(Cow<'a, Document>),
+    Whole(Box<Document>),
     Changes(Cow<'a, [Change]>),
 }
 

@@ -112,7 +112,7 @@ fn stands_alone(change: &Change) -> bool {
 
 fn read_whole(room: &RoomId, (sequence, bytes): &Numbered) -> Result<Document, RecordError> {
     match Place::Record(room, *sequence).decode(bytes)? {
-        Record::Whole(document) if document.is_sound() => Ok(document.into_owned()),
+        Record::Whole(document) if document.is_sound() => Ok(*document),
         _ => Err(damaged("it does not hold a whole room")),
     }
 }

@@ -207,7 +207,7 @@ async fn an_attachment_is_read_as_it_was_written_or_reported() {
 async fn no_bytes_in_a_record_or_an_attachment_panic_even_under_a_right_checksum() {
     let (rig, room) = (Rig::new(3).await, room());
     let sound = rig.log().await;
-    let whole = pack(&Record::Whole(std::borrow::Cow::Borrowed(&rig.document)));
+    let whole = pack(&Record::Whole(Box::new(rig.document.clone())));
     let changes =
         pack(&Record::Changes(vec![edit(7), Change::Visit("meadow".parse().unwrap())].into()));
     let opens_with = |index: usize, bytes: Vec<u8>| {
