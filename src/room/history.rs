@@ -10,7 +10,7 @@ use super::{
     Change, Effect, Room, allowance::Allowance, document::Work, names, shelf::Body, size::bytes_of,
 };
 use crate::{
-    model::{self, Edit, EditId, LevelId, Op, StreamId},
+    model::{self, Edit, EditId, LevelId, MAX_OPS, Op, StreamId},
     protocol::{CheckpointId, PeerId, Preview, ServerMessage},
 };
 
@@ -217,10 +217,13 @@ impl Room {
         // A level that has stopped being a sandbox takes no paint.
         let overlay = if self.is_puzzle(&level) { &work.overlay } else { &overlay };
         let ops = model::diff((work.design(), &work.overlay), (&design, overlay));
-        let id = EditId { stream, seq: 1 };
+        let (id, is_too_long) = (EditId { stream, seq: 1 }, ops.len() > MAX_OPS);
         let edit = Edit { id, level: level.clone(), design: work.open.clone(), ops };
         let bytes = bytes_of(work);
         self.roster.allowance(peer).spend(bytes, now);
+        if is_too_long {
+            return Err("that is too much to change in one edit; fork the checkpoint".into());
+        }
         self.objection_to(&edit).map_or(Ok(()), Err)?;
 
         if let Some(stage) = stage {

@@ -64,3 +64,19 @@ fn all_levels_together_are_bounded_in_bytes() {
     assert_eq!(objection.unwrap(), "a room holds at most 32 MiB, on all its levels together");
     assert_eq!(rig.room.objection_to(&heavy(2, LEVEL)), None, "it adds nothing new");
 }
+
+#[test]
+fn nothing_is_put_past_the_side_of_a_map_but_it_can_be_wiped_from_there() {
+    let mut rig = Rig::new();
+    rig.room.limits.map_side = 8;
+    let world = World::base();
+    let (sandbox, _) = world.levels().find(|(_, level)| level.sandbox).unwrap();
+    assert!(rig.room.stage_of(sandbox).err().unwrap().contains("at most 8 cells a side"));
+    let wall = json!({ "kind": "wall" });
+    let objections = [(7, &wall), (8, &wall), (8, &Value::Null)].map(|(row, tile)| {
+        let mut paint = edit("s", 1, json!([{ "op": "paint", "at": [0, row], "tile": tile }]));
+        paint["level"] = json!(sandbox);
+        rig.room.objection_to(&serde_json::from_value(paint).unwrap())
+    });
+    assert_eq!(objections, [None, Some("a map has at most 8 columns and rows".into()), None]);
+}
