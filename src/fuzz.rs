@@ -83,14 +83,16 @@ pub fn peak(work: impl FnOnce()) -> usize {
 }
 
 /// Gives `parse` each of `samples`, which it must accept by returning true, and then `rounds`
-/// inputs that are arbitrary or mutated from them. The same inputs come on every run.
+/// inputs that are arbitrary or mutated from them. The same inputs come on every run, and
+/// `RUNELOOM_FUZZ=100` makes a hundred times as many.
 #[track_caller]
 pub fn check(samples: &[impl AsRef<[u8]>], rounds: usize, mut parse: impl FnMut(&[u8]) -> bool) {
     for sample in samples.iter().map(AsRef::as_ref) {
         assert!(parse(sample), "a sample was refused: {}", shown(sample));
     }
     let mut rng = Rng::seed_from_u64(1);
-    for round in 0..rounds {
+    let times = std::env::var("RUNELOOM_FUZZ").map_or(1, |times| times.parse().unwrap());
+    for round in 0..rounds * times {
         let input = match round % 8 {
             0 => (0..rng.random_range(0..200)).map(|_| rng.random()).collect(),
             _ => mutated(samples[rng.random_range(0..samples.len())].as_ref(), &mut rng),

@@ -17,6 +17,8 @@ mod refusal;
 mod routes;
 mod socket;
 mod sources;
+#[cfg(test)]
+mod tests;
 mod upgrade;
 mod wire;
 

@@ -61,6 +61,21 @@ fn any_bytes_pass_or_are_refused() {
 }
 
 #[test]
+fn entities_cannot_make_a_small_svg_huge() {
+    let long = "x".repeat(50_000);
+    for (entities, uses) in [
+        (format!("<!ENTITY a '{long}'>"), 5_000),
+        (format!("<!ENTITY a \"'<!ENTITY {long}\">"), 5_000),
+        (format!("<!ENTITY b '{long}'><!ENTITY a '{}'>", "&b;".repeat(200)), 25),
+    ] {
+        let body = "<g id='&a;'/>".repeat(uses);
+        let svg = format!("<!DOCTYPE svg [{entities}]><svg>{body}</svg>");
+        let check = || assert!(said("a.svg", svg.as_bytes()).unwrap().contains("entities"));
+        assert!(fuzz::peak(check) < 1 << 20);
+    }
+}
+
+#[test]
 fn a_broken_svg_is_told_with_its_line() {
     const OPEN: &str = "<svg xmlns='http://www.w3.org/2000/svg'>";
     for (text, expected) in [

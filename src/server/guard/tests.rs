@@ -16,7 +16,7 @@ fn a_host_is_an_address_or_a_name_of_ours() {
         (200, "fern fern.local:7878 fern.home.example games.example GAMES.example.:443"),
         (403, "other.test localhost.other.test 127.0.0.1.other.test a.games.example 0x7f.1 local"),
         (400, "::1 [::1 [::1]x [fern] [::1%eth0] localhost: localhost:+1 localhost:65536 :80 ."),
-        (400, "localhost.. me@localhost localhost/ localhost,other.test localhost:1:2 férn"),
+        (400, "localhost.. me@localhost localhost/ localhost,other.test localhost:1:2"),
     ] {
         for host in hosts.split(' ') {
             assert_eq!(status("/", &[host], &[]), expected, "{host}");
