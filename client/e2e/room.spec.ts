@@ -24,6 +24,13 @@ test("a spectator follows the room from level to level, and can change nothing",
     await spectator.join(watch);
   });
 
+  await test.step("the page that may be framed never edits, even with the editors' token", async () => {
+    const framed = await host.newTab();
+    await framed.join(host.page.url().replace("/play#", "/watch#"));
+    await expect(framed.connection).toHaveText("Watching");
+    await framed.page.close();
+  });
+
   await spectator.select(spark);
   await spectator.page.keyboard.press("Delete");
   const { page } = await spectator.rune(spark);

@@ -93,6 +93,8 @@ fn encode(run: &Run, step: Step) -> Bytes {
 
 fn snapshot(run: &Run) -> Bytes {
     let snapshot = Snapshot {
+        era: "new".parse().expect("it is an id"),
+        trouble: None,
         root: run.stage().world().root(),
         revision: 0,
         level: run.stage().level().clone(),

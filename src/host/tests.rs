@@ -87,6 +87,7 @@ impl Rig {
         let wanted = NewRoom { world, level: "crossing".parse().ok(), key: key.clone() };
         let RoomMade { room, token } = host.create_room(wanted).await.unwrap();
         let hello = Hello {
+            spectate: false,
             version: VERSION,
             key,
             name: "Ash".into(),

@@ -97,6 +97,10 @@ pub struct Hello {
     /// From the link. It decides the role.
     #[cfg_attr(test, ts(type = "string"))]
     pub token: Secret,
+    /// Asks for a spectator's seat, whatever the token would allow.
+    #[serde(default)]
+    #[cfg_attr(test, ts(as = "Option<bool>", optional))]
+    pub spectate: bool,
     /// Streams with edits that were never acknowledged. The snapshot says how far each got.
     #[serde(default)]
     pub resume: Vec<StreamId>,

@@ -19,6 +19,7 @@ impl Room {
         let player =
             PlayerId::of(&hello.key).map_err(|error| Farewell::new(CloseCode::Malformed, error))?;
         let role = self.admit(player, &hello.token)?;
+        let role = if hello.spectate { Role::Spectator } else { role };
         if let Some(earlier) = hello.page.as_ref().and_then(|page| self.roster.on(player, page)) {
             self.dismiss(earlier, CloseCode::Replaced, "this page has connected again");
         }

@@ -1,7 +1,7 @@
 //! Tests of the real binary, files and sockets. They share one test binary, to link only once.
 
-mod bot;
 mod backup;
+mod bot;
 mod cases;
 mod client;
 mod commands;

@@ -80,6 +80,17 @@ export class Player {
     await this.arrive();
   }
 
+  /** Another tab of the same browser. */
+  async newTab() {
+    return new Player(await this.page.context().newPage());
+  }
+
+  /** Does something that loads a room's page, and waits for the room. */
+  async leadsOn(act: () => Promise<unknown>) {
+    await Promise.all([this.page.waitForEvent("load"), act()]);
+    await this.arrive();
+  }
+
   async links() {
     await this.button("Invite").click();
     const play = await this.page.getByLabel("Link for friends").inputValue();

@@ -8,7 +8,7 @@ import type { Table } from "./table";
 export interface Action {
   readonly label: string;
   readonly group: "Run" | "Loom" | "Map" | "View";
-  /** As `KeyboardEvent.key`, in lower case for letters, with `Mod+` for Control or Command. */
+  /** As `KeyboardEvent.key`, in lower case for letters, after `Mod+` (Control or Command) or `Mod+Shift+`. */
   readonly keys: readonly string[];
   /** A held key does it again and again. */
   readonly repeats?: boolean;
@@ -52,7 +52,7 @@ function nudge(direction: string, by: Vec): Action {
     keys: [`Arrow${direction}`],
     repeats: true,
     enabled: hasStones,
-    run: ({ loom }) => loom.editor.moveSelection(by),
+    run: ({ loom: { editor } }) => editor.moveSelection(by, `nudge ${[...editor.runes.value]}`),
   };
 }
 
@@ -124,6 +124,31 @@ const registry = {
   },
   slower: changeSpeed("Slower", "[", false),
   faster: changeSpeed("Faster", "]", true),
+  undo: {
+    label: "Undo",
+    group: "Loom",
+    keys: ["Mod+z"],
+    repeats: true,
+    enabled: (table) => mayEdit(table) && table.room.canUndo.value,
+    run: ({ room }) => room.undo(),
+  },
+  redo: {
+    label: "Redo",
+    group: "Loom",
+    keys: ["Mod+Shift+z", "Mod+y"],
+    repeats: true,
+    enabled: (table) => mayEdit(table) && table.room.canRedo.value,
+    run: ({ room }) => room.redo(),
+  },
+  history: {
+    label: "Version history",
+    group: "Loom",
+    keys: ["Mod+s"],
+    enabled: mayEdit,
+    run({ dialog }) {
+      dialog.value = "history";
+    },
+  },
   search: {
     label: "Find a rune",
     group: "Loom",

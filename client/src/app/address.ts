@@ -1,4 +1,14 @@
-import type { ApiError, LevelId, NewRoom, RoomId, RoomMade, WorldId } from "../protocol/generated";
+import type {
+  ApiError,
+  CheckpointId,
+  LevelId,
+  NewFork,
+  NewRoom,
+  RoomId,
+  RoomMade,
+  Welcome,
+  WorldId,
+} from "../protocol/generated";
 import { playerKey } from "./memory";
 
 export type Door = "play" | "watch";
@@ -16,8 +26,8 @@ export function roomLink(door: Door, room: RoomId, token: string): string {
   return `${door}#${room}.${token}`;
 }
 
-export function isRoomPage(): boolean {
-  return /\/(play|watch)$/.test(location.pathname);
+export function isAt(door: Door): boolean {
+  return location.pathname.endsWith(`/${door}`);
 }
 
 export function roomInAddress(): { room: RoomId; token: string } | undefined {
@@ -40,6 +50,16 @@ export async function api<Answer>(path: string, body?: object): Promise<Answer> 
 /** Makes a room with this player as its host, and goes there. */
 export async function makeRoom(world: WorldId, level?: LevelId): Promise<void> {
   const request: NewRoom = { world, level, key: playerKey.value };
-  const { room, token } = await api<RoomMade>("rooms", request);
+  goTo(await api<RoomMade>("rooms", request));
+}
+
+/** Copies a room, or one of its checkpoints, into a room of this player's, and goes there. */
+export async function forkRoom({ room, links }: Welcome, checkpoint?: CheckpointId): Promise<void> {
+  const token = links.edit ?? links.watch;
+  const request: NewFork = { key: playerKey.value, room, token, checkpoint };
+  goTo(await api<RoomMade>("forks", request));
+}
+
+function goTo({ room, token }: RoomMade): void {
   location.assign(roomLink("play", room, token));
 }

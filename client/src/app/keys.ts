@@ -25,12 +25,13 @@ function belongsToItsTarget({ key, target, defaultPrevented }: KeyboardEvent): b
 
 export function bindKeys(table: Table): void {
   addEventListener("keydown", (event) => {
-    if (belongsToItsTarget(event)) return;
+    if (table.dialog.value || belongsToItsTarget(event)) return;
     // On many keyboards `[` takes AltGr, which some systems report as Control and Alt.
     const altGraph = event.getModifierState("AltGraph");
     if (event.altKey && !altGraph && /^(\w|Arrow.*)$/.test(event.key)) return;
     const mod = (event.ctrlKey || event.metaKey) && !altGraph ? "Mod+" : "";
-    const key = mod + (event.key.length === 1 ? event.key.toLowerCase() : event.key);
+    const shift = mod && event.shiftKey && /^[a-z]$/i.test(event.key) ? "Shift+" : "";
+    const key = mod + shift + (event.key.length === 1 ? event.key.toLowerCase() : event.key);
     const action = Object.values(ACTIONS).find(({ keys }) => keys.includes(key));
     if (!action || !isEnabled(action, table)) return;
     event.preventDefault();

@@ -7,17 +7,18 @@ import "./styles/sandbox.css";
 import "./styles/verdict.css";
 import "./styles/roots.css";
 import "./styles/overlays.css";
+import "./styles/history.css";
 import { type JSX, render } from "preact";
 import { Farewell } from "../panels/farewell";
 import { LobbyPage } from "../panels/lobby/lobby-page";
 import { RoomPage } from "../panels/room-page";
-import { isRoomPage, roomInAddress } from "./address";
+import { isAt, roomInAddress } from "./address";
 import { bindKeys } from "./keys";
 import { installProbe } from "./probe";
 import { Table } from "./table";
 
 function page(): JSX.Element {
-  if (!isRoomPage()) return <LobbyPage />;
+  if (!isAt("play") && !isAt("watch")) return <LobbyPage />;
   // A link to another room differs in its fragment alone, which by itself loads nothing.
   addEventListener("hashchange", () => location.reload());
   const address = roomInAddress();

@@ -6,7 +6,7 @@ import type { RoomId } from "../protocol/generated";
 import { dialWebSocket } from "../sync/connection";
 import { IndexedOutbox } from "../sync/outbox-store";
 import { Session } from "../sync/session";
-import { socketAddress } from "./address";
+import { isAt, socketAddress } from "./address";
 import { objects } from "./content";
 import { playerKey, playerName } from "./memory";
 
@@ -16,7 +16,9 @@ document.addEventListener("visibilitychange", () => {
 });
 
 export function enter(room: RoomId, token: string): Room {
-  const ticket = { key: playerKey.peek(), name: playerName.peek(), room, token };
+  // Any site may frame the spectators' page, so it never edits, whatever its token.
+  const spectate = !isAt("play");
+  const ticket = { key: playerKey.peek(), name: playerName.peek(), room, token, spectate };
   const session: Room = new Session(
     ticket,
     dialWebSocket(socketAddress()),

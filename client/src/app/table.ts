@@ -11,7 +11,7 @@ import { enter, isHidden } from "./session";
 import { soundGold, soundOut } from "./sounds";
 import { toast } from "./toasts";
 
-export type Popover = "levels" | "invite" | "people" | "keys" | "roots";
+export type Popover = "levels" | "invite" | "people" | "keys" | "roots" | "room";
 
 /** Everything on one room's page, which panels show and actions act on. */
 export class Table {
@@ -20,6 +20,7 @@ export class Table {
   readonly map: MapView;
   readonly ownWisp: OwnWisp;
   readonly popover = signal<Popover | undefined>(undefined);
+  readonly dialog = signal<"history" | undefined>(undefined);
   /** The pane that zooming keys act on: the one that the pointer or the focus was last in. */
   pane: "loom" | "map" = "loom";
   /** The empty selection that a click on the map left. Any click on the loom replaces it. */
@@ -45,6 +46,7 @@ export class Table {
     this.map = new MapView(room);
 
     room.refusals.listen((reason) => toast(reason, "trouble"));
+    room.notices.listen((text) => toast(text));
     room.verdict.golds.listen(soundGold);
     room.stage.events.listen((event) => {
       if (event.type === "notice") toast(event.text);
@@ -57,7 +59,7 @@ export class Table {
       this.leftByMap.value = this.loom.editor.runes.value;
     });
     addEventListener("beforeunload", (event) => {
-      if (room.unsaved.value > 0 && !room.farewell.value) event.preventDefault();
+      if (room.unsaved.value > 0 && !room.isKept.value) event.preventDefault();
     });
     effect(() => {
       const [content, next] = [this.content.value, this.nextLevel.value];
@@ -69,7 +71,9 @@ export class Table {
       const [welcome, level] = [room.welcome.value, this.content.value?.sheet.name];
       if (!welcome || level === undefined) return;
       const mayEdit = welcome.role !== "spectator";
-      const link = roomLink(mayEdit ? "play" : "watch", id, token);
+      const link = roomLink(mayEdit ? "play" : "watch", id, welcome.links.edit ?? token);
+      // A renewed link goes into the address, so that a reload still finds the room.
+      if (mayEdit) history.replaceState(null, "", link);
       document.title = `${level} · ${welcome.name} · Runeloom`;
       if (welcome.showcase) return;
       rememberVisit({ room: id, name: welcome.name, level, link, mayEdit, time: Date.now() });

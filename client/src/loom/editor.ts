@@ -8,6 +8,7 @@ import { type Box, boxAround, clamp, grow, type Vec } from "../model/vec";
 import type { Name, Op, Point, RuneId, Value } from "../protocol/generated";
 import { type Hit, hitAt } from "./hit";
 import { GRID, layOut, type Port, type Shift, STONE, type Stone, snap } from "./layout";
+import type { Weave } from "./weave";
 
 /** What a gesture shows before it is an edit. */
 export type Sketch =
@@ -26,7 +27,7 @@ function pointOf({ x, y }: Vec): Point {
 }
 
 /** This page's selection and gestures on the loom, and the edits that they make. */
-export class Editor {
+export class Editor implements Weave {
   readonly camera = new Camera(0.02, 2.5);
   readonly shift = signal<Shift | undefined>(undefined);
   readonly sketch = signal<Sketch | undefined>(undefined);
@@ -34,6 +35,7 @@ export class Editor {
   readonly runes = signal<ReadonlySet<RuneId>>(NOTHING);
   readonly threads = signal<ReadonlySet<ThreadKey>>(NOTHING);
 
+  readonly scene = computed(() => this.room.stage.scene.value);
   readonly content = computed(() => this.room.stage.scene.value?.content);
   readonly flaws = computed(() => this.room.stage.scene.value?.view.flaws);
   readonly wisps = computed(() => this.room.stage.scene.value?.view.wisps ?? 0);
@@ -123,12 +125,14 @@ export class Editor {
     this.room.edit([{ op: "set-rune", id, setting, value }]);
   }
 
-  moveSelection(by: Vec): void {
+  /** Moves in a row with one `merge` key are undone together. */
+  moveSelection(by: Vec, merge?: string): void {
     if (by.x === 0 && by.y === 0) return;
     this.room.edit(
       this.chosenStones.value.map(({ id, rune }) => {
         return { op: "move-rune", id, at: pointOf({ x: rune.at[0] + by.x, y: rune.at[1] + by.y }) };
       }),
+      { merge },
     );
   }
 

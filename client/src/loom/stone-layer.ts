@@ -4,11 +4,11 @@ import type { Layer, Pass, Pen } from "../canvas/surface";
 import { describeSetting, settingsInUse, settingValue, wispOf } from "../model/settings";
 import { grow, overlaps } from "../model/vec";
 import type { Flaw } from "../protocol/generated";
-import type { Editor } from "./editor";
 import { boundsOf } from "./hit";
 import { STONE, type Stone } from "./layout";
 import { MARGIN, stonePicture } from "./stone-art";
 import { DETAIL_ZOOM } from "./thread-layer";
+import type { Weave } from "./weave";
 
 const LINE_LETTERS = 22;
 const LINE_HEIGHT = 14;
@@ -109,20 +109,20 @@ function drawFlaw({ pen, zoom }: Pass, stone: Stone, flaw: Flaw): void {
   }
 }
 
-export function stoneLayer(editor: Editor): Layer {
+export function stoneLayer(weave: Weave): Layer {
   return {
     inputs: () => [
-      editor.layout.value,
-      editor.flaws.value,
-      editor.wisps.value,
-      editor.content.value?.assets.arrivals.value,
+      weave.layout.value,
+      weave.flaws.value,
+      weave.wisps.value,
+      weave.content.value?.assets.arrivals.value,
     ],
     draw(pass) {
       const { pen, zoom } = pass;
-      const [content, flaws] = [editor.content.value, editor.flaws.value];
+      const [content, flaws] = [weave.content.value, weave.flaws.value];
       if (!content || !flaws) return;
       const reach = grow(pass.visible, LABEL_ROOM);
-      const all = [...editor.layout.value.stones.values()];
+      const all = [...weave.layout.value.stones.values()];
       const stones = all.filter((stone) => overlaps(reach, boundsOf(stone)));
 
       for (const stone of stones) {
@@ -132,11 +132,11 @@ export function stoneLayer(editor: Editor): Layer {
       pen.globalAlpha = 1;
       if (zoom >= DETAIL_ZOOM) {
         drawPorts(pen, stones);
-        drawLabels(pen, stones, editor.wisps.value);
+        drawLabels(pen, stones, weave.wisps.value);
       }
       for (const stone of stones) {
         const wisp = wispOf(stone.rune, stone.kind);
-        if (wisp && (wisp > 1 || editor.wisps.value > 1)) {
+        if (wisp && (wisp > 1 || weave.wisps.value > 1)) {
           wispBadge(
             pen,
             wisp,

@@ -2,8 +2,8 @@ import { disc, glow, INK } from "../canvas/ink";
 import type { Layer, Pass, Pen } from "../canvas/surface";
 import { outputKey } from "../model/run-view";
 import { contains, grow, overlaps } from "../model/vec";
-import type { Editor } from "./editor";
 import { type Curve, pointAlong, STONE, type Strand } from "./layout";
+import type { Weave } from "./weave";
 
 /** Below this zoom, fine work can't be seen and is not drawn. */
 export const DETAIL_ZOOM = 0.4;
@@ -25,18 +25,18 @@ function stroke({ pen, zoom }: Pass, width: number, colour: string): void {
 }
 
 /** A dark thread is a thin stitched line. A lit one is thick, whole and beaded, and it glows. */
-export function threadLayer(editor: Editor): Layer {
-  const { scene } = editor.room.stage;
+export function threadLayer(weave: Weave): Layer {
+  const { scene } = weave;
   return {
     inputs() {
       const view = scene.value?.view;
-      return [editor.layout.value, editor.threads.value, view, view?.versions.lit];
+      return [weave.layout.value, weave.chosenStrands.value, view, view?.versions.lit];
     },
     draw(pass) {
       const { pen, visible, zoom } = pass;
       const detailed = zoom >= DETAIL_ZOOM;
       const litOutputs = scene.value?.view.lit ?? new Set();
-      const { stones, strands } = editor.layout.value;
+      const { stones, strands } = weave.layout.value;
       const reach = grow(visible, STONE);
       const shown = strands.filter(({ bounds }) => overlaps(bounds, reach));
       const lit = shown.filter(({ source }) => litOutputs.has(source));
@@ -49,12 +49,12 @@ export function threadLayer(editor: Editor): Layer {
           if (!contains(reach, stone)) continue;
           const shines = stone.output.length
             ? stone.output.some(({ name }) => litOutputs.has(outputKey(stone.id, name)))
-            : fed.has(stone.id) && !editor.flaws.value?.has(stone.id);
+            : fed.has(stone.id) && !weave.flaws.value?.has(stone.id);
           if (shines) glow(pen, stone.x, stone.y, STONE * 1.25, INK.lit);
         }
       }
 
-      traceAll(pen, editor.chosenStrands.value);
+      traceAll(pen, weave.chosenStrands.value);
       stroke(pass, 12, `${INK.chosen}60`);
 
       traceAll(pen, dark);

@@ -1,27 +1,30 @@
 import { type Content, decodedMedia } from "../canvas/media";
 import { Assets } from "../content/assets";
 import type { Tree } from "../content/tree";
+import type { Draft } from "../model/draft";
 import { cellsWithin, mapBounds } from "../model/hex";
 import { Kinds } from "../model/kinds";
 import { Terrain } from "../model/terrain";
 import type { LevelId } from "../protocol/generated";
 import { drawCells, drawOverview, isSeenFromAfar, overviewOf } from "./terrain-layer";
 
-/** Draws a level's own tiles to fit `canvas`. It fetches no picture but theirs. */
+/** Draws a level's tiles to fit `canvas`. It fetches no picture but theirs. */
 export async function drawPreview(
   canvas: HTMLCanvasElement,
   tree: Tree,
   level: LevelId,
+  paint: Draft["paint"] = new Map(),
 ): Promise<void> {
   const drawing = new AbortController();
   const assets = new Assets(tree, decodedMedia, drawing.signal);
-  await draw(canvas, tree, level, assets).finally(() => drawing.abort());
+  await draw(canvas, tree, level, paint, assets).finally(() => drawing.abort());
 }
 
 async function draw(
   canvas: HTMLCanvasElement,
   tree: Tree,
   level: LevelId,
+  paint: Draft["paint"],
   assets: Content["assets"],
 ): Promise<void> {
   const [catalogue, sheet] = await Promise.all([tree.catalogue(), tree.sheet(level)]);
@@ -31,16 +34,17 @@ async function draw(
   const terrain = new Terrain(sheet, kinds);
   const visible = mapBounds(sheet.width, sheet.height);
   const cells = cellsWithin(visible, sheet.width, sheet.height);
-  const used = new Set(Array.from(cells, (cell) => terrain.ownTile(cell)));
+  const used = new Set(Array.from(cells, (cell) => terrain.tile(cell, paint, new Map())));
   const tiles = catalogue.tiles.filter(({ id }) => used.has(id));
   await Promise.all(tiles.map(({ sprite }) => assets.load(sprite)));
 
   const [wide, high] = [visible.right - visible.left, visible.bottom - visible.top];
   const scale = 0.88 * Math.min(canvas.width / wide, canvas.height / high);
+  pen.reset();
   pen.translate(canvas.width / 2, canvas.height / 2);
   pen.scale(scale, scale);
   pen.translate(-visible.left - wide / 2, -visible.top - high / 2);
-  const ground = { content: { assets, kinds, terrain }, paint: new Map(), changes: new Map() };
+  const ground = { content: { assets, kinds, terrain }, paint, changes: new Map() };
   if (isSeenFromAfar(scale)) drawOverview(pen, overviewOf(ground));
   else drawCells({ pen, scale }, ground, cellsWithin(visible, sheet.width, sheet.height));
 }

@@ -5,20 +5,27 @@ import icon from "../app/icon.svg";
 interface Props {
   reason: string;
   unsaved?: number;
+  /** Whether the browser holds on to those. */
+  isKept?: boolean;
 }
 
 export function sentence(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1) + (/[.!?]$/.test(text) ? "" : ".");
 }
 
-export function Farewell({ reason, unsaved = 0 }: Props): JSX.Element {
+export function Farewell({ reason, unsaved = 0, isKept }: Props): JSX.Element {
   return (
     <div class="farewell">
       <div class="card" role="alert">
         <img src={icon} alt="" width={56} height={56} />
         <h1>The way is closed</h1>
         <p>{sentence(reason)}</p>
-        {unsaved > 0 && <p class="trouble">Edits that were not saved: {unsaved}.</p>}
+        {unsaved > 0 && (
+          <p class="trouble">
+            Edits that were not saved: {unsaved}.
+            {isKept && " This browser keeps them, and sends them if it is let in again."}
+          </p>
+        )}
         <div class="row">
           <button type="button" class="button" onClick={() => location.reload()}>
             Try again

@@ -246,6 +246,10 @@ key: string, name: string, room: RoomId,
  */
 token: string,
 /**
+ * Asks for a spectator's seat, whatever the token would allow.
+ */
+spectate?: boolean,
+/**
  * Streams with edits that were never acknowledged. The snapshot says how far each got.
  */
 resume: Array<StreamId>,

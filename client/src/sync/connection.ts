@@ -41,7 +41,6 @@ const FINAL = new Map([
   [1009, "This page sent a message that was too large."],
   [4000, "The server runs another version. Reload the page."],
   [4001, "This link is not valid for the room."],
-  [4002, "This page has connected again from elsewhere."],
   [4003, "The host has removed you from the room."],
   [NO_ROOM, "There is no such room."],
   [4005, "The server can't open the room."],

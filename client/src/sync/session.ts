@@ -34,7 +34,7 @@ import type { OutboxStore } from "./outbox";
 import { type Load, type Source, Stage } from "./stage";
 import { Verdict } from "./verdict";
 
-export type Ticket = Pick<Hello, "key" | "name" | "room" | "token">;
+export type Ticket = Pick<Hello, "key" | "name" | "room" | "token" | "spectate">;
 export type Request = Exclude<
   ClientMessage,
   { type: "hello" | "edit" | "rename" | "inspect" | "restore" | "ping" }

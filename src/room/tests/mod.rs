@@ -121,6 +121,7 @@ impl Rig {
     fn hello(&self, role: Role, resume: &[&str]) -> Hello {
         let Access { edit, watch, .. } = self.disk.access.clone();
         Hello {
+            spectate: false,
             version: VERSION,
             key: if role == Role::Host { self.host_key.clone() } else { Secret::random() },
             name: "Ash".into(),

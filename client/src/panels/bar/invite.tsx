@@ -1,21 +1,27 @@
 import { useSignal } from "@preact/signals";
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import { useId, useRef } from "preact/hooks";
 import { type Door, home, roomLink } from "../../app/address";
 import type { Table } from "../../app/table";
 import { toast } from "../../app/toasts";
+import type { LinkKind } from "../../protocol/generated";
+import { Confirming } from "../confirming";
 import { Icon } from "../icon";
 import { Popover } from "../popover";
 
-function Link({ label, help, link }: Record<"label" | "help" | "link", string>): JSX.Element {
+interface LinkProps extends Record<"label" | "help" | "link", string> {
+  children: ComponentChildren;
+}
+
+function Link({ label, help, link, children }: LinkProps): JSX.Element {
   const id = useId();
   const input = useRef<HTMLInputElement>(null);
-  const copied = useSignal(false);
+  const copied = useSignal("");
   const copy = (): void => {
     input.current?.select();
     // `navigator.clipboard` is missing on plain HTTP, which is how friends on a LAN come.
-    copied.value = document.execCommand("copy");
-    if (!copied.value) toast("The link is selected. Copy it with Ctrl+C.");
+    if (document.execCommand("copy")) copied.value = link;
+    else toast("The link is selected. Copy it with Ctrl+C.");
   };
   return (
     <div class="field invite-link">
@@ -23,11 +29,12 @@ function Link({ label, help, link }: Record<"label" | "help" | "link", string>):
       <div class="row">
         <input id={id} ref={input} readOnly value={link} onFocus={() => input.current?.select()} />
         <button type="button" class="button" onClick={copy}>
-          <Icon name={copied.value ? "check" : "copy"} />
-          {copied.value ? "Copied" : "Copy"}
+          <Icon name={copied.value === link ? "check" : "copy"} />
+          {copied.value === link ? "Copied" : "Copy"}
         </button>
       </div>
       <small>{help}</small>
+      {children}
     </div>
   );
 }
@@ -38,6 +45,15 @@ export function Invite({ table }: { table: Table }): JSX.Element | null {
   const { base, edit, watch } = welcome.links;
   const link = (door: Door, token: string): string =>
     (base ?? home.href) + roomLink(door, welcome.room, token);
+  const renewal = (kind: LinkKind, whose: string, warning: string): JSX.Element | false =>
+    welcome.role === "host" && (
+      <Confirming
+        label={`Renew the link for ${whose}`}
+        warning={`The old link will stop working. ${warning}`}
+        verb="Renew"
+        confirm={() => table.room.request({ type: "renew-link", link: kind })}
+      />
+    );
   const face = (
     <>
       <Icon name="link" />
@@ -51,13 +67,17 @@ export function Invite({ table }: { table: Table }): JSX.Element | null {
           label="Link for friends"
           help="Whoever has it can edit the loom and steer the run."
           link={link("play", edit)}
-        />
+        >
+          {renewal("edit", "friends", "Friends who are here now stay, and get the new one.")}
+        </Link>
       )}
       <Link
         label="Link for spectators"
         help="Whoever has it can watch, and change nothing."
         link={link("watch", watch)}
-      />
+      >
+        {renewal("watch", "spectators", "Whoever is watching is sent away.")}
+      </Link>
       {base === null && (
         <p class="caution">
           <Icon name="warning" />

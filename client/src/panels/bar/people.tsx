@@ -1,6 +1,8 @@
+import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import type { Table } from "../../app/table";
 import type { Person } from "../../protocol/generated";
+import { Confirming } from "../confirming";
 import { Icon } from "../icon";
 import { NameField } from "../name-field";
 import { Popover } from "../popover";
@@ -16,9 +18,35 @@ function Avatar({ person: { name, hue } }: { person: Person }): JSX.Element {
   );
 }
 
+function Removal({ table, person }: { table: Table; person: Person }): JSX.Element {
+  const renew = useSignal(true);
+  return (
+    <Confirming
+      label={`Remove ${person.name}`}
+      face="Remove"
+      warning="Their browser will be kept out of this room."
+      verb="Remove"
+      confirm={() =>
+        table.room.request({ type: "remove-person", person: person.id, renew: renew.value })
+      }
+    >
+      <label class="row">
+        <input
+          type="checkbox"
+          checked={renew.value}
+          onChange={({ currentTarget }) => {
+            renew.value = currentTarget.checked;
+          }}
+        />
+        Renew the link too, so that another browser can't get them in
+      </label>
+    </Confirming>
+  );
+}
+
 export function People({ table }: { table: Table }): JSX.Element {
   const { editors, spectators } = table.room.people.value;
-  const you = table.room.welcome.value?.you;
+  const { you, role } = table.room.welcome.value ?? {};
   const face = (
     <>
       {editors.slice(0, MAX_FACES).map((person) => (
@@ -44,6 +72,7 @@ export function People({ table }: { table: Table }): JSX.Element {
               {person.role}
               {person.id === you && ", you"}
             </small>
+            {role === "host" && person.role !== "host" && <Removal table={table} person={person} />}
           </li>
         ))}
       </ul>

@@ -65,7 +65,7 @@ function Roots({ table: { room } }: { table: Table }): JSX.Element {
 }
 
 export function RecentRoots({ table }: { table: Table }): JSX.Element {
-  const face = <Icon name="history" />;
+  const face = <Icon name="files" />;
   return (
     <Popover table={table} name="roots" label="Recent changes" class="tool" face={face}>
       <Roots table={table} />

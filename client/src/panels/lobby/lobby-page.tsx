@@ -10,6 +10,7 @@ import { sentence } from "../farewell";
 import { Icon } from "../icon";
 import { NameField } from "../name-field";
 import forest from "./forest.svg";
+import { ListedRooms } from "./listed-rooms";
 import { LiveSandbox } from "./live-sandbox";
 import { RecentRooms } from "./recent-rooms";
 import weave from "./weave.svg";
@@ -87,6 +88,7 @@ export function LobbyPage(): JSX.Element {
       </div>
       <main>
         <RecentRooms />
+        <ListedRooms rooms={lobby.value?.rooms ?? []} />
         {lobby.value?.worlds.map((world) => (
           <WorldShelf
             key={world.id}

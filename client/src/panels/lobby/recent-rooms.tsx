@@ -1,16 +1,8 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { forgetVisit, visits } from "../../app/memory";
+import { ago } from "../ago";
 import { Icon } from "../icon";
-
-function ago(time: number): string {
-  const minutes = Math.floor((Date.now() - time) / 60_000);
-  const words = new Intl.RelativeTimeFormat("en", { numeric: "auto" });
-  if (minutes < 1) return "just now";
-  if (minutes < 60) return words.format(-minutes, "minute");
-  if (minutes < 24 * 60) return words.format(-Math.floor(minutes / 60), "hour");
-  return words.format(-Math.floor(minutes / (24 * 60)), "day");
-}
 
 export function RecentRooms(): JSX.Element | null {
   const rooms = useSignal(visits());
@@ -22,7 +14,9 @@ export function RecentRooms(): JSX.Element | null {
         {rooms.value.map(({ room, name, level, link, mayEdit, time }) => (
           <li key={room}>
             <a href={link}>
-              <strong>{name}</strong>
+              <strong>
+                <bdi>{name}</bdi>
+              </strong>
               <small>{[level, ...(mayEdit ? [] : ["watching"]), ago(time)].join(" · ")}</small>
             </a>
             <button

@@ -2,7 +2,7 @@ import { useComputed, useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import type { Table } from "../../app/table";
 import type { Vec } from "../../model/vec";
-import { ZoomButtons } from "../action-button";
+import { ActionButton, ZoomButtons } from "../action-button";
 import { Pane, Surface } from "../pane";
 import { Problems } from "../problems";
 import { ContextMenu } from "./context-menu";
@@ -58,6 +58,12 @@ export function LoomPane({ table }: { table: Table }): JSX.Element {
       <div class="stage">
         <Surface view={loom} label="Loom" onContextMenu={openMenu} />
         <Hint table={table} />
+        {table.room.mayEdit.value && (
+          <div class="zoom undoing">
+            <ActionButton table={table} id="undo" icon="undo" />
+            <ActionButton table={table} id="redo" icon="redo" />
+          </div>
+        )}
         <ZoomButtons table={table} />
         <Inspector table={table} />
       </div>

@@ -1,0 +1,44 @@
+import type { Draft } from "../../model/draft";
+
+type Part = ReadonlyMap<unknown, unknown>;
+
+/** As JSON with sorted keys, since settings come in any order. */
+function canonical(value: unknown): string | undefined {
+  return JSON.stringify(value, (_, inner) =>
+    inner?.constructor === Object ? Object.entries(inner).sort() : inner,
+  );
+}
+
+function only(these: Part, others: Part): number {
+  return [...these.keys()].filter((key) => !others.has(key)).length;
+}
+
+function altered(now: Part, then: Part): number {
+  const differs = ([key, value]: [unknown, unknown]): boolean =>
+    then.has(key) && canonical(value) !== canonical(then.get(key));
+  return [...now].filter(differs).length;
+}
+
+function unlike(now: Part, then: Part): number {
+  return only(now, then) + only(then, now) + altered(now, then);
+}
+
+/** What going from `now` back to `then` would do, as a sentence. */
+export function describeRestoring(now: Draft, then: Draft): string {
+  const effects: [string, number, string][] = [
+    ["brings back", only(then.runes, now.runes), "rune"],
+    ["removes", only(now.runes, then.runes), "rune"],
+    ["changes", altered(now.runes, then.runes), "rune"],
+    ["ties", only(then.threads, now.threads), "thread"],
+    ["cuts", only(now.threads, then.threads), "thread"],
+    ["repaints", unlike(now.paint, then.paint), "cell"],
+    ["changes", unlike(now.actors, then.actors), "placement"],
+  ];
+  const phrases = effects
+    .filter(([, count]) => count > 0)
+    .map(
+      ([verb, count, noun]) => `${verb} ${count.toLocaleString()} ${noun}${count > 1 ? "s" : ""}`,
+    );
+  if (phrases.length === 0) return "It is the same as the room now.";
+  return `Restoring ${new Intl.ListFormat("en-GB").format(phrases)}.`;
+}
