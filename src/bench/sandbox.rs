@@ -93,7 +93,7 @@ fn encode(run: &Run, step: Step) -> Bytes {
 
 fn snapshot(run: &Run) -> Bytes {
     let snapshot = Snapshot {
-        era: "new".parse().expect("it is an id"),
+        era: crate::protocol::Era("new".into()),
         trouble: None,
         root: run.stage().world().root(),
         revision: 0,
