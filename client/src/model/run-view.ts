@@ -4,6 +4,7 @@ import type {
   CellChange,
   Ending,
   Flaw,
+  Held,
   Name,
   PortId,
   RuneId,
@@ -23,13 +24,15 @@ export class RunView {
   actors = new Map<ActorId, Actor>();
   cells = new Map<CellKey, CellChange>();
   lit = new Set<OutputKey>();
+  /** What each memory rune holds. */
+  held = new Map<RuneId, Readonly<Record<Name, Held>>>();
   flaws: ReadonlyMap<RuneId, Flaw> = new Map();
   status: readonly string[] = [];
   ending: Ending | null = null;
   /** The highest number that a wisp has had in this run. */
   wisps = 0;
   /** These count changes to the mutable parts, so that a layer can tell when to redraw. */
-  versions = { actors: 0, cells: 0, lit: 0 };
+  versions = { actors: 0, cells: 0, lit: 0, held: 0 };
   private ports = new Map<PortId, OutputKey>();
   private numbers = new Map<OutputKey, PortId>();
 
@@ -78,6 +81,7 @@ export class RunView {
       actors: new Map(this.actors),
       cells: new Map(this.cells),
       lit: new Set(this.lit),
+      held: new Map(this.held),
       ports: new Map(this.ports),
       numbers: new Map(this.numbers),
       versions: { ...this.versions },

@@ -19,6 +19,7 @@ import {
   type Op,
   type People,
   type Preview,
+  type RuneId,
   type RunStatus,
   type Seen,
   type ServerMessage,
@@ -65,6 +66,8 @@ export class Session<Content extends Source> {
   readonly root = signal("");
   readonly draft: ReadonlySignal<Draft>;
   readonly run = signal<RunStatus | undefined>(undefined);
+  /** The runes that pause the room's run when they light. */
+  readonly breakpoints = signal<ReadonlySet<RuneId>>(new Set());
   readonly people = signal<People>({ editors: [], spectators: 0 });
   readonly problems = signal<readonly Diagnostic[]>([]);
   readonly unsaved: ReadonlySignal<number>;
