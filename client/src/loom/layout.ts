@@ -3,9 +3,13 @@ import type { Kinds } from "../model/kinds";
 import { type OutputKey, outputKey } from "../model/run-view";
 import type { Box, Vec } from "../model/vec";
 import type { Name, Rune, RuneId, RuneKind, Thread } from "../protocol/generated";
+import { wrapped } from "./lettering";
+
+export { captionBox } from "./caption";
 
 export const STONE = 64;
 export const GRID = 16;
+export const NOTE = { width: 192, padding: 12, size: 13, line: 18, mostLines: 40 };
 const PORT_REACH = 40;
 const PORT_PITCH = 24;
 
@@ -39,14 +43,40 @@ export interface Strand {
   readonly bounds: Box;
 }
 
+/** A note as it lies on the loom. Its point is its top left corner. */
+export interface Slip extends Vec {
+  readonly id: string;
+  readonly text: string;
+  readonly box: Box;
+  readonly lines: readonly string[];
+}
+
+/** What is drawn as one picture. */
+export interface Part {
+  readonly stones: readonly Stone[];
+  readonly strands: readonly Strand[];
+  readonly notes: readonly Slip[];
+}
+
 export interface Layout {
   readonly stones: ReadonlyMap<RuneId, Stone>;
   readonly strands: readonly Strand[];
+  readonly notes: ReadonlyMap<string, Slip>;
+  /** All that no drag moves. It keeps its identity while one goes on. */
+  readonly resting: Part;
+  readonly drag?: {
+    /** Where it lay before the drag, so it keeps its identity too. */
+    readonly carried: Part;
+    readonly by: Vec;
+    /** The threads between the two parts, as they lie now. */
+    readonly stretched: readonly Strand[];
+  };
 }
 
-/** Runes in the middle of a drag. */
+/** Runes and notes in the middle of a drag. */
 export interface Shift extends Vec {
   readonly runes: ReadonlySet<RuneId>;
+  readonly notes?: ReadonlySet<string>;
 }
 
 export function snap(value: number): number {
@@ -90,12 +120,34 @@ export function stoneOf(
   return { id, rune, kind, x, y, height, input: ports("input"), output: ports("output") };
 }
 
-export function layOut(draft: Draft, kinds: Kinds | undefined, shift?: Shift): Layout {
+export function slipOf(id: string, text: string, { x, y }: Vec): Slip {
+  const lines = wrapped(text, NOTE.size, NOTE.width - 2 * NOTE.padding, NOTE.mostLines);
+  const bottom = y + lines.length * NOTE.line + 2 * NOTE.padding;
+  return { id, text, x, y, lines, box: { left: x, top: y, right: x + NOTE.width, bottom } };
+}
+
+function strandOf(
+  { key, thread, source }: Pick<Strand, "key" | "thread" | "source">,
+  from: Vec,
+  to: Vec,
+): Strand {
+  const curve = curveBetween(from, to);
+  const bounds = {
+    left: Math.min(from.x, curve[2].x),
+    right: Math.max(to.x, curve[1].x),
+    top: Math.min(curve[1].y, curve[2].y),
+    bottom: Math.max(from.y, to.y),
+  };
+  return { key, thread, source, curve, bounds };
+}
+
+function layOutAtRest(draft: Draft, kinds: Kinds | undefined): Layout {
   const stones = new Map<RuneId, Stone>();
   for (const [id, rune] of draft.runes) {
-    const by = shift?.runes.has(id) ? shift : { x: 0, y: 0 };
-    const at = { x: rune.at[0] + by.x, y: rune.at[1] + by.y };
-    stones.set(id, stoneOf(id, rune, kinds?.runes.get(rune.kind), at));
+    stones.set(
+      id,
+      stoneOf(id, rune, kinds?.runes.get(rune.kind), { x: rune.at[0], y: rune.at[1] }),
+    );
   }
 
   // A port that the rules have lost stays on the stone for as long as a thread is tied to it.
@@ -118,15 +170,89 @@ export function layOut(draft: Draft, kinds: Kinds | undefined, shift?: Shift): L
   for (const [key, thread] of draft.threads) {
     const from = stones.get(thread.from)?.output.find(({ name }) => name === thread.output);
     const to = stones.get(thread.to)?.input.find(({ name }) => name === thread.input);
-    if (!from || !to) continue;
-    const curve = curveBetween(from, to);
-    const bounds = {
-      left: Math.min(from.x, curve[2].x),
-      right: Math.max(to.x, curve[1].x),
-      top: Math.min(curve[1].y, curve[2].y),
-      bottom: Math.max(from.y, to.y),
-    };
-    strands.push({ key, thread, source: outputKey(thread.from, thread.output), curve, bounds });
+    const source = outputKey(thread.from, thread.output);
+    if (from && to) strands.push(strandOf({ key, thread, source }, from, to));
   }
-  return { stones, strands };
+
+  const notes = new Map<string, Slip>();
+  for (const [id, { text, at }] of draft.notes)
+    notes.set(id, slipOf(id, text, { x: at[0], y: at[1] }));
+  const resting = { stones: [...stones.values()], strands, notes: [...notes.values()] };
+  return { stones, strands, notes, resting };
+}
+
+/** Remembers the last result of `make` for an owner, while `keys` stay the same. */
+function remembered<Result>(): (owner: object, keys: unknown[], make: () => Result) => Result {
+  const last = new WeakMap<object, { keys: unknown[]; result: Result }>();
+  return (owner, keys, make) => {
+    const known = last.get(owner);
+    if (known?.keys.every((key, index) => key === keys[index])) return known.result;
+    const result = make();
+    last.set(owner, { keys, result });
+    return result;
+  };
+}
+
+interface Split {
+  readonly resting: Part;
+  readonly carried: Part;
+  readonly between: readonly Strand[];
+}
+
+function split({ stones, strands, notes }: Part, shift: Shift): Split {
+  const endsMoved = ({ thread }: Strand): number =>
+    Number(shift.runes.has(thread.from)) + Number(shift.runes.has(thread.to));
+  const part = (moves: boolean): Part => ({
+    stones: stones.filter(({ id }) => shift.runes.has(id) === moves),
+    strands: strands.filter((strand) => endsMoved(strand) === (moves ? 2 : 0)),
+    notes: notes.filter(({ id }) => (shift.notes?.has(id) ?? false) === moves),
+  });
+  const between = strands.filter((strand) => endsMoved(strand) === 1);
+  return { resting: part(false), carried: part(true), between };
+}
+
+/** Drawing needs only `drag`. The rest is worked out if someone asks. */
+function shifted(rest: Layout, { resting, carried, between }: Split, by: Shift): Layout {
+  const move = <Point extends Vec>(at: Point): Point => ({ ...at, x: at.x + by.x, y: at.y + by.y });
+  const moveStrand = (strand: Strand): Strand => {
+    const [[from, , , to], { thread }] = [strand.curve, strand];
+    const [movesFrom, movesTo] = [by.runes.has(thread.from), by.runes.has(thread.to)];
+    if (!movesFrom && !movesTo) return strand;
+    return strandOf(strand, movesFrom ? move(from) : from, movesTo ? move(to) : to);
+  };
+  const moveStone = (stone: Stone): Stone => ({
+    ...move(stone),
+    input: stone.input.map(move),
+    output: stone.output.map(move),
+  });
+  const notes = new Map(rest.notes);
+  for (const note of carried.notes) notes.set(note.id, slipOf(note.id, note.text, move(note)));
+  let stones: Map<RuneId, Stone> | undefined;
+  let strands: Strand[] | undefined;
+  return {
+    get stones() {
+      if (stones) return stones;
+      stones = new Map(rest.stones);
+      for (const stone of carried.stones) stones.set(stone.id, moveStone(stone));
+      return stones;
+    },
+    get strands() {
+      strands ??= rest.strands.map(moveStrand);
+      return strands;
+    },
+    notes,
+    resting,
+    drag: { carried, by, stretched: between.map(moveStrand) },
+  };
+}
+
+const [layouts, splits] = [remembered<Layout>(), remembered<Split>()];
+
+export function layOut(draft: Draft, kinds: Kinds | undefined, shift?: Shift): Layout {
+  const rest = layouts(draft.runes, [draft.threads, draft.notes, kinds], () =>
+    layOutAtRest(draft, kinds),
+  );
+  if (!shift) return rest;
+  const parts = splits(rest, [shift.runes, shift.notes], () => split(rest.resting, shift));
+  return shifted(rest, parts, shift);
 }
