@@ -83,10 +83,10 @@ pub fn compile(
     file: &DesignFile,
 ) -> std::result::Result<Arc<Program>, Vec<Diagnostic>> {
     let program = Program::new(world.board(level, &Overlay::default()), &file.design);
-    if program.flaws.is_empty() {
+    if program.faults().next().is_none() {
         return Ok(Arc::new(program));
     }
-    Err(program.flaws.iter().take(20).map(|flaw| file.explain(flaw)).collect())
+    Err(program.faults().take(20).map(|flaw| file.explain(flaw)).collect())
 }
 
 pub fn read_text(path: &Path) -> Result<TextFile> {

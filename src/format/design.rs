@@ -80,9 +80,7 @@ pub(super) fn read_runes(table: Node, catalogue: &Catalogue) -> Result<(Design, 
         })?;
         unplaced.extend(at.is_none().then(|| id.clone()));
         let settings = rune.settings(kind, catalogue)?;
-        design
-            .runes
-            .insert(id, Rune { kind: kind.id.clone(), at: at.unwrap_or_default(), settings });
+        design.runes.insert(id, Rune::new(kind.id.clone(), at.unwrap_or_default(), settings));
     }
     lay_out(&mut design, &unplaced);
     Ok((design, spans))

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Diagnostic, Result, TextFile};
-use crate::model::{self, Design, Op, Outcome, Overlay};
+use crate::model::{Design, Outcome};
 
 const VERSION: u32 = 1;
 
@@ -52,12 +52,7 @@ impl Replay {
             )));
         }
         let mut replay: Self = serde_json::from_str(&file.text).map_err(malformed)?;
-        // Built anew by edits, the design has no loose thread and keeps to every limit.
-        let Design { runes, threads } = std::mem::take(&mut replay.design);
-        let runes = runes.into_iter().map(|(id, rune)| Op::AddRune { id, rune });
-        let ops: Vec<Op> =
-            runes.chain(threads.into_iter().map(|thread| Op::AddThread { thread })).collect();
-        model::apply(&ops, &mut replay.design, &mut Overlay::default())
+        replay.design = (replay.design.checked())
             .map_err(|error| refuse(format!("its design is not sound: {error}")))?;
         Ok(replay)
     }

@@ -5,10 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Name, RuneId, Settings};
+use super::{Name, NoteId, RuneId, Settings};
 
 pub const MAX_RUNES: usize = 20_000;
 pub const MAX_THREADS: usize = 60_000;
+pub const MAX_NOTES: usize = 500;
+/// In characters.
+pub const MAX_LABEL: usize = 40;
+pub const MAX_NOTE: usize = 1_000;
 /// The most settings that one rune, tile or creature may have.
 pub const MAX_SETTINGS: usize = 16;
 /// How far from the loom's origin a rune may lie, along each axis.
@@ -20,6 +24,8 @@ pub const LOOM_REACH: i32 = 1_000_000;
 pub struct Design {
     pub runes: BTreeMap<RuneId, Rune>,
     pub threads: BTreeSet<Thread>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub notes: BTreeMap<NoteId, Note>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -29,6 +35,39 @@ pub struct Rune {
     pub at: Point,
     #[serde(default)]
     pub settings: Settings,
+    /// It takes no part, and its outputs are dark.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub muted: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub label: Option<String>,
+}
+
+impl Rune {
+    pub fn new(kind: Name, at: Point, settings: Settings) -> Self {
+        Self { kind, at, settings, muted: false, label: None }
+    }
+}
+
+/// Words on the loom, which the run never sees.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Note {
+    pub at: Point,
+    pub text: String,
+}
+
+/// Whether a character could pass for something else, or reorder the text around it.
+pub fn is_unruly(letter: char) -> bool {
+    letter.is_control() || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+pub fn is_label(text: &str) -> bool {
+    (1..=MAX_LABEL).contains(&text.chars().count()) && !text.contains(is_unruly)
+}
+
+pub fn is_note(text: &str) -> bool {
+    text.chars().count() <= MAX_NOTE && !text.contains(|it| it != '\n' && is_unruly(it))
 }
 
 /// `[x, y]` of a stone's centre on the loom. A stone is about 64 across, and `y` grows downwards.
@@ -68,4 +107,6 @@ pub enum FlawKind {
     Dormant,
     /// It is part of a loop of threads with no memory rune in it.
     Loop,
+    /// An editor has switched it off.
+    Muted,
 }

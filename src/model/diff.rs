@@ -8,6 +8,7 @@ use super::{Design, Op, Overlay, Rune, RuneId, Thread};
 pub fn diff(from: (&Design, &Overlay), to: (&Design, &Overlay)) -> Vec<Op> {
     let mut ops = Vec::new();
     diff_designs(from.0, to.0, &mut ops);
+    diff_notes(from.0, to.0, &mut ops);
     diff_overlays(from.1, to.1, &mut ops);
     ops
 }
@@ -36,10 +37,33 @@ fn diff_runes(id: &RuneId, from: &Rune, to: &Rune, ops: &mut Vec<Op>) {
     if from.at != to.at {
         ops.push(Op::MoveRune { id: id.clone(), at: to.at });
     }
+    if from.muted != to.muted {
+        ops.push(Op::MuteRune { id: id.clone(), muted: to.muted });
+    }
+    if from.label != to.label {
+        ops.push(Op::LabelRune { id: id.clone(), label: to.label.clone() });
+    }
     for setting in from.settings.keys().chain(to.settings.keys()).collect::<BTreeSet<_>>() {
         let value = to.settings.get(setting).cloned();
         if from.settings.get(setting) != value.as_ref() {
             ops.push(Op::SetRune { id: id.clone(), setting: setting.clone(), value });
+        }
+    }
+}
+
+fn diff_notes(from: &Design, to: &Design, ops: &mut Vec<Op>) {
+    let gone = from.notes.keys().filter(|id| !to.notes.contains_key(*id));
+    ops.extend(gone.map(|id| Op::RemoveNote { id: id.clone() }));
+    for (id, note) in &to.notes {
+        let Some(old) = from.notes.get(id) else {
+            ops.push(Op::AddNote { id: id.clone(), note: note.clone() });
+            continue;
+        };
+        if old.at != note.at {
+            ops.push(Op::MoveNote { id: id.clone(), at: note.at });
+        }
+        if old.text != note.text {
+            ops.push(Op::WriteNote { id: id.clone(), text: note.text.clone() });
         }
     }
 }

@@ -54,6 +54,31 @@ pub enum Op {
         setting: Name,
         value: Option<Value>,
     },
+    MuteRune {
+        id: RuneId,
+        muted: bool,
+    },
+    /// Null takes the label off.
+    LabelRune {
+        id: RuneId,
+        label: Option<String>,
+    },
+    /// Does nothing if the id is taken.
+    AddNote {
+        id: NoteId,
+        note: Note,
+    },
+    MoveNote {
+        id: NoteId,
+        at: Point,
+    },
+    WriteNote {
+        id: NoteId,
+        text: String,
+    },
+    RemoveNote {
+        id: NoteId,
+    },
     /// Does nothing unless both runes are there.
     AddThread {
         thread: Thread,
@@ -106,7 +131,16 @@ impl Op {
 
     /// Whether a run could go differently after it.
     pub fn affects_the_run(&self) -> bool {
-        !matches!(self.action(), Self::MoveRune { .. })
+        use Op::*;
+        !matches!(
+            self.action(),
+            MoveRune { .. }
+                | LabelRune { .. }
+                | AddNote { .. }
+                | MoveNote { .. }
+                | WriteNote { .. }
+                | RemoveNote { .. }
+        )
     }
 
     /// Whether it changes the overlay, and not the design.
@@ -133,9 +167,18 @@ impl Op {
             |at: &Point| at.is_on_the_loom().then_some(()).ok_or(EditError::OffTheLoom);
         let on_a_map =
             |at: &Cell| (at.0.max(at.1) < MAX_MAP_SIDE).then_some(()).ok_or(EditError::OffTheMap);
+        let fits_a_stone = |label: &Option<String>| {
+            label.as_deref().is_none_or(is_label).then_some(()).ok_or(EditError::Label)
+        };
+        let fits_a_note = |text: &str| is_note(text).then_some(()).ok_or(EditError::Note);
         match self {
-            Self::AddRune { rune, .. } => on_the_loom(&rune.at).and(few_enough(&rune.settings)),
-            Self::MoveRune { at, .. } => on_the_loom(at),
+            Self::AddRune { rune, .. } => {
+                on_the_loom(&rune.at).and(few_enough(&rune.settings)).and(fits_a_stone(&rune.label))
+            }
+            Self::MoveRune { at, .. } | Self::MoveNote { at, .. } => on_the_loom(at),
+            Self::LabelRune { label, .. } => fits_a_stone(label),
+            Self::AddNote { note, .. } => on_the_loom(&note.at).and(fits_a_note(&note.text)),
+            Self::WriteNote { text, .. } => fits_a_note(text),
             Self::Paint { at, tile } => {
                 on_a_map(at).and(tile.as_ref().map_or(Ok(()), |tile| few_enough(&tile.settings)))
             }
@@ -171,14 +214,31 @@ fn few_enough(settings: &Settings) -> Result<(), EditError> {
 pub enum EditError {
     #[error("that would make more than {1} {0}")]
     TooMany(&'static str, usize),
-    #[error("a rune must lie within {LOOM_REACH} of the loom's origin")]
+    #[error("runes and notes must lie within {LOOM_REACH} of the loom's origin")]
     OffTheLoom,
+    #[error("a label is one line of 1 to {MAX_LABEL} characters, with no control characters")]
+    Label,
+    #[error("a note is at most {MAX_NOTE} characters, with no control characters")]
+    Note,
     #[error("a map has at most {MAX_MAP_SIDE} columns and rows")]
     OffTheMap,
     #[error("wisps, and only wisps, have the ids `wisp-1` to `wisp-{MAX_WISPS}`")]
     WispId,
     #[error("an `undo` can't hold `add-wisp`, `remove-actor`, `clear-overlay` or another `undo`")]
     NotPlain,
+}
+
+impl Design {
+    /// The same design built anew by edits, so that it has no loose thread and keeps to every limit.
+    pub fn checked(self) -> Result<Self, EditError> {
+        let runes = self.runes.into_iter().map(|(id, rune)| Op::AddRune { id, rune });
+        let threads = self.threads.into_iter().map(|thread| Op::AddThread { thread });
+        let notes = self.notes.into_iter().map(|(id, note)| Op::AddNote { id, note });
+        let mut design = Self::default();
+        let ops: Vec<Op> = runes.chain(threads).chain(notes).collect();
+        apply(&ops, &mut design, &mut Overlay::default())?;
+        Ok(design)
+    }
 }
 
 /// Applies all of `ops`, or leaves both `design` and `overlay` as they were.
@@ -204,10 +264,11 @@ pub fn apply(ops: &[Op], design: &mut Design, overlay: &mut Overlay) -> Result<(
     Ok(())
 }
 
-fn sizes(design: &Design, overlay: &Overlay) -> [(&'static str, usize, usize); 3] {
+fn sizes(design: &Design, overlay: &Overlay) -> [(&'static str, usize, usize); 4] {
     [
         ("runes", design.runes.len(), MAX_RUNES),
         ("threads", design.threads.len(), MAX_THREADS),
+        ("notes", design.notes.len(), MAX_NOTES),
         ("dropped or removed creatures", overlay.actors.len(), MAX_OVERLAY_ACTORS),
     ]
 }
@@ -215,6 +276,7 @@ fn sizes(design: &Design, overlay: &Overlay) -> [(&'static str, usize, usize); 3
 fn is_far_from_limits(ops: &[Op], design: &Design, overlay: &Overlay) -> bool {
     let mut most_settings = 0;
     let mut settings_added = 0;
+    let mut notes_added = 0;
     for op in ops {
         match op.action() {
             Op::AddRune { rune, .. } => most_settings = most_settings.max(rune.settings.len()),
@@ -223,9 +285,11 @@ fn is_far_from_limits(ops: &[Op], design: &Design, overlay: &Overlay) -> bool {
                 most_settings = most_settings.max(held);
                 settings_added += 1;
             }
+            Op::AddNote { .. } => notes_added += 1,
             _ => {}
         }
     }
+    let added = [ops.len(), ops.len(), notes_added, ops.len()];
     most_settings + settings_added <= MAX_SETTINGS
-        && sizes(design, overlay).iter().all(|(_, size, most)| size + ops.len() <= *most)
+        && sizes(design, overlay).iter().zip(added).all(|((_, size, most), it)| size + it <= *most)
 }

@@ -83,6 +83,8 @@ ids! {
     DesignId = "a design's id";
     /// One rune of a design, minted by whoever places it.
     RuneId = "a rune's id";
+    /// One note on a loom, minted by whoever writes it.
+    NoteId = "a note's id";
     /// What put a wisp or a creature on the map: `wisp-N` for wisp N, else a key that the level's
     /// placement or an editor's client mints.
     PlacementId = "a placement's id";

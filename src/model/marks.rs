@@ -2,13 +2,18 @@
 
 use std::collections::HashSet;
 
-use super::{Cell, Name, Op, PlacementId, RuneId, Thread};
+use super::{Cell, Name, NoteId, Op, PlacementId, RuneId, Thread};
 
 #[derive(PartialEq, Eq, Hash)]
 enum Property {
     Rune(RuneId),
     At(RuneId),
     Setting(RuneId, Name),
+    Muted(RuneId),
+    Label(RuneId),
+    Note(NoteId),
+    NoteAt(NoteId),
+    Text(NoteId),
     Thread(Thread),
     Cell(Cell),
     Actor(PlacementId),
@@ -21,6 +26,11 @@ fn property_of(op: &Op) -> Option<(Property, Option<Property>)> {
         Op::AddRune { id, .. } | Op::RemoveRune { id } => (Rune(id), None),
         Op::MoveRune { id, .. } => (At(id.clone()), Some(Rune(id))),
         Op::SetRune { id, setting, .. } => (Setting(id.clone(), setting), Some(Rune(id))),
+        Op::MuteRune { id, .. } => (Muted(id.clone()), Some(Rune(id))),
+        Op::LabelRune { id, .. } => (Label(id.clone()), Some(Rune(id))),
+        Op::AddNote { id, .. } | Op::RemoveNote { id } => (Note(id), None),
+        Op::MoveNote { id, .. } => (NoteAt(id.clone()), Some(Note(id))),
+        Op::WriteNote { id, .. } => (Text(id.clone()), Some(Note(id))),
         Op::AddThread { thread } | Op::RemoveThread { thread } => (Thread(thread), None),
         Op::Paint { at, .. } => (Cell(at), None),
         Op::DropActor { id, .. } | Op::ResetActor { id, .. } => (Actor(id), None),

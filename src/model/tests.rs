@@ -23,8 +23,15 @@ pub fn random_op(rng: &mut Xoshiro256PlusPlus) -> Op {
     let thread = Thread { from: id.clone(), output: name("out"), to, input };
     let placement: PlacementId = name(pick(rng, &["wisp-2", "x", "y"]));
     let (kind, settings) = (name(pick(rng, &["shade", "sentry"])), Settings::new());
-    match rng.random_range(0..40) {
-        0..8 => Op::AddRune { id, rune: Rune { kind, at: point, settings } },
+    let (note, text) = (name(pick(rng, &["a", "n"])), pick(rng, &["left", "é 🌙"]).to_owned());
+    match rng.random_range(0..50) {
+        40..42 => Op::MuteRune { id, muted: rng.random() },
+        42..44 => Op::LabelRune { id, label: rng.random_ratio(2, 3).then_some(text) },
+        44..47 => Op::AddNote { id: note, note: Note { at: point, text } },
+        47 => Op::MoveNote { id: note, at: point },
+        48 => Op::WriteNote { id: note, text },
+        49 => Op::RemoveNote { id: note },
+        0..8 => Op::AddRune { id, rune: Rune::new(kind, point, settings) },
         8..16 => Op::AddThread { thread },
         16..19 => Op::RemoveRune { id },
         19..22 => Op::MoveRune { id, at: point },
@@ -106,6 +113,8 @@ fn a_friends_thread_move_or_setting_keeps_a_rune() {
         json!({ "op": "add-thread", "thread": thread }),
         json!({ "op": "move-rune", "id": "mine", "at": [1, 0] }),
         json!({ "op": "set-rune", "id": "mine", "setting": "range", "value": 2 }),
+        json!({ "op": "mute-rune", "id": "mine", "muted": true }),
+        json!({ "op": "label-rune", "id": "mine", "label": "ours" }),
     ] {
         let mut state = State::default();
         let undo = apply_and_invert(&ops(json!([add("mine")])), &mut state.0, &mut state.1);
@@ -145,4 +154,24 @@ fn limits_see_through_an_undo() {
     let effects: Vec<_> =
         undos.iter().map(|op| (op.affects_the_map(), op.affects_the_run())).collect();
     assert_eq!(effects, [(true, true), (false, false)]);
+}
+
+#[test]
+fn labels_and_notes_are_bounded_and_plain() {
+    let tried = |edit| apply(&ops(edit), &mut Design::default(), &mut Overlay::default());
+    let label = |text: &str| json!([{ "op": "label-rune", "id": "a", "label": text }]);
+    let note = |id: usize, text: &str| {
+        let note = json!({ "at": [0, 0], "text": text });
+        json!({ "op": "add-note", "id": id.to_string(), "note": note })
+    };
+    assert_eq!(tried(label(&"🌙".repeat(MAX_LABEL))), Ok(()));
+    for text in ["", "two\nlines", "\u{202e}mirrored", &"a".repeat(MAX_LABEL + 1)] {
+        assert_eq!(tried(label(text)), Err(EditError::Label));
+    }
+    for text in ["\x1b[2J", &"a".repeat(MAX_NOTE + 1)] {
+        assert_eq!(tried(json!([note(0, text)])), Err(EditError::Note));
+    }
+    let notes = |count| (0..count).map(|id| note(id, "two\nlines")).collect();
+    assert_eq!(tried(notes(MAX_NOTES)), Ok(()));
+    assert_eq!(tried(notes(MAX_NOTES + 1)), Err(EditError::TooMany("notes", MAX_NOTES)));
 }

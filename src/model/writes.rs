@@ -69,6 +69,7 @@ impl<Witness: FnMut(&Op, Op)> Bench<'_, Witness> {
                 }
             }
             Op::AddRune { id, .. } if self.design.runes.contains_key(id) => {}
+            Op::AddNote { id, .. } if self.design.notes.contains_key(id) => {}
             Op::RemoveRune { id } => {
                 for thread in self.ties[id].clone() {
                     self.write(&Op::RemoveThread { thread });
@@ -111,9 +112,9 @@ impl<Witness: FnMut(&Op, Op)> Bench<'_, Witness> {
     }
 
     /// The operation that gives the property which `op` writes the value that it has now.
-    /// There is none if the property is one of a rune that is gone, or `op` is not plain.
+    /// There is none if the property is one of a rune or note that is gone, or `op` is not plain.
     fn present(&self, op: &Op) -> Option<Op> {
-        let runes = &self.design.runes;
+        let Design { runes, notes, .. } = &*self.design;
         Some(match op {
             Op::AddRune { id, .. } | Op::RemoveRune { id } => match runes.get(id) {
                 Some(rune) => Op::AddRune { id: id.clone(), rune: rune.clone() },
@@ -123,6 +124,18 @@ impl<Witness: FnMut(&Op, Op)> Bench<'_, Witness> {
             Op::SetRune { id, setting, .. } => {
                 let value = runes.get(id)?.settings.get(setting).cloned();
                 Op::SetRune { id: id.clone(), setting: setting.clone(), value }
+            }
+            Op::MuteRune { id, .. } => Op::MuteRune { id: id.clone(), muted: runes.get(id)?.muted },
+            Op::LabelRune { id, .. } => {
+                Op::LabelRune { id: id.clone(), label: runes.get(id)?.label.clone() }
+            }
+            Op::AddNote { id, .. } | Op::RemoveNote { id } => match notes.get(id) {
+                Some(note) => Op::AddNote { id: id.clone(), note: note.clone() },
+                None => Op::RemoveNote { id: id.clone() },
+            },
+            Op::MoveNote { id, .. } => Op::MoveNote { id: id.clone(), at: notes.get(id)?.at },
+            Op::WriteNote { id, .. } => {
+                Op::WriteNote { id: id.clone(), text: notes.get(id)?.text.clone() }
             }
             Op::AddThread { thread } | Op::RemoveThread { thread } => {
                 runes.get(&thread.from).and(runes.get(&thread.to))?;
@@ -145,7 +158,7 @@ impl<Witness: FnMut(&Op, Op)> Bench<'_, Witness> {
     fn write(&mut self, op: &Op) {
         let Some(back) = self.present(op) else { return };
         (self.witness)(op, back);
-        let (Design { runes, threads }, Overlay { tiles, actors }) =
+        let (Design { runes, threads, notes }, Overlay { tiles, actors }) =
             (&mut *self.design, &mut *self.overlay);
         match op.clone() {
             Op::AddRune { id, rune } => _ = runes.insert(id, rune),
@@ -157,6 +170,12 @@ impl<Witness: FnMut(&Op, Op)> Bench<'_, Witness> {
                     None => _ = rune.settings.remove(&setting),
                 });
             }
+            Op::MuteRune { id, muted } => _ = runes.entry(id).and_modify(|it| it.muted = muted),
+            Op::LabelRune { id, label } => _ = runes.entry(id).and_modify(|it| it.label = label),
+            Op::AddNote { id, note } => _ = notes.insert(id, note),
+            Op::MoveNote { id, at } => _ = notes.entry(id).and_modify(|note| note.at = at),
+            Op::WriteNote { id, text } => _ = notes.entry(id).and_modify(|note| note.text = text),
+            Op::RemoveNote { id } => _ = notes.remove(&id),
             Op::AddThread { thread } => {
                 tie(&mut self.ties, &thread, true);
                 threads.insert(thread);

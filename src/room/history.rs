@@ -69,6 +69,7 @@ fn removes_much(ops: &[Op], work: &Work) -> bool {
             Op::RemoveRune { id } => runes += usize::from(design.runes.contains_key(id)),
             Op::RemoveThread { thread } => others += usize::from(design.threads.contains(thread)),
             Op::Paint { at, tile: None } => others += usize::from(overlay.tiles.contains_key(at)),
+            Op::RemoveNote { id } => others += usize::from(design.notes.contains_key(id)),
             Op::RemoveActor { .. } => others += 1,
             Op::ClearOverlay => others += overlay.tiles.len() + overlay.actors.len(),
             _ => {}

@@ -33,7 +33,15 @@ fn cells_filled_by(op: &Op) -> &[Cell] {
 
 fn may_grow(op: &&Op) -> bool {
     use Op::*;
-    !matches!(op.action(), MoveRune { .. } | RemoveRune { .. } | RemoveThread { .. } | ClearOverlay)
+    !matches!(
+        op.action(),
+        MoveRune { .. }
+            | RemoveRune { .. }
+            | RemoveThread { .. }
+            | MoveNote { .. }
+            | RemoveNote { .. }
+            | ClearOverlay
+    )
 }
 
 impl Room {

@@ -61,11 +61,13 @@ impl ProofKey {
         self.0.into()
     }
 
-    /// Adds what a room has built, but for where its stones lie.
+    /// Adds what a room has built, but for its words and where its stones lie.
     pub fn with(self, design: &Design, overlay: &Overlay) -> Self {
         Self::of(|to| {
             (self.0, overlay, &design.threads).hash(to);
-            design.runes.iter().for_each(|(id, rune)| (id, &rune.kind, &rune.settings).hash(to));
+            for (id, rune) in &design.runes {
+                (id, &rune.kind, &rune.settings, rune.muted).hash(to);
+            }
         })
     }
 }
@@ -80,7 +82,7 @@ pub struct ProofJob {
 #[derive(Debug, Default)]
 pub struct Finding {
     pub report: Report,
-    /// The first rune that took no part.
+    /// The first rune that could not take part.
     pub flaw: Option<Flaw>,
     pub(super) failing_run: Option<(Script, Arc<[Step]>)>,
     /// About how many bytes it holds.
@@ -101,7 +103,7 @@ impl ProofJob {
             script.size() + steps.iter().map(|it| size_of::<Step>() + size(it)).sum::<usize>()
         };
         let size = size_of_val(&report.losses[..]) + failing_run.as_ref().map_or(0, run_size);
-        Finding { report, flaw: program.flaws.first().cloned(), failing_run, size }
+        Finding { report, flaw: program.faults().next().cloned(), failing_run, size }
     }
 
     /// As much of the run's end as may be sent, starting with a `reset`.

@@ -5,7 +5,7 @@ use std::{ops::Range, sync::Arc};
 use foldhash::HashMap;
 
 use super::{wiring::Wiring, *};
-use crate::model::{Design, Flaw, RuneId};
+use crate::model::{Design, Flaw, FlawKind, RuneId};
 
 /// A state's words are the board's memory, the runes' memory, the signals, then creatures' memory.
 #[derive(Clone)]
@@ -82,6 +82,11 @@ impl Program {
         program.add_thinking(&wiring, &places);
         program.add_the_rest();
         Self { flaws: wiring.flaws, ..program }
+    }
+
+    /// The flaws that nobody chose.
+    pub fn faults(&self) -> impl Iterator<Item = &Flaw> {
+        self.flaws.iter().filter(|flaw| flaw.kind != FlawKind::Muted)
     }
 
     /// Gives each stone's index among the runes that take part.

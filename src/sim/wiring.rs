@@ -56,10 +56,10 @@ impl<'a> Wiring<'a> {
             }
         }
         let mut flaws = Vec::new();
-        let stones = (stones.into_iter().zip(design.runes.keys()))
-            .map(|(stone, id)| {
-                let dormant = |reason| Flaw { rune: id.clone(), kind: FlawKind::Dormant, reason };
-                stone.map_err(|reason| flaws.push(dormant(reason))).ok()
+        let stones = (stones.into_iter().zip(&design.runes))
+            .map(|(stone, (id, rune))| {
+                let kind = if rune.muted { FlawKind::Muted } else { FlawKind::Dormant };
+                stone.map_err(|reason| flaws.push(Flaw { rune: id.clone(), kind, reason })).ok()
             })
             .collect();
         let mut wiring = Self { stones, flaws, order: Vec::new() };
@@ -109,6 +109,9 @@ fn stone<'a>(
     id: &'a RuneId,
     rune: &Rune,
 ) -> Result<Stone<'a>, String> {
+    if rune.muted {
+        return Err("it is muted".into());
+    }
     let index =
         *kinds.get(&rune.kind).ok_or_else(|| format!("there is no rune `{}`", rune.kind))?;
     let instance = board.book.instance(RuleId(Class::Rune, index), &rune.settings)?;

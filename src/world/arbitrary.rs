@@ -93,9 +93,7 @@ impl<'a> Arbitrary<'a> {
         let mut design = Design::default();
         for (index, kind) in kinds.iter().enumerate() {
             let settings = self.settings(&kind.kind);
-            design
-                .runes
-                .insert(id(index), Rune { kind: kind.kind.id.clone(), at: Point(0, 0), settings });
+            design.runes.insert(id(index), Rune::new(kind.kind.id.clone(), Point(0, 0), settings));
             for input in kind.inputs.iter().flat_map(|input| [input, input]) {
                 let from =
                     self.random.random_range(0..if kind.delayed { kinds.len() } else { index });

@@ -2,6 +2,8 @@ import type {
   Cell,
   Design,
   Dropped,
+  Note,
+  NoteId,
   Overlay,
   PlacementId,
   Rune,
@@ -17,12 +19,31 @@ export type ThreadKey = string;
 export interface Draft {
   readonly runes: ReadonlyMap<RuneId, Rune>;
   readonly threads: ReadonlyMap<ThreadKey, Thread>;
+  readonly notes: ReadonlyMap<NoteId, Note>;
   readonly paint: ReadonlyMap<CellKey, readonly [Cell, Tile]>;
   readonly actors: ReadonlyMap<PlacementId, Dropped | null>;
 }
 
 export const LOOM_REACH = 1_000_000;
+export const MAX_NOTES = 500;
+/** In code points. */
+export const MAX_LABEL = 40;
+export const MAX_NOTE = 1_000;
 const MAX_WISPS = 32;
+
+/** Text as the server takes it in a note: no control characters but line ends, and not too long. */
+export function tidyNote(text: string, most = MAX_NOTE): string {
+  const plain = text
+    .replace(/\r\n?|[\u2028\u2029]/g, "\n")
+    .replace(/\t/g, " ")
+    .replace(/(?!\n)[\p{Cc}\p{Cs}\u202a-\u202e\u2066-\u2069]/gu, "");
+  return [...plain.trim()].slice(0, most).join("").trim();
+}
+
+/** Text as the server takes it in a label, or null if nothing is left. */
+export function tidyLabel(text: string): string | null {
+  return tidyNote(text.replace(/\s+/g, " "), MAX_LABEL) || null;
+}
 
 /** No id holds a space, so no two threads share a key. */
 export function threadKey({ from, output, to, input }: Thread): ThreadKey {
@@ -33,6 +54,7 @@ export function draftOf(design: Design, overlay: Overlay): Draft {
   return {
     runes: new Map(Object.entries(design.runes)),
     threads: new Map(design.threads.map((thread) => [threadKey(thread), thread])),
+    notes: new Map(Object.entries(design.notes ?? {})),
     paint: new Map(overlay.tiles.map((painted) => [cellKey(painted[0]), painted])),
     actors: new Map(Object.entries(overlay.actors)),
   };

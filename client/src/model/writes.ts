@@ -27,6 +27,17 @@ function propertyOf(op: Plain): readonly [name: string, whole?: string] {
       return [`at ${op.id}`, `rune ${op.id}`];
     case "set-rune":
       return [`setting ${op.id} ${op.setting}`, `rune ${op.id}`];
+    case "mute-rune":
+      return [`muted ${op.id}`, `rune ${op.id}`];
+    case "label-rune":
+      return [`label ${op.id}`, `rune ${op.id}`];
+    case "add-note":
+    case "remove-note":
+      return [`note ${op.id}`];
+    case "move-note":
+      return [`note-at ${op.id}`, `note ${op.id}`];
+    case "write-note":
+      return [`text ${op.id}`, `note ${op.id}`];
     case "add-thread":
     case "remove-thread":
       return [`thread ${threadKey(op.thread)}`];
@@ -81,6 +92,7 @@ export function applyOps(draft: Draft, ops: readonly Op[]): Draft {
 export class Bench {
   private readonly runes;
   private readonly threads;
+  private readonly notes;
   private readonly paint;
   private readonly actors;
   /** The threads on each rune, found once, so that a large deletion stays linear. */
@@ -95,14 +107,20 @@ export class Bench {
   constructor(draft: Draft) {
     this.runes = new Lazy(draft.runes);
     this.threads = new Lazy(draft.threads);
+    this.notes = new Lazy(draft.notes);
     this.paint = new Lazy(draft.paint);
     this.actors = new Lazy(draft.actors);
   }
 
   /** Take it last: a later edit would change it. */
   get draft(): Draft {
-    const { runes, threads, paint, actors } = this;
-    return { runes: runes.read, threads: threads.read, paint: paint.read, actors: actors.read };
+    return {
+      runes: this.runes.read,
+      threads: this.threads.read,
+      notes: this.notes.read,
+      paint: this.paint.read,
+      actors: this.actors.read,
+    };
   }
 
   /** Gives all that the edit wrote, in order, even where the value stayed as it was. */
@@ -125,6 +143,9 @@ export class Bench {
       }
       case "add-rune":
         if (!this.runes.read.has(op.id)) this.write(op);
+        break;
+      case "add-note":
+        if (!this.notes.read.has(op.id)) this.write(op);
         break;
       case "remove-rune":
         for (const thread of this.threadsOn(op.id).values()) {
@@ -165,7 +186,7 @@ export class Bench {
 
   /**
    * The operation that gives the property which `op` writes the value that it has now.
-   * There is none if the property is one of a rune that is gone.
+   * There is none if the property is one of a rune or note that is gone.
    */
   private present(op: Plain): Plain | undefined {
     const runes = this.runes.read;
@@ -185,6 +206,27 @@ export class Bench {
         // A setting may well be called `constructor`.
         const value = Object.hasOwn(settings, op.setting) ? settings[op.setting] : undefined;
         return { ...op, value: value ?? null };
+      }
+      case "mute-rune": {
+        const rune = runes.get(op.id);
+        return rune && { ...op, muted: rune.muted ?? false };
+      }
+      case "label-rune": {
+        const rune = runes.get(op.id);
+        return rune && { ...op, label: rune.label ?? null };
+      }
+      case "add-note":
+      case "remove-note": {
+        const note = this.notes.read.get(op.id);
+        return note ? { op: "add-note", id: op.id, note } : { op: "remove-note", id: op.id };
+      }
+      case "move-note": {
+        const note = this.notes.read.get(op.id);
+        return note && { ...op, at: note.at };
+      }
+      case "write-note": {
+        const note = this.notes.read.get(op.id);
+        return note && { ...op, text: note.text };
       }
       case "add-thread":
       case "remove-thread": {
@@ -224,6 +266,26 @@ export class Bench {
           const settings = op.value === null ? others : { ...others, [op.setting]: op.value };
           return { ...rune, settings };
         });
+        break;
+      case "mute-rune":
+        this.runes.change(op.id, ({ muted: _, ...it }) => (op.muted ? { ...it, muted: true } : it));
+        break;
+      case "label-rune":
+        this.runes.change(op.id, ({ label: _, ...it }) =>
+          op.label === null ? it : { ...it, label: op.label },
+        );
+        break;
+      case "add-note":
+        this.notes.write.set(op.id, op.note);
+        break;
+      case "move-note":
+        this.notes.change(op.id, (note) => ({ ...note, at: op.at }));
+        break;
+      case "write-note":
+        this.notes.change(op.id, (note) => ({ ...note, text: op.text }));
+        break;
+      case "remove-note":
+        this.notes.write.delete(op.id);
         break;
       case "add-thread":
         this.threads.write.set(threadKey(op.thread), op.thread);

@@ -117,7 +117,7 @@ id: Name, name: string, help: string, settings: Array<Setting>, };
 /**
  * Every thread joins two runes of the design.
  */
-export type Design = { runes: { [key in RuneId]: Rune }, threads: Array<Thread>, };
+export type Design = { runes: { [key in RuneId]: Rune }, threads: Array<Thread>, notes?: { [key in NoteId]: Note }, };
 
 /**
  * One of the designs that a room keeps for a level.
@@ -218,7 +218,7 @@ export type FileChange = "added" | "changed" | "removed";
  */
 export type Flaw = { rune: RuneId, kind: FlawKind, reason: string, };
 
-export type FlawKind = "dormant" | "loop";
+export type FlawKind = "dormant" | "loop" | "muted";
 
 /**
  * Steps of the run under one root and one revision. A new root is announced by the first frame
@@ -419,7 +419,17 @@ level?: LevelId,
  */
 key: string, };
 
-export type Op = { "op": "add-rune", id: RuneId, rune: Rune, } | { "op": "remove-rune", id: RuneId, } | { "op": "move-rune", id: RuneId, at: Point, } | { "op": "set-rune", id: RuneId, setting: Name, value: Value | null, } | { "op": "add-thread", thread: Thread, } | { "op": "remove-thread", thread: Thread, } | { "op": "paint", at: Cell, tile: Tile | null, } | { "op": "drop-actor", id: PlacementId, actor: Dropped, } | { "op": "add-wisp", claim: Name, numbers: Array<number>, cells: Array<Cell>, facing: Facing, } | { "op": "remove-actor", id: PlacementId, } | { "op": "reset-actor", id: PlacementId, hidden: boolean, } | { "op": "clear-overlay" } | { "op": "undo", did: Op, back: Op, };
+/**
+ * Words on the loom, which the run never sees.
+ */
+export type Note = { at: Point, text: string, };
+
+/**
+ * One note on a loom, minted by whoever writes it.
+ */
+export type NoteId = string;
+
+export type Op = { "op": "add-rune", id: RuneId, rune: Rune, } | { "op": "remove-rune", id: RuneId, } | { "op": "move-rune", id: RuneId, at: Point, } | { "op": "set-rune", id: RuneId, setting: Name, value: Value | null, } | { "op": "mute-rune", id: RuneId, muted: boolean, } | { "op": "label-rune", id: RuneId, label: string | null, } | { "op": "add-note", id: NoteId, note: Note, } | { "op": "move-note", id: NoteId, at: Point, } | { "op": "write-note", id: NoteId, text: string, } | { "op": "remove-note", id: NoteId, } | { "op": "add-thread", thread: Thread, } | { "op": "remove-thread", thread: Thread, } | { "op": "paint", at: Cell, tile: Tile | null, } | { "op": "drop-actor", id: PlacementId, actor: Dropped, } | { "op": "add-wisp", claim: Name, numbers: Array<number>, cells: Array<Cell>, facing: Facing, } | { "op": "remove-actor", id: PlacementId, } | { "op": "reset-actor", id: PlacementId, hidden: boolean, } | { "op": "clear-overlay" } | { "op": "undo", did: Op, back: Op, };
 
 /**
  * How a run, or one wisp's part in it, ended.
@@ -587,7 +597,11 @@ failure: Failure | null,
  */
 fault: Diagnostic | null, };
 
-export type Rune = { kind: Name, at: Point, settings: { [key in Name]: Value }, };
+export type Rune = { kind: Name, at: Point, settings: { [key in Name]: Value },
+/**
+ * It takes no part, and its outputs are dark.
+ */
+muted?: boolean, label?: string, };
 
 /**
  * One rune of a design, minted by whoever places it.

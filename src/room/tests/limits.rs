@@ -44,7 +44,7 @@ fn a_full_room_turns_people_away_but_keeps_one_seat_for_its_host() {
 fn all_levels_together_are_bounded_in_bytes() {
     let long = |index: usize| format!("{index:0>64}").parse::<Name>().unwrap();
     let settings = (0..16).map(|index| (long(index), model::Value::Name(long(0)))).collect();
-    let rune = Rune { kind: long(0), at: Point(0, 0), settings };
+    let rune = Rune::new(long(0), Point(0, 0), settings);
     let count = MAX_ROOM_BYTES * 3 / 5 / size::bytes_of(&rune);
     let heavy = |seq: u32, level: &str| {
         let Ok(ClientMessage::Edit(mut heavy)) = serde_json::from_value(edit("s", seq, json!([])))

@@ -40,6 +40,10 @@ enum Key {
     Kind(model::RuneId),
     At(model::RuneId),
     Setting(model::RuneId, model::Name),
+    Muted(model::RuneId),
+    Label(model::RuneId),
+    NoteAt(model::NoteId),
+    Text(model::NoteId),
     Thread(model::Thread),
     Cell(model::Cell),
     Actor(model::PlacementId),
@@ -54,9 +58,15 @@ fn facts((design, overlay): &State) -> BTreeMap<Key, u64> {
     for (id, rune) in &design.runes {
         facts.insert(Key::Kind(id.clone()), hash(&rune.kind));
         facts.insert(Key::At(id.clone()), hash((rune.at.0, rune.at.1)));
+        facts.extend(rune.muted.then(|| (Key::Muted(id.clone()), 0)));
+        facts.extend(rune.label.as_ref().map(|label| (Key::Label(id.clone()), hash(label))));
         for (setting, value) in &rune.settings {
             facts.insert(Key::Setting(id.clone(), setting.clone()), hash(value));
         }
+    }
+    for (id, note) in &design.notes {
+        facts.insert(Key::NoteAt(id.clone()), hash((note.at.0, note.at.1)));
+        facts.insert(Key::Text(id.clone()), hash(&note.text));
     }
     facts.extend(design.threads.iter().map(|thread| (Key::Thread(thread.clone()), 0)));
     facts.extend(overlay.tiles.iter().map(|(at, tile)| (Key::Cell(*at), hash(tile))));
