@@ -152,10 +152,12 @@ export class Player {
   /** The red, green and blue that a view's canvases show at a point of the page. */
   pixel(view: "Loom" | "Map", at) {
     return this.page.getByRole("application", { name: view }).evaluate((host, { x, y }) => {
-      const { left, top } = host.getBoundingClientRect();
       const pen = new OffscreenCanvas(1, 1).getContext("2d");
-      const [column, row] = [x - left, y - top].map((css) => Math.round(css * devicePixelRatio));
-      for (const layer of host.children) pen.drawImage(layer, column, row, 1, 1, 0, 0, 1, 1);
+      for (const layer of host.querySelectorAll("canvas:not([hidden])")) {
+        const { left, top } = layer.getBoundingClientRect();
+        const [column, row] = [x - left, y - top].map((css) => Math.round(css * devicePixelRatio));
+        pen.drawImage(layer, column, row, 1, 1, 0, 0, 1, 1);
+      }
       return [...pen.getImageData(0, 0, 1, 1).data.slice(0, 3)];
     }, at);
   }

@@ -1,6 +1,5 @@
 import type { Camera } from "../canvas/camera";
-import { pointAlong } from "../loom/layout";
-import { captionBottom } from "../loom/stone-layer";
+import { captionBox, pointAlong } from "../loom/layout";
 import { centreOf } from "../model/hex";
 import { outputKey } from "../model/run-view";
 import type { Vec } from "../model/vec";
@@ -37,7 +36,7 @@ export function installProbe({ room, loom, map }: Table): void {
         flaw: view?.flaws.get(stone.id),
         page: onLoom(stone),
         top: stone.y - stone.height / 2,
-        bottom: captionBottom(stone, loom.editor.wisps.value),
+        bottom: captionBox(stone).bottom,
         inputs: Object.fromEntries(stone.input.map((port) => [port.name, onLoom(port)])),
         outputs: Object.fromEntries(stone.output.map((port) => [port.name, onLoom(port)])),
       }));

@@ -6,18 +6,20 @@ export const INK = {
   night: "#08171b",
   text: "#e3f1ec",
   faint: "#9bb8b4",
-  dark: "#4f7378",
+  dark: "#5d8588",
   lit: "#ffd666",
   litCore: "#fff7d6",
   chosen: "#8ff0dc",
   danger: "#ff8a7a",
+  /** What players have written. */
+  parchment: "#f3e6c4",
 } as const;
 
 export const FAMILY_INK: Record<Family, { rim: string; top: string; bottom: string }> = {
-  sense: { rim: "#6cc8f0", top: "#2b6583", bottom: "#16384d" },
-  logic: { rim: "#7fdba0", top: "#2f6d52", bottom: "#183e31" },
-  memory: { rim: "#c0a2f5", top: "#5b4a8c", bottom: "#312853" },
-  action: { rim: "#f7a56e", top: "#8f5233", bottom: "#542d1e" },
+  sense: { rim: "#6cc8f0", top: "#42697f", bottom: "#1f3a4b" },
+  logic: { rim: "#7fdba0", top: "#436f5c", bottom: "#203e33" },
+  memory: { rim: "#c0a2f5", top: "#625a88", bottom: "#332e4f" },
+  action: { rim: "#f7a56e", top: "#8b6048", bottom: "#4d3226" },
 };
 
 export const FONT = 'system-ui, "Segoe UI", "Noto Sans", sans-serif';
@@ -25,6 +27,12 @@ export const FONT = 'system-ui, "Segoe UI", "Noto Sans", sans-serif';
 export function disc(pen: Pen, x: number, y: number, radius: number): void {
   pen.moveTo(x + radius, y);
   pen.arc(x, y, radius, 0, 2 * Math.PI);
+}
+
+/** Numbers from 0 to 1 that look random and are the same each time, so that art keeps its shape. */
+export function scatter(seed: number): () => number {
+  let count = seed * 131;
+  return () => Math.abs(Math.sin(++count * 12.9898) * 43758.5453) % 1;
 }
 
 /** A soft round light. `colour` is `#rrggbb`. */

@@ -6,11 +6,9 @@ import { type Pointer, Tool } from "../canvas/tool";
 import type { Name } from "../protocol/generated";
 import { Editor } from "./editor";
 import { gestureLayer } from "./gesture-layer";
-import { groundLayer } from "./ground-layer";
 import { Carrying } from "./states/carrying";
 import { Resting } from "./states/resting";
-import { stoneLayer } from "./stone-layer";
-import { threadLayer } from "./thread-layer";
+import { weaveLayers } from "./weave-layers";
 
 /** The loom on the screen: an editor, its tool and its layers. */
 export class Loom {
@@ -30,7 +28,7 @@ export class Loom {
   mount(host: HTMLElement): () => void {
     const { editor, room } = this;
     const { camera } = editor;
-    const layers = [groundLayer, threadLayer(editor), stoneLayer(editor), gestureLayer(editor)];
+    const layers = [...weaveLayers(editor, room.breakpoints), gestureLayer(editor)];
     this.host = host;
     const stops = [
       mountLayers(host, camera, layers),

@@ -7,11 +7,9 @@ import { mountLayers } from "../canvas/surface";
 import { Tool } from "../canvas/tool";
 import type { Draft } from "../model/draft";
 import { boxAround, grow } from "../model/vec";
-import { groundLayer } from "./ground-layer";
 import { layOut, STONE } from "./layout";
-import { stoneLayer } from "./stone-layer";
-import { threadLayer } from "./thread-layer";
 import type { Weave } from "./weave";
+import { weaveLayers } from "./weave-layers";
 
 /** A design that is not running, to pan and zoom over. */
 export class StillLoom implements Weave {
@@ -31,7 +29,7 @@ export class StillLoom implements Weave {
     const camera = new Camera(0.02, 2.5);
     const tool = new Tool(() => ({ down: (pointer) => new Panning(camera, pointer) }));
     const stops = [
-      mountLayers(host, camera, [groundLayer, threadLayer(this), stoneLayer(this)]),
+      mountLayers(host, camera, weaveLayers(this)),
       bindInput(host, camera, tool),
       effect(() => {
         const { stones } = this.layout.value;

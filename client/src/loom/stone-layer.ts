@@ -1,83 +1,69 @@
 import { disc, FAMILY_INK, FONT, INK, wispBadge } from "../canvas/ink";
 import { type Content, pictureOf } from "../canvas/media";
 import type { Layer, Pass, Pen } from "../canvas/surface";
-import { describeSetting, settingsInUse, settingValue, wispOf } from "../model/settings";
-import { grow, overlaps } from "../model/vec";
+import { wispOf } from "../model/settings";
+import { contains, grow, overlaps } from "../model/vec";
 import type { Flaw } from "../protocol/generated";
-import { boundsOf } from "./hit";
-import { STONE, type Stone } from "./layout";
-import { MARGIN, stonePicture } from "./stone-art";
-import { DETAIL_ZOOM } from "./thread-layer";
-import type { Weave } from "./weave";
+import { drawCaptions, plaque } from "./caption-art";
+import { NOTE, type Slip, STONE, type Stone } from "./layout";
+import { widthOf, wrapped } from "./lettering";
+import { type Finish, HALO, MARGIN, stonePicture } from "./stone-art";
+import { DETAIL_ZOOM, type Portion, SPECK_ZOOM, type Weave } from "./weave";
 
-const LINE_LETTERS = 22;
-const LINE_HEIGHT = 14;
-const MAX_REASON_LINES = 4;
-const LABEL_ROOM = 120;
+const REASON = { size: 11, line: 14, width: 146, mostLines: 4 };
+/** How far from its middle a stone's words may reach. */
+const REACH = 150;
 
-function wrap(parts: readonly string[], glue: string, letters: number): string[] {
-  const lines: string[] = [];
-  for (const part of parts) {
-    const joined = `${lines.at(-1)}${glue}${part}`;
-    if (lines.length > 0 && joined.length <= letters) lines[lines.length - 1] = joined;
-    else lines.push(part);
-  }
-  return lines;
+export function stonesInView({ visible }: Pass, stones: readonly Stone[]): Stone[] {
+  const reach = grow(visible, REACH);
+  return stones.filter((stone) => contains(reach, stone));
 }
 
-function below({ y, height }: Stone, line: number): number {
-  return y + height / 2 + 18 + line * LINE_HEIGHT;
-}
-
-function settingLines({ rune, kind }: Stone, wisps: number): string[] {
-  const settings = kind ? settingsInUse(rune, kind, wisps) : [];
-  // The wisp has a badge.
-  const parts = settings
-    .filter(({ domain }) => domain.type !== "wisp")
-    .map((setting) => describeSetting(setting, settingValue(rune, setting)));
-  return wrap(parts, " · ", LINE_LETTERS);
-}
-
-/** Where the last line of a stone's caption ends. */
-export function captionBottom(stone: Stone, wisps: number): number {
-  return below(stone, settingLines(stone, wisps).length) + 4;
-}
-
-export function drawStone({ pen, scale }: Pass, stone: Stone, content: Content): void {
-  const { x, y, height, kind } = stone;
-  const picture = stonePicture(kind?.family, pictureOf(content, kind?.icon), height, scale);
-  const [wide, high] = [STONE + 2 * MARGIN, height + 2 * MARGIN];
+export function drawStone(
+  { pen, scale }: Pass,
+  { x, y, height, kind, rune }: Stone,
+  content: Content,
+  finish: Finish = rune.muted ? "muted" : "plain",
+): void {
+  const picture = stonePicture(kind?.family, pictureOf(content, kind?.icon), height, scale, finish);
+  const room = finish === "lit" ? HALO : MARGIN;
+  const [wide, high] = [STONE + 2 * room, height + 2 * room];
   pen.drawImage(picture, x - wide / 2, y - high / 2, wide, high);
+}
+
+function rimOf({ kind, rune }: Stone): string {
+  return kind && !rune.muted ? FAMILY_INK[kind.family].rim : INK.faint;
+}
+
+function drawSpecks(pen: Pen, stones: readonly Stone[], flaws: ReadonlyMap<string, Flaw>): void {
+  const byInk = new Map<string, Stone[]>();
+  for (const stone of stones) {
+    const ink = flaws.has(stone.id) && !stone.rune.muted ? INK.danger : rimOf(stone);
+    const alike = byInk.get(ink) ?? [];
+    byInk.set(ink, alike);
+    alike.push(stone);
+  }
+  for (const [ink, alike] of byInk) {
+    pen.fillStyle = ink;
+    for (const { x, y, height } of alike)
+      pen.fillRect(x - STONE / 2, y - height / 2, STONE, height);
+  }
 }
 
 function drawPorts(pen: Pen, stones: readonly Stone[]): void {
   pen.lineWidth = 2;
   for (const stone of stones) {
-    const rim = stone.kind ? FAMILY_INK[stone.kind.family].rim : INK.faint;
-    pen.strokeStyle = rim;
-    for (const port of [...stone.input, ...stone.output]) {
+    pen.strokeStyle = rimOf(stone);
+    for (const side of ["input", "output"] as const) {
       pen.beginPath();
-      disc(pen, port.x, port.y, 5);
-      pen.fillStyle = port.side === "input" ? INK.night : rim;
+      for (const { x, y } of stone[side]) disc(pen, x, y, 5);
+      pen.fillStyle = side === "input" ? INK.night : pen.strokeStyle;
       pen.fill();
       pen.stroke();
     }
   }
-}
-
-/** Setting a font is slow, so all the text in one font is written together. */
-function drawLabels(pen: Pen, stones: readonly Stone[], wisps: number): void {
-  Object.assign(pen, { font: `600 12.5px ${FONT}`, textAlign: "center", fillStyle: INK.text });
-  for (const stone of stones) {
-    pen.fillText(stone.kind?.name ?? stone.rune.kind, stone.x, below(stone, 0));
-  }
-  Object.assign(pen, { font: `11px ${FONT}`, fillStyle: INK.faint });
-  for (const stone of stones) {
-    for (const [index, line] of settingLines(stone, wisps).entries()) {
-      pen.fillText(line, stone.x, below(stone, index + 1));
-    }
-  }
   // Threads run behind the names of ports.
+  Object.assign(pen, { font: `11px ${FONT}`, fillStyle: INK.faint });
   Object.assign(pen, { lineWidth: 3, lineJoin: "round", strokeStyle: INK.night });
   for (const side of ["input", "output"] as const) {
     pen.textAlign = side === "input" ? "right" : "left";
@@ -91,62 +77,100 @@ function drawLabels(pen: Pen, stones: readonly Stone[], wisps: number): void {
   }
 }
 
-function drawFlaw({ pen, zoom }: Pass, stone: Stone, flaw: Flaw): void {
-  const [x, y] = [stone.x + STONE / 2 - 6, stone.y - stone.height / 2 + 4];
-  pen.beginPath();
-  disc(pen, x, y, 10);
-  pen.fillStyle = INK.danger;
-  pen.fill();
-  if (zoom < DETAIL_ZOOM) return;
-  Object.assign(pen, { font: `700 14px ${FONT}`, textAlign: "center", fillStyle: INK.night });
-  pen.fillText("!", x, y + 5);
+/** A strip of birch bark. */
+function drawNote({ pen, zoom }: Pass, { box, lines }: Slip): void {
+  const { left, top, right, bottom } = box;
+  const slab = (down: number, ink: string): void => {
+    pen.beginPath();
+    pen.roundRect(left, top + down, right - left, bottom - top, [3, 10, 3, 10]);
+    pen.fillStyle = ink;
+    pen.fill();
+  };
+  slab(3, "#0007");
+  slab(0, "#d9cda9");
+  if (zoom < SPECK_ZOOM) return;
+  pen.fillStyle = "#6b573540";
+  for (let y = top + 8; y < bottom - 6; y += 13) {
+    pen.fillRect(left, y, 4 + ((y - top) % 5), 1.5);
+    pen.fillRect(right - 3 - ((y - top) % 6), y + 4, 3 + ((y - top) % 6), 1.5);
+  }
+  pen.save();
+  pen.clip();
+  Object.assign(pen, { font: `${NOTE.size}px ${FONT}`, textAlign: "left", fillStyle: "#2b2416" });
+  for (const [index, line] of lines.entries()) {
+    const y = top + NOTE.padding + NOTE.size + index * NOTE.line;
+    pen.fillText(line, left + NOTE.padding, y, NOTE.width - 2 * NOTE.padding);
+  }
+  pen.restore();
+}
 
-  const lines = wrap(flaw.reason.split(/\s+/), " ", LINE_LETTERS + 4);
-  if (lines.length > MAX_REASON_LINES) lines.splice(MAX_REASON_LINES - 1, Infinity, "…");
-  Object.assign(pen, { font: `11px ${FONT}`, fillStyle: INK.danger });
-  for (const [index, line] of lines.reverse().entries()) {
-    pen.fillText(line, stone.x, y - 18 - index * LINE_HEIGHT);
+function drawSeal(pen: Pen, { x, y, height }: Stone, sign: string, ink: string): void {
+  const [across, down] = [x + STONE / 2 - 6, y - height / 2 + 4];
+  pen.beginPath();
+  disc(pen, across, down, 10);
+  pen.fillStyle = ink;
+  pen.fill();
+  Object.assign(pen, { font: `700 13px ${FONT}`, textAlign: "center", fillStyle: INK.night });
+  pen.fillText(sign, across, down + 4.5);
+}
+
+function drawReason(pen: Pen, { x, y, height }: Stone, reason: string): void {
+  const lines = wrapped(reason, REASON.size, REASON.width, REASON.mostLines);
+  const half = Math.max(...lines.map((line) => widthOf(line, REASON.size))) / 2 + 5;
+  const bottom = y - height / 2 - 9;
+  const top = bottom - lines.length * REASON.line - 7;
+  plaque(pen, { left: x - half, right: x + half, top, bottom }, `${INK.danger}90`);
+  Object.assign(pen, {
+    font: `${REASON.size}px ${FONT}`,
+    textAlign: "center",
+    fillStyle: "#ffb4a8",
+  });
+  for (const [index, line] of lines.entries()) {
+    pen.fillText(line, x, top + (index + 1) * REASON.line, 2 * half - 6);
   }
 }
 
-export function stoneLayer(weave: Weave): Layer {
+/** Stones and notes, with all that is written on them and stays the same from step to step. */
+export function stoneLayer(weave: Weave, { part, showing }: Portion): Layer {
   return {
-    inputs: () => [
-      weave.layout.value,
-      weave.flaws.value,
-      weave.wisps.value,
-      weave.content.value?.assets.arrivals.value,
-    ],
+    ...showing,
+    inputs() {
+      const content = weave.content.value;
+      return [part(), weave.flaws.value, weave.wisps.value, content?.assets.arrivals.value];
+    },
+    isEmpty: () => part().stones.length + part().notes.length === 0,
     draw(pass) {
-      const { pen, zoom } = pass;
+      const { pen, zoom, visible } = pass;
       const [content, flaws] = [weave.content.value, weave.flaws.value];
       if (!content || !flaws) return;
-      const reach = grow(pass.visible, LABEL_ROOM);
-      const all = [...weave.layout.value.stones.values()];
-      const stones = all.filter((stone) => overlaps(reach, boundsOf(stone)));
+      for (const note of part().notes) if (overlaps(visible, note.box)) drawNote(pass, note);
+      const stones = stonesInView(pass, part().stones);
+      if (zoom < SPECK_ZOOM) {
+        drawSpecks(pen, stones, flaws);
+        return;
+      }
 
       for (const stone of stones) {
-        pen.globalAlpha = flaws.has(stone.id) ? 0.5 : 1;
+        pen.globalAlpha = flaws.has(stone.id) || stone.rune.muted ? 0.6 : 1;
         drawStone(pass, stone, content);
       }
       pen.globalAlpha = 1;
-      if (zoom >= DETAIL_ZOOM) {
+      const detailed = zoom >= DETAIL_ZOOM;
+      if (detailed) {
         drawPorts(pen, stones);
-        drawLabels(pen, stones, weave.wisps.value);
+        drawCaptions(pass, stones, content);
       }
       for (const stone of stones) {
-        const wisp = wispOf(stone.rune, stone.kind);
+        const [wisp, flaw] = [wispOf(stone.rune, stone.kind), flaws.get(stone.id)];
         if (wisp && (wisp > 1 || weave.wisps.value > 1)) {
-          wispBadge(
-            pen,
-            wisp,
-            stone.x - STONE / 2 + 6,
-            stone.y - stone.height / 2 + 4,
-            zoom < DETAIL_ZOOM ? 16 : 11,
-          );
+          const [x, y] = [stone.x - STONE / 2 + 6, stone.y - stone.height / 2 + 4];
+          wispBadge(pen, wisp, x, y, detailed ? 11 : 16);
         }
-        const flaw = flaws.get(stone.id);
-        if (flaw) drawFlaw(pass, stone, flaw);
+        if (stone.rune.muted) drawSeal(pen, stone, "zz", INK.faint);
+        else if (flaw) {
+          drawSeal(pen, stone, "!", INK.danger);
+          if (detailed) drawReason(pen, stone, flaw.reason);
+        }
       }
     },
   };

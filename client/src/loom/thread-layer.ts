@@ -1,82 +1,125 @@
-import { disc, glow, INK } from "../canvas/ink";
+import { INK } from "../canvas/ink";
 import type { Layer, Pass, Pen } from "../canvas/surface";
-import { outputKey } from "../model/run-view";
-import { contains, grow, overlaps } from "../model/vec";
-import { type Curve, pointAlong, STONE, type Strand } from "./layout";
-import type { Weave } from "./weave";
+import type { RunView } from "../model/run-view";
+import { grow, overlaps } from "../model/vec";
+import { type Curve, pointAlong, type Strand } from "./layout";
+import { DETAIL_ZOOM, type Portion, SPECK_ZOOM, type Weave } from "./weave";
 
-/** Below this zoom, fine work can't be seen and is not drawn. */
-export const DETAIL_ZOOM = 0.4;
+/** With more threads than this in view, stitches and glow cost more than they tell. */
+const MOST_IN_DETAIL = 400;
+const WIDEST = 16;
 
 export function trace(pen: Pen, [a, b, c, d]: Curve): void {
   pen.moveTo(a.x, a.y);
   pen.bezierCurveTo(b.x, b.y, c.x, c.y, d.x, d.y);
 }
 
-function traceAll(pen: Pen, strands: readonly Strand[]): void {
-  pen.beginPath();
-  for (const { curve } of strands) trace(pen, curve);
+function inView({ visible }: Pass, strands: readonly Strand[]): Strand[] {
+  const reach = grow(visible, WIDEST);
+  return strands.filter(({ bounds }) => overlaps(bounds, reach));
 }
 
-function stroke({ pen, zoom }: Pass, width: number, colour: string): void {
-  pen.lineWidth = Math.max(width, 1 / zoom);
-  pen.strokeStyle = colour;
-  pen.stroke();
+/** One by one, since a browser fills one path of many crossing curves far more slowly. */
+function stroke({ pen, zoom, scale }: Pass, strands: Strand[], width: number, ink: string): void {
+  Object.assign(pen, { lineWidth: Math.max(width, 1 / scale), strokeStyle: ink });
+  if (zoom < SPECK_ZOOM) {
+    pen.beginPath();
+    for (const { curve } of strands) {
+      pen.moveTo(curve[0].x, curve[0].y);
+      pen.lineTo(curve[3].x, curve[3].y);
+    }
+    pen.stroke();
+    return;
+  }
+  for (const { curve } of strands) {
+    pen.beginPath();
+    trace(pen, curve);
+    pen.stroke();
+  }
 }
 
-/** A dark thread is a thin stitched line. A lit one is thick, whole and beaded, and it glows. */
-export function threadLayer(weave: Weave): Layer {
-  const { scene } = weave;
+/** An arrowhead half way along each. */
+function point({ pen }: Pass, strands: Strand[], size: number, ink: string): void {
+  pen.fillStyle = ink;
+  for (const { curve } of strands) {
+    const [{ x, y }, ahead] = [pointAlong(curve, 0.5), pointAlong(curve, 0.52)];
+    const length = Math.hypot(ahead.x - x, ahead.y - y) || 1;
+    const [dx, dy] = [((ahead.x - x) * size) / length, ((ahead.y - y) * size) / length];
+    pen.beginPath();
+    pen.moveTo(x + dx, y + dy);
+    pen.lineTo(x - dx - dy * 0.9, y - dy + dx * 0.9);
+    pen.lineTo(x - dx * 0.45, y - dy * 0.45);
+    pen.lineTo(x - dx + dy * 0.9, y - dy - dx * 0.9);
+    pen.fill();
+  }
+}
+
+function isDetailed({ zoom }: Pass, shown: readonly Strand[]): boolean {
+  return zoom >= DETAIL_ZOOM && shown.length <= MOST_IN_DETAIL;
+}
+
+/** A dark thread is a thin stitched line. One that closes a loop is whole, and red. */
+function drawDark(pass: Pass, shown: Strand[], flaws: RunView["flaws"] | undefined): void {
+  const loops = ({ thread }: Strand): boolean =>
+    flaws?.get(thread.from)?.kind === "loop" && flaws.get(thread.to)?.kind === "loop";
+  const [looped, dark] = [shown.filter(loops), shown.filter((strand) => !loops(strand))];
+  const detailed = isDetailed(pass, shown);
+  if (detailed) pass.pen.setLineDash([8, 5]);
+  stroke(pass, dark, detailed ? 2 : 0, detailed ? INK.dark : "#3f6267");
+  pass.pen.setLineDash([]);
+  stroke(pass, looped, 2.5, INK.danger);
+  if (!detailed) return;
+  point(pass, dark, 5.5, "#86aeae");
+  point(pass, looped, 6.5, INK.danger);
+}
+
+/** A lit thread is thick and whole, and it glows. It covers its dark self. */
+function drawLit(pass: Pass, shown: Strand[], view: RunView | undefined): void {
+  const lit = shown.filter(({ source }) => view?.lit.has(source));
+  if (!isDetailed(pass, shown)) {
+    stroke(pass, lit, shown.length > MOST_IN_DETAIL ? 0 : 5, INK.lit);
+    return;
+  }
+  stroke(pass, lit, 11, "#ffc23d30");
+  stroke(pass, lit, 4.5, "#ffc94d");
+  stroke(pass, lit, 1.6, INK.litCore);
+  point(pass, lit, 8, INK.litCore);
+}
+
+/** Every thread as if it were dark, so that no step redraws it. */
+export function darkLayer({ flaws }: Weave, { part, showing }: Portion): Layer {
+  return {
+    ...showing,
+    inputs: () => [part(), flaws.value],
+    isEmpty: () => part().strands.length === 0,
+    draw: (pass) => drawDark(pass, inView(pass, part().strands), flaws.value),
+  };
+}
+
+export function litLayer({ scene }: Weave, { part, showing, pace }: Portion): Layer {
+  return {
+    ...showing,
+    pace,
+    inputs: () => [part(), scene.value?.view, scene.value?.view.versions.lit],
+    isEmpty: () => part().strands.length === 0 || !scene.value,
+    draw: (pass) => drawLit(pass, inView(pass, part().strands), scene.value?.view),
+  };
+}
+
+/** The threads that are selected, and those that a drag stretches. */
+export function handledLayer({ layout, scene, flaws, chosenStrands }: Weave): Layer {
+  const stretched = (): readonly Strand[] => layout.value.drag?.stretched ?? [];
   return {
     inputs() {
-      const view = scene.value?.view;
-      return [weave.layout.value, weave.chosenStrands.value, view, view?.versions.lit];
+      const { drag } = layout.value;
+      return [drag, chosenStrands.value, drag && scene.value?.view.versions.lit];
     },
+    isEmpty: () => stretched().length + chosenStrands.value.length === 0,
     draw(pass) {
-      const { pen, visible, zoom } = pass;
-      const detailed = zoom >= DETAIL_ZOOM;
-      const litOutputs = scene.value?.view.lit ?? new Set();
-      const { stones, strands } = weave.layout.value;
-      const reach = grow(visible, STONE);
-      const shown = strands.filter(({ bounds }) => overlaps(bounds, reach));
-      const lit = shown.filter(({ source }) => litOutputs.has(source));
-      const dark = shown.filter(({ source }) => !litOutputs.has(source));
-      pen.lineCap = "round";
-
-      if (detailed) {
-        const fed = new Set(lit.map(({ thread }) => thread.to));
-        for (const stone of stones.values()) {
-          if (!contains(reach, stone)) continue;
-          const shines = stone.output.length
-            ? stone.output.some(({ name }) => litOutputs.has(outputKey(stone.id, name)))
-            : fed.has(stone.id) && !weave.flaws.value?.has(stone.id);
-          if (shines) glow(pen, stone.x, stone.y, STONE * 1.25, INK.lit);
-        }
-      }
-
-      traceAll(pen, weave.chosenStrands.value);
-      stroke(pass, 12, `${INK.chosen}60`);
-
-      traceAll(pen, dark);
-      if (detailed) pen.setLineDash([7, 6]);
-      stroke(pass, 2, INK.dark);
-      pen.setLineDash([]);
-
-      traceAll(pen, lit);
-      if (detailed) {
-        stroke(pass, 15, `${INK.lit}14`);
-        stroke(pass, 9, `${INK.lit}2c`);
-      }
-      stroke(pass, 4, INK.lit);
-      if (!detailed) return;
-      stroke(pass, 1.4, INK.litCore);
-      pen.beginPath();
-      for (const { curve } of lit) {
-        const { x, y } = pointAlong(curve, 0.5);
-        disc(pen, x, y, 4.5);
-      }
-      pen.fillStyle = INK.litCore;
-      pen.fill();
+      const shown = inView(pass, stretched());
+      stroke(pass, inView(pass, chosenStrands.value), 12, `${INK.chosen}60`);
+      drawDark(pass, shown, flaws.value);
+      drawLit(pass, shown, scene.value?.view);
     },
   };
 }
