@@ -7,9 +7,11 @@ import type { Table } from "./table";
 /** One thing that a user can do. Keys, buttons and menus all go through these. */
 export interface Action {
   readonly label: string;
-  readonly group: "Run" | "Loom" | "Map" | "View";
-  /** As `KeyboardEvent.key`, in lower case for letters, after `Mod+` (Control or Command) or `Mod+Shift+`. */
+  readonly group: "Run" | "Loom" | "Select" | "Map" | "View" | "Share" | "People";
+  /** Each is a `KeyboardEvent.key`, after any of `Mod+` (Control or Command), `Alt+` and `Shift+`, in that order. */
   readonly keys: readonly string[];
+  /** Its keys are only listed. The browser turns them into an event of its own, such as `paste`. */
+  readonly native?: boolean;
   /** A held key does it again and again. */
   readonly repeats?: boolean;
   enabled?(table: Table): boolean;

@@ -2,10 +2,11 @@ import { computed, type ReadonlySignal, signal } from "@preact/signals-core";
 import { Camera } from "../canvas/camera";
 import type { Room } from "../canvas/room";
 import { LOOM_REACH, type ThreadKey } from "../model/draft";
+import { type Fragment, opsToLay } from "../model/fragment";
 import { randomHex } from "../model/random";
 import { wispOf } from "../model/settings";
 import { type Box, boxAround, clamp, grow, type Vec } from "../model/vec";
-import type { Name, Op, Point, RuneId, Value } from "../protocol/generated";
+import type { Name, NoteId, Op, Point, RuneId, Value } from "../protocol/generated";
 import { type Hit, hitAt } from "./hit";
 import { GRID, layOut, type Port, type Shift, STONE, type Stone, snap } from "./layout";
 import type { Weave } from "./weave";
@@ -34,6 +35,9 @@ export class Editor implements Weave {
   readonly hover = signal<Hit | undefined>(undefined);
   readonly runes = signal<ReadonlySet<RuneId>>(NOTHING);
   readonly threads = signal<ReadonlySet<ThreadKey>>(NOTHING);
+  readonly notes = signal<ReadonlySet<NoteId>>(NOTHING);
+  /** Where the pointer is on the loom, while it is over it. */
+  readonly pointer = signal<Vec | undefined>(undefined);
 
   readonly scene = computed(() => this.room.stage.scene.value);
   readonly content = computed(() => this.room.stage.scene.value?.content);
@@ -63,7 +67,12 @@ export class Editor implements Weave {
     return hitAt(this.layout.value, world, this.camera.zoom);
   }
 
-  select(runes: Iterable<RuneId> = [], threads: Iterable<ThreadKey> = []): void {
+  select(
+    runes: Iterable<RuneId> = [],
+    threads: Iterable<ThreadKey> = [],
+    notes: Iterable<NoteId> = [],
+  ): void {
+    this.notes.value = new Set(notes);
     this.runes.value = new Set(runes);
     this.threads.value = new Set(threads);
   }
@@ -113,6 +122,20 @@ export class Editor implements Weave {
     const settings = setting && wisp ? { [setting.id]: wisp } : {};
     this.room.edit([{ op: "add-rune", id, rune: { kind, at: pointOf(at), settings } }]);
     this.select([id]);
+  }
+
+  /** Where a new thing goes. */
+  spot(): Vec {
+    return this.pointer.value ?? this.camera.pose.value;
+  }
+
+  /** Lays a copy with its middle at `at`, in one edit, and selects it. */
+  lay(fragment: Fragment, at: Vec = this.spot()): void {
+    const ops = opsToLay(fragment, at, GRID);
+    const added = (type: Op["op"]) =>
+      ops.flatMap((op) => (op.op === type && "id" in op ? op.id : []));
+    this.room.edit(ops);
+    this.select(added("add-rune"), [], added("add-note"));
   }
 
   tie(a: Port, b: Port): void {

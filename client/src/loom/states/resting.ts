@@ -16,6 +16,7 @@ export class Resting implements State {
   move({ world }: Pointer): undefined {
     const hit = this.editor.hitAt(world);
     this.editor.hover.value = hit;
+    this.editor.pointer.value = world;
     this.cursor = hit && this.editor.room.mayEdit.value ? CURSORS[hit.type] : "default";
   }
 
@@ -35,6 +36,7 @@ export class Resting implements State {
   }
 
   away(): void {
+    this.editor.pointer.value = undefined;
     this.leave();
   }
 
