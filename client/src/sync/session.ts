@@ -9,29 +9,22 @@ import {
 import type { Draft } from "../model/draft";
 import { randomHex } from "../model/random";
 import {
-  type Checkpoint,
   type CheckpointId,
   type ClientMessage,
-  type Diagnostic,
   type Hello,
   type Inspection,
-  type LevelId,
+  type Links,
   type Op,
-  type People,
-  type Preview,
-  type RuneId,
-  type RunStatus,
   type Seen,
   type ServerMessage,
   type Snapshot,
   type Target,
   VERSION,
-  type Welcome,
 } from "../protocol/generated";
 import { Connection, type Dial, NO_ROOM } from "./connection";
 import { Editing } from "./editing";
-import { Emitter } from "./emitter";
 import type { OutboxStore } from "./outbox";
+import { RoomFacts } from "./room-facts";
 import { type Load, type Source, Stage } from "./stage";
 import { Verdict } from "./verdict";
 
@@ -52,43 +45,20 @@ export function targetKey(target: Target | undefined): string | undefined {
 }
 
 /** One page's stay in a room, across as many connections as it takes. */
-export class Session<Content extends Source> {
+export class Session<Content extends Source> extends RoomFacts {
   readonly online = signal(false);
-  /** Why the server turned this page away for good. */
-  readonly farewell = signal<string | undefined>(undefined);
   /** Why the server last closed, if it said, while this page tries again. */
   readonly dropReason = signal<string | undefined>(undefined);
-  /** Why the server is saving nothing. */
-  readonly trouble = signal<string | undefined>(undefined);
-  readonly welcome = signal<Welcome | undefined>(undefined);
-  readonly level = signal<LevelId>("");
-  /** The latest that the server has announced, which may not be shown yet. */
-  readonly root = signal("");
   readonly draft: ReadonlySignal<Draft>;
-  readonly run = signal<RunStatus | undefined>(undefined);
-  /** The runes that pause the room's run when they light. */
-  readonly breakpoints = signal<ReadonlySet<RuneId>>(new Set());
-  readonly people = signal<People>({ editors: [], spectators: 0 });
-  readonly problems = signal<readonly Diagnostic[]>([]);
   readonly unsaved: ReadonlySignal<number>;
   /** All unsaved edits are safely in the browser's outbox. */
   readonly isKept: ReadonlySignal<boolean>;
-  /** The room's checkpoints, newest first, once `history` has been requested. */
-  readonly history = signal<readonly Checkpoint[] | undefined>(undefined);
-  /** The answer to the latest `preview`. */
-  readonly preview = signal<Preview | undefined>(undefined);
   /** What this page inspects, and the server's latest word on it. */
   readonly target = signal<Target | undefined>(undefined);
   readonly inspection = signal<Inspection | undefined>(undefined);
-  /** Why something that this page asked for was not done. */
-  readonly refusals = new Emitter<string>();
-  readonly notices = new Emitter<string>();
   readonly stage: Stage<Content>;
   readonly verdict: Verdict<Content>;
 
-  readonly mayEdit = computed(
-    () => (this.welcome.value?.role ?? "spectator") !== "spectator" && !this.farewell.value,
-  );
   readonly saveState = computed((): SaveState => {
     if (!this.online.value) return "offline";
     if (this.trouble.value !== undefined) return "failing";
@@ -110,6 +80,7 @@ export class Session<Content extends Source> {
     load: Load<Content>,
     store?: OutboxStore,
   ) {
+    super();
     this.stage = new Stage(load);
     this.verdict = new Verdict(this.stage, () => {
       this.request({ type: "show-failure", everyone: false });
@@ -229,21 +200,22 @@ export class Session<Content extends Source> {
   }
 
   private receive(message: ServerMessage): void {
+    const before = { level: this.level.value, run: this.run.value };
+    this.note(message);
     switch (message.type) {
       case "welcome":
-        this.takeWelcome(message);
+        this.editing.limits = message.limits;
+        this.keepToken(message.links);
         if (!message.rewound) break;
         this.seen = undefined;
         this.editing.undoing.clear();
         this.notices.emit(REWOUND);
         break;
-      case "room": {
-        const { name, listed, links } = message;
-        if (this.welcome.value) this.takeWelcome({ ...this.welcome.value, name, listed, links });
+      case "room":
+        this.keepToken(message.links);
         break;
-      }
       case "snapshot":
-        this.takeSnapshot(message);
+        this.takeSnapshot(message, message.level !== before.level);
         break;
       case "edits":
         this.seen = { era: message.era, revision: message.revision };
@@ -258,23 +230,7 @@ export class Session<Content extends Source> {
       case "pong":
         this.editing.pong();
         break;
-      case "saving":
-        this.trouble.value = message.trouble ?? undefined;
-        break;
-      case "notice":
-        this.notices.emit(message.text);
-        break;
-      case "history":
-        this.history.value = message.checkpoints;
-        break;
-      case "preview":
-        this.preview.value = message;
-        break;
-      case "refused":
-        this.refusals.emit(message.reason);
-        break;
       case "frame":
-        this.root.value = message.root;
         this.stage.advance({ root: message.root, level: this.level.value }, message.steps);
         break;
       case "inspection":
@@ -282,8 +238,7 @@ export class Session<Content extends Source> {
           this.inspection.value = message;
         break;
       case "run":
-        if (message.failure && !this.run.value?.failure) this.stage.endShowing();
-        this.run.value = message;
+        if (message.failure && !before.run?.failure) this.stage.endShowing();
         break;
       case "proving":
         this.verdict.reset(this.verdict.report.value, message);
@@ -294,33 +249,19 @@ export class Session<Content extends Source> {
       case "failing-run":
         this.verdict.receive(message.steps);
         break;
-      case "people":
-        this.people.value = message;
-        break;
-      case "problems":
-        this.problems.value = message.problems;
-        break;
     }
   }
 
-  private takeWelcome(welcome: Welcome): void {
-    this.welcome.value = welcome;
-    this.editing.limits = welcome.limits;
-    this.ticket = { ...this.ticket, token: welcome.links.edit ?? welcome.links.watch };
+  private keepToken(links: Links): void {
+    this.ticket = { ...this.ticket, token: links.edit ?? links.watch };
   }
 
-  private takeSnapshot(snapshot: Snapshot): void {
+  private takeSnapshot(snapshot: Snapshot, isNewLevel: boolean): void {
     // An actor's number may have gone to another while this page was away.
     const isStale = !this.online.value && this.target.value?.type === "actor";
-    if (isStale || snapshot.level !== this.level.value) this.inspect(undefined);
+    if (isStale || isNewLevel) this.inspect(undefined);
     this.seen = { era: snapshot.era, revision: snapshot.revision };
     this.editing.reset(snapshot);
-    this.trouble.value = snapshot.trouble ?? undefined;
-    this.level.value = snapshot.level;
-    this.root.value = snapshot.root;
-    this.run.value = snapshot.run;
-    this.people.value = snapshot.people;
-    this.problems.value = snapshot.problems;
     this.verdict.reset(snapshot.verdict, snapshot.proving);
     this.stage.advance({ root: snapshot.root, level: snapshot.level }, [snapshot.view]);
     if (this.wantsHistory) this.connection.send({ type: "history" });

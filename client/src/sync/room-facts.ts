@@ -1,0 +1,94 @@
+import { computed, signal } from "@preact/signals-core";
+import type {
+  Checkpoint,
+  Diagnostic,
+  LevelId,
+  People,
+  Preview,
+  RuneId,
+  RunStatus,
+  ServerMessage,
+  Snapshot,
+  Welcome,
+} from "../protocol/generated";
+import { Emitter } from "./emitter";
+
+/** What the server has said of a room, where hearing it is all there is to do. */
+export class RoomFacts {
+  /** Why the server turned this page away for good. */
+  readonly farewell = signal<string | undefined>(undefined);
+  /** Why the server is saving nothing. */
+  readonly trouble = signal<string | undefined>(undefined);
+  readonly welcome = signal<Welcome | undefined>(undefined);
+  readonly level = signal<LevelId>("");
+  /** The latest that the server has announced, which may not be shown yet. */
+  readonly root = signal("");
+  readonly run = signal<RunStatus | undefined>(undefined);
+  /** The runes that pause the room's run when they light. */
+  readonly breakpoints = signal<ReadonlySet<RuneId>>(new Set());
+  readonly people = signal<People>({ editors: [], spectators: 0 });
+  readonly problems = signal<readonly Diagnostic[]>([]);
+  /** The room's checkpoints, newest first, once `history` has been requested. */
+  readonly history = signal<readonly Checkpoint[] | undefined>(undefined);
+  /** The answer to the latest `preview`. */
+  readonly preview = signal<Preview | undefined>(undefined);
+  /** Why something that this page asked for was not done. */
+  readonly refusals = new Emitter<string>();
+  readonly notices = new Emitter<string>();
+
+  readonly mayEdit = computed(
+    () => (this.welcome.value?.role ?? "spectator") !== "spectator" && !this.farewell.value,
+  );
+
+  protected note(message: ServerMessage): void {
+    switch (message.type) {
+      case "welcome":
+        this.welcome.value = message;
+        break;
+      case "room": {
+        const { name, listed, links } = message;
+        this.welcome.value &&= { ...this.welcome.value, name, listed, links };
+        break;
+      }
+      case "snapshot":
+        this.noteSnapshot(message);
+        break;
+      case "saving":
+        this.trouble.value = message.trouble ?? undefined;
+        break;
+      case "notice":
+        this.notices.emit(message.text);
+        break;
+      case "refused":
+        this.refusals.emit(message.reason);
+        break;
+      case "history":
+        this.history.value = message.checkpoints;
+        break;
+      case "preview":
+        this.preview.value = message;
+        break;
+      case "frame":
+        this.root.value = message.root;
+        break;
+      case "run":
+        this.run.value = message;
+        break;
+      case "people":
+        this.people.value = message;
+        break;
+      case "problems":
+        this.problems.value = message.problems;
+        break;
+    }
+  }
+
+  private noteSnapshot(snapshot: Snapshot): void {
+    this.trouble.value = snapshot.trouble ?? undefined;
+    this.level.value = snapshot.level;
+    this.root.value = snapshot.root;
+    this.run.value = snapshot.run;
+    this.people.value = snapshot.people;
+    this.problems.value = snapshot.problems;
+  }
+}
