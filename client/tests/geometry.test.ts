@@ -73,7 +73,7 @@ test("an actor glides, turns the short way, and leaps when it is sent far", () =
   const stance = (now) => [...motion.stances(now)][0][1];
   put([0, 0], "east", 0);
   put([1, 0], "north-east", 1000);
-  expect([stance(1050), motion.isMoving(1050)]).toEqual([{ x: 56, y: 0, turn: -1 }, true]);
+  expect([stance(1050), motion.isMoving(1050)]).toMatchObject([{ x: 56, y: 0, turn: -1 }, true]);
   expect([stance(1100).x, motion.isMoving(1100)]).toEqual([112, false]);
   put([9, 0], "east", 2000);
   expect(stance(2000).x).toBe(9 * 112);

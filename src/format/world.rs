@@ -17,6 +17,7 @@ pub struct WorldFile {
     /// Tags to offer although no rule has them yet.
     pub tags: Vec<Name>,
     pub wisp_sprite: Reference,
+    pub wisp_face: bool,
     /// The tags that close a cell to a wisp.
     pub wisp_avoids: Vec<Reference>,
 }
@@ -62,7 +63,7 @@ pub fn read_world(file: &TextFile) -> Result<WorldFile> {
         Node::root(file, &document).keyed(&["id", "name", "ground", "edge", "tags", "wisp"])?;
     let id = top.need("id")?;
     let id: WorldId = id.text()?.trim().parse().or_else(|error| id.fail(format!("{error}")))?;
-    let wisp = top.read("wisp", |wisp| wisp.keyed(&["sprite", "avoids"]))?;
+    let wisp = top.read("wisp", |wisp| wisp.keyed(&["sprite", "face", "avoids"]))?;
     let of_wisp = |key| wisp.as_ref().and_then(|wisp| wisp.get(key));
     let avoided =
         of_wisp("avoids").map_or(vec![None], |tags| tags.items().into_iter().map(Some).collect());
@@ -77,6 +78,7 @@ pub fn read_world(file: &TextFile) -> Result<WorldFile> {
         edge: Reference::new(top.get("edge"), "edge", "wall")?,
         tags: top.items("tags").into_iter().map(tag).collect::<Result<_>>()?,
         wisp_sprite: Reference::new(of_wisp("sprite"), "wisp.sprite", "wisp.svg")?,
+        wisp_face: of_wisp("face").map_or(Ok(false), |face| face.flag())?,
         wisp_avoids: (avoided.into_iter())
             .map(|tag| Reference::new(tag, "wisp.avoids", "solid"))
             .collect::<Result<_>>()?,

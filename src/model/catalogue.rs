@@ -18,8 +18,10 @@ pub struct Catalogue {
     pub ground: Name,
     /// The tile of every cell off the map.
     pub edge: Name,
-    /// The wisp's picture, drawn facing east, as a path under `assets/`.
+    /// The wisp's picture, as a path under `assets/`.
     pub wisp: String,
+    /// Whether that picture stays upright and is given a face. If not, it faces east and is turned.
+    pub wisp_face: bool,
 }
 
 /// What every kind has.

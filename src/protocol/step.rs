@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Held;
 use crate::model::{Cell, Facing, Flaw, Name, Outcome, PlacementId, RuneId};
 
 /// What changed in a step, or between two steps when `step` is the same as before. A field that is
@@ -15,6 +16,10 @@ pub struct Step {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     #[cfg_attr(test, ts(as = "Option<bool>"))]
     pub reset: bool,
+    /// With `reset`: this is the same run at another step, so its timeline still stands.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[cfg_attr(test, ts(as = "Option<bool>"))]
+    pub jump: bool,
     /// Actors that left the map.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[cfg_attr(test, ts(as = "Option<Vec<ActorId>>"))]
@@ -30,14 +35,22 @@ pub struct Step {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[cfg_attr(test, ts(as = "Option<Vec<CellChange>>"))]
     pub cells: Vec<CellChange>,
-    /// Numbers given to outputs. A number is dark when given, and may have been another's.
+    /// Numbers given to outputs, and to the inputs of runes that have none. A number is dark when
+    /// given, and may have been another's.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[cfg_attr(test, ts(as = "Option<Vec<Port>>"))]
     pub ports: Vec<Port>,
-    /// Outputs that went from dark to lit, or from lit to dark.
+    /// Ports that went from dark to lit, or from lit to dark.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[cfg_attr(test, ts(as = "Option<Vec<PortId>>"))]
     pub flips: Vec<PortId>,
+    /// Every memory that the runes have now. Its place in this list is its number.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub memories: Option<Vec<Memory>>,
+    /// Memories that hold something else now, by number.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(test, ts(as = "Option<Vec<(u32, Held)>>"))]
+    pub held: Vec<(u32, Held)>,
     /// Every rune that takes no part now.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub flaws: Option<Vec<Flaw>>,
@@ -89,10 +102,15 @@ pub struct CellChange {
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct PortId(pub u32);
 
-/// `[number, rune, output]`.
+/// `[number, rune, port]`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Port(pub PortId, pub RuneId, pub Name);
+
+/// `[rune, the name that its rule gives the memory, what it holds]`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Memory(pub RuneId, pub Name, pub Held);
 
 /// Something to show or play once. It is no part of the run's state.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -101,6 +119,8 @@ pub struct Port(pub PortId, pub RuneId, pub Name);
 pub enum Event {
     /// A wisp won or was lost. In a sandbox it starts again in the same step.
     Fate { wisp: u8, at: Cell, outcome: Outcome, reason: String },
+    /// A wisp walked into a cell that is closed to it.
+    Bump { wisp: u8, toward: Facing },
     /// A picture that shows on a cell for a moment. `sprite` is a path under `assets/`.
     Flash { at: Cell, sprite: String },
     /// `sound` is a path under `assets/`.

@@ -224,6 +224,7 @@ fn catalogue(
         ground: basics.ground.resolve(mapped)?,
         edge: basics.edge.resolve(mapped)?,
         wisp: super::declaration::asset(&basics.wisp_sprite.text),
+        wisp_face: basics.wisp_face,
     })
 }
 

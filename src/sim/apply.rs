@@ -114,6 +114,7 @@ impl<D: Dice, W: Witness> Stepping<'_, D, W> {
         match self.sight().cell(target).filter(|_| self.may_move(who)) {
             Some(to) if self.sight().is_open(who, target) => self.relocate(who, to, heading, true),
             Some(to) if who < self.board.wisps.len() => {
+                self.witness.bump(self.board.wisps[who], heading);
                 self.call_tile(to, Hook::Bump, heading, Some(who))
             }
             _ => Ok(()),

@@ -16,8 +16,12 @@ use crate::model::{Cell, Facing, Outcome};
 pub trait Witness {
     /// `lit` has a bit for each of the rune's outputs.
     fn shown(&mut self, rune: usize, lit: u16) {}
+    /// Of a rune without outputs. `lit` has a bit for each of its inputs.
+    fn fed(&mut self, rune: usize, lit: u16) {}
     fn fate(&mut self, wisp: u8, at: Cell, outcome: Outcome, reason: &str) {}
     fn ended(&mut self, outcome: Outcome, reason: &str) {}
+    /// A wisp could not walk that way.
+    fn bump(&mut self, wisp: u8, toward: Facing) {}
     fn flash(&mut self, at: Cell, sprite: &str) {}
     fn sound(&mut self, at: Option<Cell>, sound: &str) {}
     /// Of each question, each effect and each cell that an actor comes to.
@@ -31,9 +35,9 @@ impl Witness for () {}
 ///
 /// After a fault, the state is left part of the way through the step.
 pub struct Runner {
-    program: Arc<Program>,
-    trees: Trees,
-    crowd: Crowd,
+    pub(super) program: Arc<Program>,
+    pub(super) trees: Trees,
+    pub(super) crowd: Crowd,
 }
 
 impl Runner {
@@ -228,6 +232,9 @@ impl<D: Dice, W: Witness> Stepping<'_, D, W> {
             frame.poses.push(Pose::of(self.state, wisp));
         }
         if hook != Hook::Show {
+            if rune.is_sink {
+                self.witness.fed(index, frame.inputs);
+            }
             return self.call(rune.instance, hook, frame);
         }
         let leaf = self.decide(rune.instance, hook, &mut frame)?;

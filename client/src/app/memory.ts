@@ -47,8 +47,9 @@ function anyOf(words: string[]): string | undefined {
 export const playerKey = remembered("key", randomHex(16), (key) => /^[0-9a-f]{32,64}$/.test(key));
 export const playerName = remembered("name", `${anyOf(MOODS)} ${anyOf(BEASTS)}`);
 export const muted = remembered("muted", false);
+export const USUAL_SPLIT = 0.54;
 /** The loom's share of the space that it divides with the map. */
-export const split = remembered("split", 0.54, (share) => share > 0 && share < 1);
+export const split = remembered("split", USUAL_SPLIT, (share) => share > 0 && share < 1);
 
 function isVisit(visit: Partial<Visit> | null): visit is Visit {
   return /^(play|watch)#/.test(String(visit?.link)) && typeof visit?.time === "number";

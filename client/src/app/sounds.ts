@@ -1,63 +1,63 @@
+import { effect } from "@preact/signals";
 import { Sound } from "../canvas/media";
 import type { Room } from "../canvas/room";
 import type { Event } from "../protocol/generated";
+import { type Chime, ring } from "./chimes";
 import { muted } from "./memory";
 
 const VOLUME = 0.3;
-/** A fast run would otherwise make a din. */
-const LEAST_GAP_MS = 90;
-const CHIMES = {
-  won: [523, 659, 784, 1047],
-  lost: [294, 220],
-  gold: [784, 988, 1175, 1568, 1976],
-};
+/** A fast run, or a quick repeat, would otherwise make a din. */
+const LEAST_GAP_MS = { sound: 90, edit: 90, fate: 2500, bump: 1300 };
 
-let audio: AudioContext | undefined;
-const lastHeard = { sound: 0, fate: 0 };
-
-function chime(outcome: keyof typeof CHIMES): void {
-  audio ??= new AudioContext();
-  for (const [index, frequency] of CHIMES[outcome].entries()) {
-    const start = audio.currentTime + index * 0.11;
-    const tone = new OscillatorNode(audio, { frequency });
-    const fade = new GainNode(audio, { gain: 0 });
-    fade.gain.setTargetAtTime(VOLUME / 5, start, 0.01).setTargetAtTime(0, start + 0.05, 0.15);
-    tone.connect(fade).connect(audio.destination);
-    tone.start(start);
-    tone.stop(start + 1);
-  }
-}
+const lastHeard = { sound: -Infinity, edit: -Infinity, fate: -Infinity, bump: -Infinity };
 
 function isSilent(): boolean {
   // Browsers keep a page silent until it has been touched.
   return muted.peek() || document.hidden || !navigator.userActivation?.hasBeenActive;
 }
 
+function isDue(sort: keyof typeof lastHeard): boolean {
+  const now = performance.now();
+  const due = !isSilent() && now - lastHeard[sort] >= LEAST_GAP_MS[sort];
+  // Of a wisp that keeps on at a wall, or of runs that end one after another, only the first is heard.
+  if (due || sort === "bump" || sort === "fate") lastHeard[sort] = now;
+  return due;
+}
+
 export function soundGold(): void {
-  if (!isSilent()) chime("gold");
+  if (!isSilent()) ring("gold");
 }
 
 export function soundOut(room: Room, event: Event): void {
-  if (event.type !== "sound" && event.type !== "fate") return;
-  if (isSilent()) return;
-
   const content = room.stage.scene.peek()?.content;
-  // In a sandbox wisps come and go all the time.
-  if (event.type === "fate" && content?.sheet.sandbox) return;
-  if (performance.now() - lastHeard[event.type] < LEAST_GAP_MS) return;
-  lastHeard[event.type] = performance.now();
-
-  if (event.type === "fate") {
-    chime(event.outcome);
-    return;
+  if (event.type === "sound" && isDue("sound")) {
+    content?.assets
+      .load(event.sound)
+      .then((sound) =>
+        sound instanceof Sound
+          ? Object.assign(new Audio(sound.url), { volume: VOLUME }).play()
+          : undefined,
+      )
+      // A sound that can't be had in time is of no use later.
+      .catch(() => {});
   }
-  content?.assets
-    .load(event.sound)
-    .then((sound) =>
-      sound instanceof Sound
-        ? Object.assign(new Audio(sound.url), { volume: VOLUME }).play()
-        : undefined,
-    )
-    // A sound that can't be had in time is of no use later.
-    .catch(() => {});
+  // In a sandbox wisps come and go all the time.
+  if (content?.sheet.sandbox) return;
+  if (event.type === "fate" && isDue("fate")) ring(event.outcome);
+  if (event.type === "bump" && isDue("bump")) ring("bump");
+}
+
+/** A stone that this player lays or lifts is heard, and so is a thread. A friend's is not. */
+export function soundEdits(room: Room): void {
+  let last = room.draft.peek();
+  effect(() => {
+    const draft = room.draft.value;
+    const [runes, threads] = [
+      draft.runes.size - last.runes.size,
+      draft.threads.size - last.threads.size,
+    ];
+    last = draft;
+    const chime: Chime = runes > 0 ? "stone" : threads > 0 ? "thread" : "lift";
+    if ((runes || threads) && room.unsaved.peek() > 0 && isDue("edit")) ring(chime);
+  });
 }

@@ -8,7 +8,7 @@ import { prefetchWhenIdle } from "./content";
 import { playerName, rememberVisit } from "./memory";
 import { OwnWisp } from "./own-wisp";
 import { enter, isHidden } from "./session";
-import { soundGold, soundOut } from "./sounds";
+import { soundEdits, soundGold, soundOut } from "./sounds";
 import { toast } from "./toasts";
 
 export type Popover = "levels" | "invite" | "people" | "keys" | "roots" | "room";
@@ -48,6 +48,7 @@ export class Table {
     room.refusals.listen((reason) => toast(reason, "trouble"));
     room.notices.listen((text) => toast(text));
     room.verdict.golds.listen(soundGold);
+    soundEdits(room);
     room.stage.events.listen((event) => {
       if (event.type === "notice") toast(event.text);
       else soundOut(room, event);

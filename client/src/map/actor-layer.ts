@@ -1,69 +1,60 @@
-import { disc, glow, INK, wispBadge, wispInk } from "../canvas/ink";
+import { disc, INK, wispBadge, wispInk } from "../canvas/ink";
 import { type Content, pictureNow } from "../canvas/media";
 import type { Room } from "../canvas/room";
 import { type Layer, type Pass, prefersStillness } from "../canvas/surface";
-import { HEX_HEIGHT, HEX_WIDTH } from "../model/hex";
+import { HEX_WIDTH } from "../model/hex";
 import { contains, grow } from "../model/vec";
-import type { Actor } from "../protocol/generated";
+import type { Actor, Ending } from "../protocol/generated";
 import type { Scene } from "../sync/stage";
+import { atTheEnd, CALM, type Mood, wakeful } from "./mood";
 import type { Motion, Stance } from "./motion";
+import { frozen, glideTime, isRunning } from "./tempo";
 import { isSeenFromAfar } from "./terrain-layer";
+import { ACTOR_SIZE, drawAura, drawFace, takeStance } from "./wisp-art";
 
-const SIZE = HEX_HEIGHT * 0.92;
-const LONGEST_GLIDE_MS = 320;
-
-export function drawSprite(
-  pass: Pass,
-  content: Content,
-  path: string | undefined,
-  at: Stance,
-): void {
+function drawBody(pass: Pass, content: Content, path: string | undefined): void {
   const { pen, scale } = pass;
-  const picture = pictureNow(pass, content, path);
-  if (!picture) {
+  const raster = pictureNow(pass, content, path)?.raster(ACTOR_SIZE * scale);
+  if (raster) pen.drawImage(raster, -ACTOR_SIZE / 2, -ACTOR_SIZE / 2, ACTOR_SIZE, ACTOR_SIZE);
+  else {
     pen.beginPath();
-    disc(pen, at.x, at.y, SIZE / 4);
+    disc(pen, 0, 0, ACTOR_SIZE / 4);
     pen.fillStyle = INK.faint;
     pen.fill();
-    return;
   }
-  pen.save();
-  pen.translate(at.x, at.y);
-  pen.rotate((at.turn * Math.PI) / 3);
-  pen.drawImage(picture.raster(SIZE * scale), -SIZE / 2, -SIZE / 2, SIZE, SIZE);
-  pen.restore();
 }
 
-function drawWisp(pass: Pass, { content, view }: Scene<Content>, actor: Actor, at: Stance): void {
-  const { pen } = pass;
-  pen.save();
-  if (view.ending?.outcome === "lost") pen.globalAlpha = 0.4;
-  else {
-    pen.globalCompositeOperation = "lighter";
-    glow(pen, at.x, at.y, HEX_WIDTH * 1.5, view.wisps > 1 ? wispInk(actor.wisp ?? 1) : "#d9a032");
-    pen.globalCompositeOperation = "source-over";
-  }
-  drawSprite(pass, content, content.kinds.catalogue.wisp, at);
+export function drawCreature(pass: Pass, content: Content, kind: string, at: Stance): void {
+  pass.pen.save();
+  takeStance(pass.pen, at, false);
+  drawBody(pass, content, content.kinds.creatures.get(kind)?.sprite);
+  pass.pen.restore();
+}
 
+export function drawWisp(
+  pass: Pass,
+  content: Content,
+  at: Stance,
+  mood = CALM,
+  ink = "#d9a032",
+): void {
+  const [{ pen }, { wisp, wisp_face: hasFace }] = [pass, content.kinds.catalogue];
+  const [size, hop] = [0.8 + 0.2 * mood.vigour, 45 * Math.max(0, at.stretch ?? 0)];
+  drawAura(pen, at, mood, ink);
   pen.save();
-  pen.translate(at.x, at.y);
-  pen.rotate((at.turn * Math.PI) / 3);
-  pen.beginPath();
-  pen.moveTo(50, -10);
-  pen.lineTo(60, 0);
-  pen.lineTo(50, 10);
-  Object.assign(pen, { lineWidth: 5, lineCap: "round", lineJoin: "round" });
-  pen.strokeStyle = INK.litCore;
-  pen.stroke();
-  pen.restore();
-
-  if (actor.wisp && view.wisps > 1) wispBadge(pen, actor.wisp, at.x - 36, at.y - 42, 23);
+  pen.translate(0, 8 * (1 - mood.vigour) - mood.lift - hop);
+  takeStance(pen, at, hasFace);
+  pen.scale(size, size);
+  pen.globalAlpha *= 0.6 + 0.4 * mood.vigour;
+  drawBody(pass, content, wisp);
+  if (hasFace) drawFace(pen, mood.expression, (at.turn * Math.PI) / 3);
   pen.restore();
 }
 
 function drawDots({ pen, zoom }: Pass, actors: [Actor, Stance][], size: number, ink: string): void {
+  const radius = Math.max(size / zoom, HEX_WIDTH / 3);
   pen.beginPath();
-  for (const [, { x, y }] of actors) disc(pen, x, y, Math.max(size / zoom, HEX_WIDTH / 3));
+  for (const [, { x, y }] of actors) disc(pen, x, y, radius);
   pen.fillStyle = ink;
   pen.fill();
 }
@@ -76,34 +67,43 @@ function drawRing({ pen, zoom }: Pass, { x, y }: Stance): void {
 }
 
 export function actorLayer(room: Room, motion: Motion): Layer {
-  let lastStep = 0;
+  let last: { step: number; ending: Ending | null } = { step: 0, ending: null };
+  let endsAt = 0;
+
+  /** Sets everyone off towards where the scene has them. */
+  const catchUp = ({ view: { actors, step, ending } }: Scene<Content>, now: number): void => {
+    const glide = step === 0 || step < last.step ? 0 : glideTime(room);
+    motion.follow(actors, now, glide);
+    if (!last.ending) endsAt = now + glide;
+    last = { step, ending };
+  };
+
+  const moodOf = (wisp: number, { isHurt }: Stance, now: number): Mood => {
+    const { ending } = last;
+    if (prefersStillness()) return ending ? atTheEnd(ending.outcome, Infinity) : CALM;
+    if (ending)
+      return now < endsAt ? { ...CALM, lasts: 0 } : atTheEnd(ending.outcome, now - endsAt);
+    if (isHurt) return { ...CALM, expression: "wince" };
+    return isRunning(room) ? wakeful(wisp, now) : CALM;
+  };
+
   return {
     inputs() {
       const { content, view } = room.stage.scene.value ?? {};
-      const inspected = room.inspection.value?.actor?.shown.id;
       return [
-        content,
-        content?.assets.arrivals.value,
-        view,
-        view?.versions.actors,
-        view?.ending,
-        inspected,
+        ...[content, content?.assets.arrivals.value, view, view?.versions.actors, view?.ending],
+        ...[room.inspection.value?.actor?.shown.id, motion.bumps.value, isRunning(room)],
       ];
     },
     draw(pass) {
-      const scene = room.stage.scene.value;
+      const [scene, { pen, now }] = [room.stage.scene.value, pass];
       if (!scene) return;
       const { content, view } = scene;
-      const run = room.run.value;
-      const ownPace = run?.playing ? 1000 / run.speed : Infinity;
-      const pace = Math.min(LONGEST_GLIDE_MS, room.stage.showing.value?.pace ?? ownPace);
-      const jumps = view.step === 0 || view.step < lastStep || prefersStillness();
-      motion.follow(view.actors, pass.now, jumps ? 0 : pace);
-      lastStep = view.step;
-      if (motion.isMoving(pass.now)) pass.again();
+      catchUp(scene, now);
+      if (motion.isMoving(now)) pass.again();
 
       const reach = grow(pass.visible, 2 * HEX_WIDTH);
-      const shown = [...motion.stances(pass.now)].filter(([, at]) => contains(reach, at));
+      const shown = [...motion.stances(now)].filter(([, at]) => contains(reach, at));
       const creatures = shown.filter(([{ wisp }]) => wisp === null);
       const wisps = shown.filter(([{ wisp }]) => wisp !== null);
       const inspected = room.inspection.value?.actor?.shown.id;
@@ -113,10 +113,15 @@ export function actorLayer(room: Room, motion: Motion): Layer {
         for (const wisp of wisps) drawDots(pass, [wisp], 4.5, wispInk(wisp[0].wisp ?? 1));
         return;
       }
-      for (const [{ kind }, at] of creatures) {
-        drawSprite(pass, content, content.kinds.creatures.get(kind)?.sprite, at);
+      const clock = isRunning(room) ? pass : frozen(pass);
+      for (const [{ kind }, at] of creatures) drawCreature(clock, content, kind, at);
+      for (const [actor, at] of wisps) {
+        const [wisp, isAlone] = [actor.wisp ?? 1, view.wisps <= 1];
+        const mood = moodOf(wisp, at, now);
+        pass.again(mood.lasts);
+        drawWisp(clock, content, at, mood, isAlone ? undefined : wispInk(wisp));
+        if (!isAlone) wispBadge(pen, wisp, at.x - 40, at.y - 44, 21);
       }
-      for (const [actor, at] of wisps) drawWisp(pass, scene, actor, at);
     },
   };
 }

@@ -1,50 +1,45 @@
 import { signal } from "@preact/signals-core";
-import { disc, glow, INK } from "../canvas/ink";
+import { glow, INK } from "../canvas/ink";
 import { pictureNow } from "../canvas/media";
 import type { Room } from "../canvas/room";
 import { type Layer, type Pass, prefersStillness } from "../canvas/surface";
 import { centreOf, HEX_HEIGHT, HEX_WIDTH } from "../model/hex";
-import type { Vec } from "../model/vec";
-import type { Event, Outcome } from "../protocol/generated";
+import type { Event } from "../protocol/generated";
+import { drawDusk, drawLoss, drawWin } from "./fate-art";
+import { glideTime } from "./tempo";
 
-type Visible = Extract<Event, { type: "fate" | "flash" }>;
-
-const LIFETIME = { fate: 1300, flash: 600 };
-const MAX_EFFECTS = 64;
-const SPARKS = 18;
-
-/** `age` runs from 0 to 1. A win throws sparks out; a loss lets embers sink. */
-function drawFate({ pen }: Pass, { x, y }: Vec, outcome: Outcome, age: number): void {
-  const won = outcome === "won";
-  const colour = won ? INK.lit : INK.danger;
-  const spread = 1 - (1 - age) ** 3;
-  glow(pen, x, y, HEX_WIDTH * (won ? 2.6 : 1.6), colour);
-  if (prefersStillness()) return;
-  pen.beginPath();
-  disc(pen, x, y, HEX_WIDTH * spread * (won ? 1.9 : 0.9));
-  Object.assign(pen, { strokeStyle: colour, lineWidth: 6 * (1 - age) });
-  pen.stroke();
-  pen.beginPath();
-  for (let spark = 0; spark < SPARKS; spark++) {
-    const angle = spark * 2.4;
-    const reach = HEX_WIDTH * spread * (won ? 1 : 0.4) * (0.8 + (spark % 5) * 0.35);
-    const drift = (won ? -40 : 70) * age * age;
-    disc(pen, x + Math.cos(angle) * reach, y + Math.sin(angle) * reach + drift, 3 + (spark % 4));
-  }
-  pen.fillStyle = won ? INK.litCore : colour;
-  pen.fill();
+interface Effect {
+  readonly event: Extract<Event, { type: "fate" | "flash" }>;
+  readonly start: number;
+  /** Whether it may fill the view. */
+  readonly isGrand: boolean;
 }
+
+const LIFETIME = { fate: 1700, flash: 600 };
+const MAX_EFFECTS = 64;
+/** In a sandbox, or with runs repeated quickly, grand endings would make the view flash. */
+const GRAND_GAP_MS = 3000;
 
 /** What the run shows once. */
 export class EffectLayer implements Layer {
   private readonly added = signal(0);
-  private effects: { event: Visible; start: number }[] = [];
+  private effects: Effect[] = [];
+  private lastFate = -Infinity;
 
   constructor(private readonly room: Room) {}
 
   show(event: Event): void {
     if (event.type !== "fate" && event.type !== "flash") return;
-    this.effects = [...this.effects, { event, start: performance.now() }].slice(-MAX_EFFECTS);
+    const [now, isFate] = [performance.now(), event.type === "fate"];
+    const isSandbox = this.room.stage.scene.peek()?.content.sheet.sandbox;
+    const isGrand = isFate && !isSandbox && now - this.lastFate > GRAND_GAP_MS;
+    if (isFate) this.lastFate = now;
+    // The wisp gets there first.
+    const start = now + (isFate && !isSandbox ? glideTime(this.room) : 0);
+    const others = this.effects.filter(
+      (other) => isSandbox || !isFate || other.isGrand || other.event.type !== "fate",
+    );
+    this.effects = [...others, { event, start, isGrand }].slice(-MAX_EFFECTS);
     this.added.value++;
   }
 
@@ -52,23 +47,50 @@ export class EffectLayer implements Layer {
     return [this.added.value];
   }
 
+  isEmpty(): boolean {
+    return this.effects.length === 0;
+  }
+
   draw(pass: Pass): void {
-    const { pen, now, scale } = pass;
-    const content = this.room.stage.scene.value?.content;
+    const { pen, now } = pass;
     this.effects = this.effects.filter(({ event, start }) => now < start + LIFETIME[event.type]);
-    for (const { event, start } of this.effects) {
-      const age = Math.max(0, now - start) / LIFETIME[event.type];
-      const at = centreOf(event.at);
-      pen.globalAlpha = 1 - age * age;
-      pass.again();
-      if (event.type === "fate") {
-        drawFate(pass, at, event.outcome, age);
-        continue;
+    // One more pass finds the layer empty, and hides it.
+    if (this.isEmpty()) pass.again();
+    for (const effect of this.effects) {
+      const lifetime = LIFETIME[effect.event.type];
+      const age = Math.max(0, now - effect.start) / lifetime;
+      pass.again(prefersStillness() ? lifetime * (1 - age) : 0);
+      pen.save();
+      if (effect.event.type === "flash") this.drawFlash(pass, effect.event, effect.start, age);
+      else if (prefersStillness()) {
+        const { x, y } = centreOf(effect.event.at);
+        glow(pen, x, y, HEX_WIDTH * 2, effect.event.outcome === "won" ? INK.lit : INK.danger);
+      } else if (age > 0) {
+        const at = centreOf(effect.event.at);
+        if (effect.event.outcome === "won") drawWin(pass, at, age, effect.isGrand ? 3.4 : 1.3);
+        else {
+          if (effect.isGrand) drawDusk(pass, at, age);
+          drawLoss(pass, at, age);
+        }
       }
-      const picture = content && pictureNow(pass, content, event.sprite, start);
-      const raster = picture?.raster(HEX_HEIGHT * scale);
-      const size = HEX_HEIGHT * (prefersStillness() ? 1 : 0.8 + 0.6 * age);
-      if (raster) pen.drawImage(raster, at.x - size / 2, at.y - size / 2, size, size);
+      pen.restore();
     }
+  }
+
+  private drawFlash(
+    pass: Pass,
+    { at, sprite }: Extract<Event, { type: "flash" }>,
+    start: number,
+    age: number,
+  ): void {
+    const content = this.room.stage.scene.value?.content;
+    const raster =
+      content && pictureNow(pass, content, sprite, start)?.raster(HEX_HEIGHT * pass.scale);
+    const [{ x, y }, size] = [
+      centreOf(at),
+      HEX_HEIGHT * (prefersStillness() ? 1 : 0.8 + 0.6 * age),
+    ];
+    pass.pen.globalAlpha = prefersStillness() ? 1 : 1 - age * age;
+    if (raster) pass.pen.drawImage(raster, x - size / 2, y - size / 2, size, size);
   }
 }

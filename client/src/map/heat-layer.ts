@@ -19,6 +19,7 @@ export function heatLayer(room: Room, isOn: ReadonlySignal<boolean>): Layer {
   };
   return {
     inputs: () => [losses(), !proving.value],
+    isEmpty: () => !losses()?.length,
     draw({ pen, zoom }) {
       const cells = losses() ?? [];
       const [worst, strength] = [cells[0]?.[1] ?? 1, proving.value ? 0.35 : 1];

@@ -1,8 +1,9 @@
 import { effect, signal, untracked } from "@preact/signals-core";
 import { Camera } from "../canvas/camera";
+import { forestLayer } from "../canvas/forest-layer";
 import { bindInput } from "../canvas/input";
 import type { Room } from "../canvas/room";
-import { mountLayers } from "../canvas/surface";
+import { mountLayers, prefersStillness } from "../canvas/surface";
 import { Tool } from "../canvas/tool";
 import { centreOf, mapBounds } from "../model/hex";
 import { boxAround, contains } from "../model/vec";
@@ -72,6 +73,7 @@ export class MapView {
     const { room, camera, editor } = this;
     const effects = new EffectLayer(room);
     const layers = [
+      forestLayer(7),
       ...terrainLayers(room),
       heatLayer(room, this.showsHeat),
       overlayLayer(editor),
@@ -82,7 +84,10 @@ export class MapView {
     this.host = host;
     const stops = [
       mountLayers(host, camera, layers),
-      room.stage.events.listen((event) => effects.show(event)),
+      room.stage.events.listen((event) => {
+        if (event.type !== "bump") effects.show(event);
+        else if (!prefersStillness()) this.motion.bump(event.wisp, event.toward, performance.now());
+      }),
       follow(room, camera, this.following),
       // The map stays fitted to its pane and its file, until someone steers.
       effect(() => {

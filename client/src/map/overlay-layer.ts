@@ -6,8 +6,9 @@ import type { Draft } from "../model/draft";
 import { centreOf, FACINGS, HEX_HEIGHT, HEX_WIDTH } from "../model/hex";
 import { contains, grow } from "../model/vec";
 import type { Cell, Setting, Tile } from "../protocol/generated";
-import { drawSprite } from "./actor-layer";
+import { drawCreature, drawWisp } from "./actor-layer";
 import type { MapEditor } from "./editor";
+import { frozen } from "./tempo";
 import { traceHex } from "./terrain-layer";
 
 function outline({ pen, zoom }: Pass, cells: readonly Cell[], ink: string, width: number): void {
@@ -72,13 +73,11 @@ function drawBrush(pass: Pass, editor: MapEditor, content: Content): void {
     }
     drawLinks(pass, hover.value, brushes.paint.value, kind?.settings);
   } else if (mode === "drop" && hover.value) {
-    const { creatures, catalogue } = content.kinds;
-    const sprite = creatures.get(brushes.drop.value.kind)?.sprite ?? catalogue.wisp;
+    const { kind } = brushes.drop.value;
+    const at = { ...centreOf(hover.value), turn: FACINGS.indexOf(facing.value) };
     pen.globalAlpha = 0.7;
-    drawSprite(pass, content, sprite, {
-      ...centreOf(hover.value),
-      turn: FACINGS.indexOf(facing.value),
-    });
+    if (kind === "wisp") drawWisp(frozen(pass), content, at);
+    else drawCreature(frozen(pass), content, kind, at);
     pen.globalAlpha = 1;
   } else if (mode === "wipe") {
     const painted = Array.from(editor.room.draft.value.paint.values(), ([at]) => at);

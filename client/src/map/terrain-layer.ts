@@ -15,6 +15,7 @@ import {
 import type { RunView } from "../model/run-view";
 import type { Box, Vec } from "../model/vec";
 import type { Cell, Name } from "../protocol/generated";
+import { isRunning } from "./tempo";
 
 /** With cells narrower than this, in CSS pixels, there are too many to draw one by one. */
 const OVERVIEW_BELOW = 12;
@@ -131,6 +132,7 @@ export function terrainLayers(room: Room): Layer[] {
   // The two have the same inputs, so this is set anew before the second is drawn.
   let animated: { ground: Ground; cells: Cell[] } | undefined;
   const still: Layer = {
+    mount: "slides",
     inputs,
     draw(pass) {
       animated = undefined;
@@ -153,9 +155,11 @@ export function terrainLayers(room: Room): Layer[] {
     },
   };
   const moving: Layer = {
-    inputs,
+    inputs: () => [...inputs(), isRunning(room)],
     isEmpty: () => !animated?.cells.length,
-    draw: (pass) => animated && drawCells(pass, animated.ground, animated.cells, pass),
+    draw: (pass) =>
+      animated &&
+      drawCells(pass, animated.ground, animated.cells, isRunning(room) ? pass : undefined),
   };
   return [still, moving];
 }

@@ -60,9 +60,13 @@ ground: Name,
  */
 edge: Name,
 /**
- * The wisp's picture, drawn facing east, as a path under `assets/`.
+ * The wisp's picture, as a path under `assets/`.
  */
-wisp: string, };
+wisp: string,
+/**
+ * Whether that picture stays upright and is given a face. If not, it faces east and is turned.
+ */
+wisp_face: boolean, };
 
 /**
  * `[column, row]` from the top left. Odd rows sit half a cell to the right.
@@ -194,7 +198,7 @@ export type Era = string;
 /**
  * Something to show or play once. It is no part of the run's state.
  */
-export type Event = { "type": "fate", wisp: number, at: Cell, outcome: Outcome, reason: string, } | { "type": "flash", at: Cell, sprite: string, } | { "type": "sound", at: Cell | null, sound: string, } | { "type": "notice", text: string, };
+export type Event = { "type": "fate", wisp: number, at: Cell, outcome: Outcome, reason: string, } | { "type": "bump", wisp: number, toward: Facing, } | { "type": "flash", at: Cell, sprite: string, } | { "type": "sound", at: Cell | null, sound: string, } | { "type": "notice", text: string, };
 
 /**
  * One of the six ways to face, clockwise from east.

@@ -331,3 +331,11 @@ fn clients_stay_in_step_through_any_changes() {
         }
     }
 }
+
+#[test]
+fn a_wisp_that_walks_into_a_wall_is_seen_to_bump() {
+    let mut table = Table::new("map = '@ . # X'", WALK);
+    let mut events = || table.run.step().unwrap().events;
+    assert_eq!(events(), []);
+    assert_eq!(events(), [Event::Bump { wisp: 1, toward: Facing::ALL[0] }]);
+}

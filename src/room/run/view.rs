@@ -4,14 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::{cast::Cast, signals::Signals};
+use super::{cast::Cast, holdings::Holdings, signals::Signals};
 use crate::{
-    model::{Cell, Flaw, Name, Outcome, RuneId},
+    model::{Cell, Facing, Flaw, Name, Outcome, RuneId},
     protocol::{CellChange, Ending, Event, Step},
     sim::{Board, Patch, Program, State, Witness, bits},
 };
 
-/// The most flashes and sounds that one step shows.
+/// The most bumps, flashes and sounds that one step shows.
 const MAX_EVENTS: usize = 64;
 
 /// What happened in a step and left no trace in the state.
@@ -34,12 +34,20 @@ impl Witness for Record {
         self.shown.push((rune, lit));
     }
 
+    fn fed(&mut self, rune: usize, lit: u16) {
+        self.shown.push((rune, lit));
+    }
+
     fn fate(&mut self, wisp: u8, at: Cell, outcome: Outcome, reason: &str) {
         self.events.push(Event::Fate { wisp, at, outcome, reason: reason.into() });
     }
 
     fn ended(&mut self, outcome: Outcome, reason: &str) {
         self.ending = Some(Ending { outcome, reason: reason.into() });
+    }
+
+    fn bump(&mut self, wisp: u8, toward: Facing) {
+        self.garnish(|| Event::Bump { wisp, toward });
     }
 
     fn flash(&mut self, at: Cell, sprite: &str) {
@@ -51,10 +59,11 @@ impl Witness for Record {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct View {
     cast: Cast,
     signals: Signals,
+    holdings: Holdings,
     /// The state's patches as last seen, and how those that show were described.
     patches: Vec<Patch>,
     cells: BTreeMap<Cell, CellChange>,
@@ -93,6 +102,16 @@ impl View {
         &self.cast
     }
 
+    pub fn signals(&self) -> &Signals {
+        &self.signals
+    }
+
+    /// About how much memory a copy takes.
+    pub fn bytes(&self) -> usize {
+        let lists = self.patches.len() + self.cells.len() + self.flaws.len() + self.status.len();
+        self.cast.bytes() + self.signals.bytes() + self.holdings.bytes() + 64 * lists
+    }
+
     pub fn whole(&self, steps: u64) -> Step {
         let (ports, flips) = self.signals.whole();
         Step {
@@ -102,6 +121,7 @@ impl View {
             cells: self.cells.values().cloned().collect(),
             ports,
             flips,
+            memories: Some(self.holdings.whole()).filter(|it| !it.is_empty()),
             flaws: Some(self.flaws.clone()),
             status: Some(self.status.clone()),
             ending: self.ending.clone(),
@@ -117,6 +137,12 @@ impl View {
         record: Record,
         steps: u64,
     ) -> Step {
+        let mut step = self.show(program, state, record, steps);
+        self.holdings.advance(&state.words, &mut step);
+        step
+    }
+
+    fn show(&mut self, program: &Program, state: &State, record: Record, steps: u64) -> Step {
         let mut step = Step { step: steps, events: record.events, ..Step::default() };
         for event in &step.events {
             if let Event::Fate { wisp, outcome, reason, .. } = event {
@@ -150,7 +176,8 @@ impl View {
         self.cast.rebind(&program.board);
         self.patches.clear();
         let stale: Vec<Cell> = self.cells.keys().copied().collect();
-        let mut step = self.advance(program, state, record, steps);
+        let mut step = self.show(program, state, record, steps);
+        self.holdings.rebind(program, &state.words, &mut step);
         stale.into_iter().for_each(|at| self.show_cell(&program.board, state, at, &mut step));
         if self.flaws != program.flaws {
             self.flaws.clone_from(&program.flaws);
