@@ -18,6 +18,7 @@ mod identity;
 mod model;
 mod murphy;
 mod protocol;
+mod remote;
 mod room;
 mod rules;
 mod saves;

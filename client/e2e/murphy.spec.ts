@@ -43,7 +43,8 @@ test("a risky design is shown failing, mended, and earns the gold star", async (
     }
     const redness = async () => {
       const { page } = await host.cell([3, 2]);
-      const [red, green] = await host.pixel("Map", { x: page.x, y: page.y + 16 });
+      const width = (await host.cell([4, 2])).page.x - page.x;
+      const [red, green] = await host.pixel("Map", { x: page.x + 0.4 * width, y: page.y });
       return red - green;
     };
     await expect.poll(redness).toBeGreaterThan(80);

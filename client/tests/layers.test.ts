@@ -6,6 +6,7 @@ import { expect, test } from "vitest";
 const TIERS = [
   ["protocol"],
   ["model"],
+  ["share"],
   ["content"],
   ["sync"],
   ["canvas"],

@@ -25,6 +25,7 @@ export const snapshot = (changes = {}) => ({
   era: "era",
   revision: 0,
   level: "first",
+  tabs: [{ id: "main", name: "Design 1" }],
   design_id: "main",
   design: { runes: {}, threads: [] },
   overlay: { tiles: [], actors: {} },

@@ -25,7 +25,7 @@ use crate::{
 pub struct Args {
     /// A level's file, or the name of one of the world's levels
     level: PathBuf,
-    /// A design's file
+    /// A design's file, a share code or a design link
     design: PathBuf,
     /// The world whose rules apply [default: the one that holds the level's file or this folder,
     /// else the built-in one]
@@ -55,10 +55,18 @@ impl Args {
 
     fn job(&self, world: World) -> Result<Job> {
         let level = self.level(&world)?;
-        let file = DesignFile::read(read_text(&self.design)?, world.catalogue())?;
+        let file = self.design(&world)?;
         world.try_runes(&file.design)?;
         let program = compile(&world, &level.level, &file)?;
         Ok(Job { world, level, design: file.design, program })
+    }
+
+    fn design(&self, world: &World) -> Result<DesignFile> {
+        let given = TextFile { path: "DESIGN".into(), text: self.design.to_string_lossy().into() };
+        if let Some(decoded) = DesignFile::decode(given).filter(|_| !self.design.exists()) {
+            return Ok(decoded?);
+        }
+        Ok(DesignFile::read_or_decode(read_text(&self.design)?, world.catalogue())?)
     }
 
     fn level(&self, world: &World) -> Result<Arc<LevelFile>> {

@@ -14,6 +14,7 @@ mod publish;
 mod run;
 mod serve;
 mod sync;
+mod watch;
 
 use std::{
     io::{self, IsTerminal, Write},
@@ -49,6 +50,8 @@ enum Command {
     Run(run::Args),
     /// Prove whether a design always wins a level, and find the run in which it doesn't
     Prove(prove::Args),
+    /// Watch a room in the terminal, or stream what it says as JSON lines
+    Watch(watch::Args),
     /// Validate a world, and write the tree that `serve` would to a store, for a static server
     Publish(publish::Args),
     /// Use the content store alone, on any folder
@@ -112,6 +115,7 @@ fn dispatch(cli: Cli) -> Result {
         Some(Command::Check(args)) => check::run(args),
         Some(Command::Run(args)) => run::run(args),
         Some(Command::Prove(args)) => prove::run(args),
+        Some(Command::Watch(args)) => watch::run(args),
         Some(Command::Publish(args)) => publish::run(args),
         Some(Command::Sync(args)) => sync::run(args),
         Some(Command::Backup(args)) => backup::run(args),

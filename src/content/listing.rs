@@ -63,6 +63,11 @@ pub(super) fn parse(hash: Hash, bytes: &[u8]) -> Result<Vec<(&str, Object)>, Err
     Ok(lines)
 }
 
+/// What the listing named `hash` has under `name`, which for a folder ends in a slash.
+pub(crate) fn look_up(hash: Hash, bytes: &[u8], name: &str) -> Result<Option<Hash>, Error> {
+    Ok(parse(hash, bytes)?.into_iter().find(|line| line.0 == name).map(|line| line.1.hash))
+}
+
 pub(super) fn check_length(listing: &[u8]) -> Result<(), Error> {
     if listing.len() as u64 > MAX_LISTING_BYTES {
         return Err(TOO_LONG);

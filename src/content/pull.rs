@@ -22,6 +22,7 @@ use std::{
 use fetch::Fetcher;
 use plan::Plan;
 use remote::Remote;
+pub(crate) use remote::web_agent;
 use swap::Workshop;
 
 use super::{Error, Hash, Store, disk::lock, store::check_root_name};

@@ -3,8 +3,9 @@
 use std::{collections::BTreeMap, ops::Range};
 
 use super::{
-    Diagnostic, Result, TextFile, find_name,
+    CodeError, Diagnostic, Result, TextFile, find_name,
     layout::lay_out,
+    read_code,
     toml::{Node, keys_of},
 };
 use crate::model::*;
@@ -21,16 +22,74 @@ pub struct DesignFile {
 impl DesignFile {
     pub fn read(file: TextFile, catalogue: &Catalogue) -> Result<Self> {
         let document = file.parse()?;
-        let top = Node::root(&file, &document).keyed(&["runes"])?;
-        let (design, spans) = read_runes(top.need("runes")?, catalogue)?;
+        let top = Node::root(&file, &document).keyed(&["runes", "note"])?;
+        let (mut design, spans) = read_runes(top.need("runes")?, catalogue)?;
+        for (index, note) in top.items("note").into_iter().enumerate() {
+            if index == MAX_NOTES {
+                return note.fail(format!("a design has at most {MAX_NOTES} notes"));
+            }
+            design.notes.insert(note_id(index), read_note(note, index)?);
+        }
         drop(document);
         Ok(Self { design, file, spans })
     }
 
-    /// Says at its line why a rune can't take part.
+    /// Takes a share code or a design link as well, in a text that is not a design's TOML.
+    pub fn read_or_decode(file: TextFile, catalogue: &Catalogue) -> Result<Self> {
+        if file.text.to_lowercase().contains("[runes") || file.parse().is_ok() {
+            return Self::read(file, catalogue);
+        }
+        Self::decode(file.clone()).unwrap_or_else(|| Self::read(file, catalogue))
+    }
+
+    /// Gives `None` if the text holds nothing like a share code.
+    pub fn decode(file: TextFile) -> Option<Result<Self>> {
+        match read_code(&file.text) {
+            Ok(design) => Some(Ok(Self { design, file, spans: Spans::new() })),
+            Err(CodeError::Missing) => None,
+            Err(error) => Some(Err(Diagnostic::error(file.path, error.to_string()).into())),
+        }
+    }
+
+    /// Says why a rune can't take part, at its line if it has one.
     pub fn explain(&self, flaw: &Flaw) -> Diagnostic {
-        let span = self.spans.get(&flaw.rune).cloned().unwrap_or_default();
-        self.file.error(span, format!("`{}` can't work: {}", flaw.rune, flaw.reason))
+        let message = format!("`{}` can't work: {}", flaw.rune, flaw.reason);
+        match self.spans.get(&flaw.rune) {
+            Some(span) => self.file.error(span.clone(), message),
+            None => Diagnostic::error(&self.file.path, message),
+        }
+    }
+}
+
+/// Files and codes give notes no names, but keep their order.
+pub(super) fn note_id(index: usize) -> NoteId {
+    format!("note-{index:03}").parse().expect("a word and a number make an id")
+}
+
+/// Notes without a place stack up above the origin, where no rune is laid out.
+fn read_note(node: Node, index: usize) -> Result<Note> {
+    let note = node.keyed(&["text", "at"])?;
+    let words = note.need("text")?;
+    let text = words.text()?.replace('\t', " ");
+    if !is_note(&text) {
+        return words.fail(EditError::Note.to_string());
+    }
+    let at = note.read("at", read_point)?.unwrap_or(Point(0, -160 * (index as i32 + 1)));
+    Ok(Note { at, text })
+}
+
+fn read_label(node: Node) -> Result<Option<String>> {
+    match node.text()? {
+        "" => Ok(None),
+        text if is_label(text) => Ok(Some(text.into())),
+        _ => node.fail(EditError::Label.to_string()),
+    }
+}
+
+fn read_point(node: Node) -> Result<Point> {
+    match node.pair().map(|(x, y)| Point(x, y)) {
+        Some(point) if point.is_on_the_loom() => Ok(point),
+        _ => node.wrong(&format!("[x, y], in whole numbers within {LOOM_REACH} of zero")),
     }
 }
 
@@ -58,7 +117,7 @@ pub(super) fn read_runes(table: Node, catalogue: &Catalogue) -> Result<(Design, 
     for (entry, id) in entries.iter().zip(ids) {
         let RuneKind { kind, inputs, .. } = kinds[&id];
         let mut keys = keys_of(kind, &["kind", "at"]);
-        keys.extend(inputs.iter().map(|input| &**input));
+        keys.extend(inputs.iter().map(|input| &**input).chain(["label", "muted"]));
         let rune = entry.keyed(&keys)?;
         for input in inputs {
             for source in rune.items(input) {
@@ -74,13 +133,13 @@ pub(super) fn read_runes(table: Node, catalogue: &Catalogue) -> Result<(Design, 
         if design.threads.len() > MAX_THREADS {
             return entry.fail(format!("a design has at most {MAX_THREADS} threads"));
         }
-        let at = rune.read("at", |at| match at.pair().map(|(x, y)| Point(x, y)) {
-            Some(point) if point.is_on_the_loom() => Ok(point),
-            _ => at.wrong(&format!("[x, y], in whole numbers within {LOOM_REACH} of zero")),
-        })?;
+        let at = rune.read("at", read_point)?;
         unplaced.extend(at.is_none().then(|| id.clone()));
         let settings = rune.settings(kind, catalogue)?;
-        design.runes.insert(id, Rune::new(kind.id.clone(), at.unwrap_or_default(), settings));
+        let label = rune.read("label", read_label)?.flatten();
+        let muted = rune.read("muted", |muted| muted.flag())?.unwrap_or_default();
+        let (kind, at) = (kind.id.clone(), at.unwrap_or_default());
+        design.runes.insert(id, Rune { kind, at, settings, muted, label });
     }
     lay_out(&mut design, &unplaced);
     Ok((design, spans))

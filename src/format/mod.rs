@@ -1,7 +1,9 @@
 //! Files that people write, and what we say when they are wrong.
 
 mod animation;
+mod code;
 mod design;
+mod design_writer;
 mod diagnostic;
 mod layout;
 mod level;
@@ -20,7 +22,9 @@ mod fuzz_tests;
 mod tests;
 
 pub use animation::*;
+pub use code::*;
 pub use design::*;
+pub use design_writer::write_design;
 pub use diagnostic::*;
 pub use level::*;
 pub use media::Medium;

@@ -82,9 +82,9 @@ impl Host {
             state.listings.iter().filter(|(_, it)| hosted.contains(&it.card.world)).collect();
         all.sort_by_key(|(_, it)| Reverse(it.head_count.0 + it.head_count.1));
         let show = |(room, listing): (&RoomId, &Listing)| {
-            let Card { name, world, level, watch: token } = listing.card.clone();
+            let Card { name, world, level, watch: token, paint } = listing.card.clone();
             let (editors, spectators) = listing.head_count;
-            ListedRoom { room: room.clone(), token, name, world, level, editors, spectators }
+            ListedRoom { room: room.clone(), token, name, world, level, editors, spectators, paint }
         };
         all.into_iter().take(MAX_SHOWN).map(show).collect()
     }

@@ -8,9 +8,9 @@ use super::{
 };
 use crate::{
     identity::{Access, BadKey, PlayerId},
-    model::{LevelId, WorldId},
+    model::{Design, LevelId, WorldId},
     protocol::{Farewell, NewFork, NewRoom, RoomMade},
-    room::{Document, objection_to_map},
+    room::{Document, objection_to_map, objection_to_runes},
     saves::{Journal, StorageError},
     world::Stage,
 };
@@ -24,7 +24,7 @@ pub enum NewRoomError {
     #[error("that world has no level `{0}`")]
     Level(LevelId),
     #[error("{0}")]
-    Map(String),
+    Large(String),
     /// The room to be forked turned the request away, as it would a connection.
     #[error("{}", .0.reason())]
     Source(Farewell),
@@ -39,14 +39,25 @@ pub enum NewRoomError {
 impl Host {
     /// The room is durable by the time that this returns.
     pub async fn create_room(&self, request: NewRoom) -> Result<RoomMade, NewRoomError> {
+        self.create_room_with(request, None).await
+    }
+
+    /// `design` takes the place of the level's starter design.
+    pub async fn create_room_with(
+        &self,
+        request: NewRoom,
+        design: Option<Design>,
+    ) -> Result<RoomMade, NewRoomError> {
         let access = Access::new(PlayerId::of(&request.key)?);
         let world = self.worlds.get(&request.world).ok_or(NewRoomError::World(request.world))?;
         let level = request.level.unwrap_or_else(|| world.first_level().clone());
         let stage = Stage::new(world, &level).ok_or(NewRoomError::Level(level))?;
-        if let Some(objection) = objection_to_map(&stage, &self.limits) {
-            return Err(NewRoomError::Map(objection));
+        let too_many = || objection_to_runes(design.as_ref()?, &self.limits);
+        if let Some(objection) = objection_to_map(&stage, &self.limits).or_else(too_many) {
+            return Err(NewRoomError::Large(objection));
         }
-        self.found(Document::new(names::room_name(), &stage, access)).await
+        let design = design.as_ref().unwrap_or(&stage.definition().design);
+        self.found(Document::starting_with(design, names::room_name(), &stage, access)).await
     }
 
     /// The fork is durable by the time that this returns.

@@ -13,6 +13,26 @@ impl Secret {
         Self(format!("{:032x}", rand::random::<u128>()))
     }
 
+    /// `text` with `blot` for each piece of the secret that is too long to be there by chance.
+    /// Neither case nor anything but letters and digits counts, so a wrapped link is caught too.
+    pub fn blot_out(&self, text: &str, blot: &str) -> String {
+        const PIECE: usize = 8;
+        let (places, letters): (Vec<_>, Vec<_>) = (text.bytes().enumerate())
+            .filter(|(_, byte)| byte.is_ascii_alphanumeric())
+            .map(|(place, byte)| (place, byte.to_ascii_lowercase()))
+            .unzip();
+        let (mut rest, mut copied, mut blotted_up_to) = (String::new(), 0, None);
+        for (index, piece) in letters.windows(PIECE).enumerate() {
+            if self.0.as_bytes().windows(PIECE).any(|own| own == piece) {
+                if blotted_up_to.is_none_or(|end| index > end) {
+                    rest.extend([&text[copied..places[index]], blot]);
+                }
+                (copied, blotted_up_to) = (places[index + PIECE - 1] + 1, Some(index + PIECE));
+            }
+        }
+        rest + &text[copied..]
+    }
+
     pub(super) fn expose(&self) -> &str {
         &self.0
     }

@@ -43,6 +43,7 @@ pub struct Rune {
     pub label: Option<String>,
 }
 
+#[cfg(test)]
 impl Rune {
     pub fn new(kind: Name, at: Point, settings: Settings) -> Self {
         Self { kind, at, settings, muted: false, label: None }

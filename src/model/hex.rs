@@ -30,10 +30,15 @@ pub struct Axial {
 }
 
 impl Axial {
+    #[inline]
+    pub fn column(self) -> i32 {
+        self.q + (self.r >> 1)
+    }
+
     /// The cell at this position, if it lies within `width` columns and `height` rows.
     #[inline]
     pub fn within(self, width: u16, height: u16) -> Option<Cell> {
-        let column = self.q + (self.r >> 1);
+        let column = self.column();
         ((0..i32::from(width)).contains(&column) && (0..i32::from(height)).contains(&self.r))
             .then_some(Cell(column as u16, self.r as u16))
     }

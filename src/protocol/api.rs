@@ -1,12 +1,14 @@
 //! JSON: the HTTP API, and the files under `derived/`.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::CheckpointId;
 use crate::{
     content::Hash,
     identity::Secret,
-    model::{LevelId, RoomId, WorldId},
+    model::{Cell, LevelId, Name, Overlay, RoomId, WorldId},
 };
 
 /// The answer to `GET api/lobby`.
@@ -32,6 +34,30 @@ pub struct ListedRoom {
     pub level: LevelId,
     pub editors: u32,
     pub spectators: u32,
+    #[serde(default, skip_serializing_if = "Paint::is_empty")]
+    #[cfg_attr(test, ts(as = "Option<Paint>", optional))]
+    pub paint: Paint,
+}
+
+/// The cells that a room has painted, by kind of tile. Of a great many, it holds an even sample.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Paint(BTreeMap<Name, Vec<Cell>>);
+
+impl Paint {
+    const MAX_CELLS: usize = 1_024;
+
+    pub fn of(Overlay { tiles, .. }: &Overlay) -> Self {
+        let mut paint = Self::default();
+        for (cell, tile) in tiles.iter().step_by(tiles.len().div_ceil(Self::MAX_CELLS).max(1)) {
+            paint.0.entry(tile.kind.clone()).or_default().push(*cell);
+        }
+        paint
+    }
+
+    fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -126,6 +126,10 @@ mod tests {
                 "token": KEY, "resume": ["s"], "page": "p", "seen": { "era": "e", "revision": 9 },
             }),
             json!({ "type": "inspect", "target": { "type": "cell", "at": [1, 2] } }),
+            json!({
+                "type": "presence", "hand": { "loom": [1, -2], "drag": ["a", [3, 4]] },
+                "chosen": ["a"], "pointing": { "nth": 1, "spot": { "type": "rune", "id": "a" } },
+            }),
             json!({ "type": "restore", "checkpoint": 1, "stream": "s" }),
         ];
         fuzz::check(&samples.map(packed), 6_000, |bytes| {

@@ -28,6 +28,13 @@ pub enum CloseCode {
     CannotOpen = 4005,
 }
 
+impl CloseCode {
+    /// Whether trying again would end the same way. A proxy may send codes of its own.
+    pub fn is_final(code: u16) -> bool {
+        matches!(code, 1002 | 1003 | 1007..=1009 | 4000..=4005)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Farewell {
     pub code: CloseCode,

@@ -11,7 +11,7 @@ use ts_rs::{Config, TS, TypeVisitor};
 use super::*;
 use crate::model::{self, Catalogue, Design, LevelEntry, LevelSheet, Op, Overlay};
 
-fn assert_up_to_date(path: &str, expected: &str) {
+pub fn assert_up_to_date(path: &str, expected: &str) {
     let file = Path::new(env!("CARGO_MANIFEST_DIR")).join(path);
     if std::env::var_os("UPDATE_GENERATED").is_some() {
         fs::create_dir_all(file.parent().unwrap()).unwrap();
@@ -53,6 +53,9 @@ fn typescript_types_match() {
     all.visit::<RecentRoot>();
     all.visit::<NewRoom>();
     all.visit::<NewFork>();
+    all.visit::<SharedDesign>();
+    all.visit::<Imported>();
+    all.visit::<Exported>();
     all.visit::<RoomMade>();
     all.visit::<ApiError>();
     all.visit::<Catalogue>();

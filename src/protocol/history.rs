@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Tab;
 use crate::model::{Design, LevelId, Overlay};
 
 /// Counts up within a room, and is never used twice.
@@ -20,6 +21,8 @@ pub struct Checkpoint {
     /// In seconds since 1970.
     pub time: u64,
     pub level: LevelId,
+    /// The design that it is of, under the name that it had then.
+    pub tab: Tab,
     pub runes: u32,
 }
 

@@ -75,3 +75,12 @@ pub enum Held {
     Register(u16),
     List(Vec<u16>),
 }
+
+impl Held {
+    pub fn of(values: &[u16], is_list: bool) -> Self {
+        match *values {
+            [value] if !is_list => Self::Register(value),
+            _ => Self::List(values.to_vec()),
+        }
+    }
+}

@@ -4,12 +4,14 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Checkpoint, Era, Inspection, Preview, Step};
+use super::{
+    ChatLine, Checkpoint, Era, Gaze, Inspection, Presence, Preview, Span, Step, Tab, Tally,
+};
 use crate::{
     content::Hash,
     format::Diagnostic,
     identity::{Role, Secret},
-    model::{Design, DesignId, Edit, EditId, LevelId, Overlay, RoomId, StreamId, WorldId},
+    model::{Design, DesignId, Edit, EditId, LevelId, Overlay, RoomId, RuneId, StreamId, WorldId},
     murphy::{Failure, Report},
 };
 
@@ -19,8 +21,8 @@ use crate::{
 pub enum ServerMessage {
     /// Answers the hello. A snapshot follows.
     Welcome(Welcome),
-    /// Replaces all that the client knows of the room: on joining, on a change of level, and when
-    /// it has fallen behind.
+    /// Replaces all that the client knows of the room: on joining, on a change of level or design,
+    /// and when it has fallen behind.
     Snapshot(Box<Snapshot>),
     /// Edits that are now durable, in the server's order. To its author, each is the
     /// acknowledgement. `revision` is the room's after the last.
@@ -45,8 +47,29 @@ pub enum ServerMessage {
     Frame(Frame),
     /// Answers `inspect`, and comes again after each frame that changed it.
     Inspection(Box<Inspection>),
-    Run(RunStatus),
+    /// Answers `recall` with a stretch of the run's timeline. The first step has `reset`.
+    Past {
+        steps: Vec<Step>,
+    },
+    /// Answers `gaze`, and comes again whenever it changes. A rune that looks nowhere is left out.
+    Gazes {
+        gazes: Vec<Gaze>,
+    },
+    Run(Box<RunStatus>),
     People(People),
+    /// News of some editors, the receiver perhaps among them.
+    Presence {
+        editors: Vec<(PeerId, Presence)>,
+    },
+    /// With `backlog`, these were said before the receiver came, or while it was behind.
+    Chat {
+        lines: Vec<ChatLine>,
+        backlog: bool,
+    },
+    /// The sender's `chat` was not passed on.
+    Unsaid {
+        reason: String,
+    },
     /// The verdict is stale or missing, and another is on its way.
     Proving(Proving),
     /// Murphy's Law on the design, level and rules as they are now. Null in a sandbox.
@@ -82,6 +105,10 @@ pub enum ServerMessage {
         checkpoints: Vec<Checkpoint>,
     },
     Preview(Box<Preview>),
+    /// One of the level's designs has been renamed or deleted.
+    Tabs {
+        tabs: Vec<Tab>,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -110,6 +137,10 @@ pub struct EditLimits {
     pub message_bytes: usize,
     /// In one design.
     pub runes: usize,
+    /// The least time between two `presence` messages, in milliseconds.
+    pub presence_gap: u32,
+    /// Characters in one `chat`.
+    pub chat_length: usize,
 }
 
 /// One connection to a room.
@@ -139,6 +170,8 @@ pub struct Snapshot {
     /// How many edits the room has applied.
     pub revision: u32,
     pub level: LevelId,
+    /// The level's designs. `design_id` and `design` are of the open one.
+    pub tabs: Vec<Tab>,
     pub design_id: DesignId,
     pub design: Design,
     pub overlay: Overlay,
@@ -177,7 +210,7 @@ pub struct Frame {
     pub steps: Vec<Step>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct RunStatus {
     pub playing: bool,
@@ -190,6 +223,14 @@ pub struct RunStatus {
     pub failure: Option<Failure>,
     /// A rule failed. The run waits until the rules or the design change.
     pub fault: Option<Diagnostic>,
+    pub timeline: Span,
+    /// When a run ends, another starts with a fresh seed.
+    pub repeating: bool,
+    pub tally: Tally,
+    /// The runes that pause the run when they light. Some may have been removed since.
+    pub breakpoints: Vec<RuneId>,
+    /// Those that have just paused it.
+    pub stopped_by: Vec<RuneId>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -4,7 +4,10 @@
 //! the files under `derived/` are JSON.
 
 mod api;
+mod chat;
+mod debugging;
 mod decode;
+mod designs;
 mod farewell;
 #[cfg(test)]
 mod generate;
@@ -13,17 +16,24 @@ mod inspection;
 mod limits;
 mod messages;
 mod packet;
+mod presence;
 mod requests;
 mod step;
 
 pub use api::*;
+pub use chat::*;
+pub use debugging::*;
 pub use decode::*;
+pub use designs::*;
 pub use farewell::*;
+#[cfg(test)]
+pub use generate::assert_up_to_date;
 pub use history::*;
 pub use inspection::*;
 pub use limits::*;
 pub use messages::*;
 pub use packet::*;
+pub use presence::*;
 pub use requests::*;
 pub use step::*;
 

@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{CheckpointId, PeerId, Seen, Target};
+use super::{CheckpointId, NewDesign, PeerId, Presence, Seen, Target};
 use crate::{
     identity::Secret,
-    model::{Edit, LevelId, RoomId, StreamId},
+    model::{DesignId, Edit, LevelId, RoomId, RuneId, StreamId},
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -19,10 +19,49 @@ pub enum ClientMessage {
     Visit {
         level: LevelId,
     },
+    NewDesign(NewDesign),
+    /// Puts another of the level's designs on everyone's loom, and starts the run again.
+    OpenDesign {
+        level: LevelId,
+        design: DesignId,
+    },
+    RenameDesign {
+        level: LevelId,
+        design: DesignId,
+        name: String,
+    },
+    /// Takes a checkpoint of it first.
+    DeleteDesign {
+        level: LevelId,
+        design: DesignId,
+    },
     Play,
     Pause,
     /// Pauses, and takes one step.
     Step,
+    /// Pauses, and goes back one step.
+    StepBack,
+    /// Pauses, and goes to the timeline's nearest step.
+    Seek {
+        step: u64,
+    },
+    /// Whether a run that ends is followed by another with a fresh seed. Turning it on plays.
+    Repeat {
+        on: bool,
+    },
+    /// Sets or clears the breakpoints of some runes.
+    Breakpoints {
+        runes: Vec<RuneId>,
+        on: bool,
+    },
+    /// Asks for the timeline's steps around this one, and leaves the room's run as it is.
+    Recall {
+        step: u64,
+    },
+    /// Asks to be told from now on where these runes look, and no others.
+    Gaze {
+        runes: Vec<RuneId>,
+    },
     /// Back to step 0, with a fresh seed unless one is given.
     Restart {
         #[serde(default)]
@@ -36,6 +75,11 @@ pub enum ClientMessage {
     /// Changes the sender's own name.
     Rename {
         name: String,
+    },
+    Presence(Box<Presence>),
+    /// Comes back as a `chat` line, or as `unsaid`.
+    Chat {
+        text: String,
     },
     /// Asks to be told of one thing's state from now on, or with null, to be told no more.
     Inspect {

@@ -4,15 +4,17 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+pub use super::work::Work;
 use super::{
     eras::{EraStart, Eras},
     shelf::{Body, Label, Shelf},
     size::bytes_of,
+    work::TabChange,
 };
 use crate::{
     identity::{Access, Secret},
-    model::{self, Design, DesignId, Edit, EditError, EditId, LevelId, Overlay, StreamId, WorldId},
-    protocol::{CheckpointId, Era, Seen},
+    model::{Design, Edit, EditError, EditId, LevelId, StreamId, WorldId},
+    protocol::{CheckpointId, Era, Paint, Seen},
     world::Stage,
 };
 
@@ -46,15 +48,9 @@ pub struct Card {
     pub world: WorldId,
     pub level: LevelId,
     pub watch: Secret,
-}
-
-/// What a room has built for one level.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Work {
-    /// The one of `designs` that is on the loom.
-    pub open: DesignId,
-    designs: BTreeMap<DesignId, Design>,
-    pub overlay: Overlay,
+    /// For the picture of its map.
+    #[serde(default)]
+    pub paint: Paint,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -76,6 +72,8 @@ pub enum Change {
         level: LevelId,
         design: Design,
     },
+    /// On the level that the room is on.
+    Tab(TabChange),
     Era(EraStart),
     Keep(Label),
     Forget(CheckpointId),
@@ -88,28 +86,20 @@ pub enum Change {
 pub enum Misfit {
     #[error("this room has never been to the level `{0}`")]
     Level(LevelId),
-    #[error("this room has no design `{0}` for that level")]
-    Design(DesignId),
+    #[error("its design has been deleted; the version history has it as it was then")]
+    Design,
     #[error(transparent)]
     Edit(#[from] EditError),
 }
 
-impl Work {
-    fn new(starter: &Design) -> Self {
-        let open: DesignId = "main".parse().expect("a valid id");
-        let designs = BTreeMap::from([(open.clone(), starter.clone())]);
-        Self { open, designs, overlay: Overlay::default() }
-    }
-
-    pub fn design(&self) -> &Design {
-        &self.designs[&self.open]
-    }
-}
-
 impl Document {
     pub fn new(name: String, stage: &Stage, access: Access) -> Self {
+        Self::starting_with(&stage.definition().design, name, stage, access)
+    }
+
+    pub fn starting_with(design: &Design, name: String, stage: &Stage, access: Access) -> Self {
         let (world, level) = (stage.world().id().clone(), stage.level().clone());
-        let works = BTreeMap::from([(level.clone(), Work::new(&stage.definition().design))]);
+        let works = BTreeMap::from([(level.clone(), Work::new(design))]);
         Self::with(name, world, access, level, works)
     }
 
@@ -130,10 +120,11 @@ impl Document {
         Self::with(name.clone(), world.clone(), access, level.clone(), works.clone())
     }
 
-    /// Puts a fork on a checkpoint's level, as it was then.
-    pub fn start_from(&mut self, Body { level, design, overlay }: Body) {
-        self.works.insert(level.clone(), Work { overlay, ..Work::new(&design) });
-        self.level = level;
+    /// Puts a fork on a checkpoint's level and design, as they were then.
+    pub fn start_from(&mut self, Body { level, tab, design, overlay }: Body) {
+        self.go_to(&level, &Design::default());
+        self.work_mut().change(&TabChange::Put(tab, design));
+        self.work_mut().overlay = overlay;
     }
 
     pub fn card(&self) -> Option<Card> {
@@ -142,6 +133,7 @@ impl Document {
             world: self.world.clone(),
             level: self.level.clone(),
             watch: self.access.watch.clone(),
+            paint: Paint::of(&self.work().overlay),
         })
     }
 
@@ -179,10 +171,13 @@ impl Document {
         &self.works[&self.level]
     }
 
+    fn work_mut(&mut self) -> &mut Work {
+        self.works.get_mut(&self.level).expect("the room's level has an entry")
+    }
+
     /// Whether the invariants that a decoder can't see hold.
     pub fn is_sound(&self) -> bool {
-        self.works.contains_key(&self.level)
-            && self.works.values().all(|work| work.designs.contains_key(&work.open))
+        self.works.contains_key(&self.level) && self.works.values().all(Work::is_sound)
     }
 
     /// The last edit of `stream` that was applied or rejected.
@@ -197,6 +192,7 @@ impl Document {
             Change::Reject(id) => self.use_up(id),
             Change::Visit(level) => self.go_to(level, &Design::default()),
             Change::Begin { level, design } => self.go_to(level, design),
+            Change::Tab(change) => self.work_mut().change(change),
             Change::Era(start) => self.eras.begin(start.clone()),
             Change::Keep(label) => self.shelf.add(label.clone()),
             Change::Forget(checkpoint) => self.shelf.remove(*checkpoint),
@@ -210,8 +206,7 @@ impl Document {
     pub(super) fn edit(&mut self, edit: &Edit) -> Result<(), Misfit> {
         let Edit { id, level, design, ops } = edit;
         let work = self.works.get_mut(level).ok_or_else(|| Misfit::Level(level.clone()))?;
-        let design = work.designs.get_mut(design).ok_or_else(|| Misfit::Design(design.clone()))?;
-        model::apply(ops, design, &mut work.overlay)?;
+        work.edit(design, ops).ok_or(Misfit::Design)??;
         self.revision = self.revision.saturating_add(1);
         self.use_up(id);
         Ok(())

@@ -2,12 +2,14 @@
 
 use std::time::Instant;
 
-use super::{Document, Effect, Event, Room, history::no_such, powers::REMOVED};
+use super::{
+    Document, Effect, Event, Room, history::no_such, powers::REMOVED, presence::reporting_gap,
+};
 use crate::{
     identity::{Access, Denied, PlayerId, Role, Secret},
     protocol::{
-        CheckpointId, CloseCode, EditLimits, Farewell, Hello, PeerId, ServerMessage, VERSION,
-        Welcome,
+        CheckpointId, CloseCode, EditLimits, Farewell, Hello, MAX_CHAT_LENGTH, PeerId,
+        ServerMessage, VERSION, Welcome,
     },
 };
 
@@ -37,6 +39,7 @@ impl Room {
         if role.may_edit() {
             messages.extend(self.notice_for(player));
         }
+        messages.extend(self.company(role));
         self.effects.push(Effect::Start(peer, messages));
         Ok((peer, role))
     }
@@ -85,7 +88,6 @@ impl Room {
 
     fn welcome(&self, you: PeerId, role: Role, hello: &Hello) -> ServerMessage {
         let document = self.document();
-        let (message_bytes, runes) = (self.limits.message_bytes, self.limits.runes);
         ServerMessage::Welcome(Welcome {
             version: VERSION,
             you,
@@ -97,7 +99,12 @@ impl Room {
             showcase: self.is_showcase,
             listed: document.listed,
             rewound: hello.seen.as_ref().is_some_and(|seen| !document.has_been_at(seen)),
-            limits: EditLimits { message_bytes, runes },
+            limits: EditLimits {
+                message_bytes: self.limits.message_bytes,
+                runes: self.limits.runes,
+                presence_gap: reporting_gap(&self.limits).as_millis() as u32,
+                chat_length: MAX_CHAT_LENGTH,
+            },
         })
     }
 
@@ -116,7 +123,11 @@ impl Room {
 
     pub(super) fn forget(&mut self, peer: PeerId) {
         self.roster.remove(peer);
+        self.presences.forget(peer);
+        self.chat.forget(peer);
         self.inspectors.stop(peer);
+        self.gazers.forget(peer);
+        self.recalls.forget(peer);
         self.verdicts.forget(peer);
         self.history.forget(peer);
     }

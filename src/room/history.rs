@@ -7,10 +7,15 @@ use std::{
 };
 
 use super::{
-    Change, Effect, Room, allowance::Allowance, document::Work, names, shelf::Body, size::bytes_of,
+    Change, Effect, Room,
+    allowance::Allowance,
+    names,
+    shelf::Body,
+    size::bytes_of,
+    work::{TabChange, Work},
 };
 use crate::{
-    model::{self, Edit, EditId, LevelId, MAX_OPS, Op, StreamId},
+    model::{self, DesignId, Edit, EditId, LevelId, MAX_OPS, Op, StreamId},
     protocol::{CheckpointId, PeerId, Preview, ServerMessage},
 };
 
@@ -24,8 +29,8 @@ const MAX_NAME: usize = 64;
 
 #[derive(Default)]
 pub struct History {
-    /// Levels that have been edited since their last checkpoint.
-    changed: BTreeSet<LevelId>,
+    /// Designs that have been edited since their last checkpoint.
+    changed: BTreeSet<(LevelId, DesignId)>,
     due: Option<Instant>,
     /// Those who are sent the list when it changes.
     readers: BTreeSet<PeerId>,
@@ -47,8 +52,8 @@ impl History {
         self.due
     }
 
-    fn edited(&mut self, level: LevelId, now: Instant) {
-        self.changed.insert(level);
+    fn edited(&mut self, level: &LevelId, design: &DesignId, now: Instant) {
+        self.changed.insert((level.clone(), design.clone()));
         self.due.get_or_insert(now + INTERVAL);
     }
 
@@ -61,8 +66,8 @@ impl History {
     }
 }
 
-fn removes_much(ops: &[Op], work: &Work) -> bool {
-    let (design, overlay) = (work.design(), &work.overlay);
+fn removes_much(Edit { design, ops, .. }: &Edit, work: &Work) -> bool {
+    let ((_, design), overlay) = (work.or_open(design), &work.overlay);
     let (mut runes, mut others) = (0, 0);
     for op in ops {
         match op.action() {
@@ -85,8 +90,8 @@ pub fn no_such(checkpoint: CheckpointId) -> String {
 impl Room {
     pub(super) fn keep_changes_when_due(&mut self, now: Instant) {
         if self.history.due.take_if(|due| *due <= now || !self.roster.has_editors()).is_some() {
-            for level in mem::take(&mut self.history.changed) {
-                self.keep_automatically(&level, None);
+            for (level, design) in mem::take(&mut self.history.changed) {
+                self.keep_automatically(&level, &design, None);
             }
         }
     }
@@ -94,17 +99,20 @@ impl Room {
     /// Call it before the ledger takes the edit.
     pub(super) fn note_edit(&mut self, peer: PeerId, edit: &Edit, now: Instant) {
         let Some(work) = self.ledger.head().work_on(&edit.level) else { return };
-        if removes_much(&edit.ops, work) && self.history.allowance.check(now).is_ok() {
+        let design = work.or_open(&edit.design).0.id.clone();
+        if removes_much(edit, work) && self.history.allowance.check(now).is_ok() {
             self.history.allowance.spend(bytes_of(work), now);
-            self.keep_automatically(&edit.level, Some(peer));
+            self.keep_automatically(&edit.level, &design, Some(peer));
         }
-        self.history.edited(edit.level.clone(), now);
+        self.history.edited(&edit.level, &design, now);
     }
 
-    /// Keeps `level` with all the edits that have been taken, before whatever `peer` is about to do.
-    fn keep_automatically(&mut self, level: &LevelId, peer: Option<PeerId>) {
+    /// Keeps a design with all the edits that have been taken, before whatever `peer` is about to do.
+    fn keep_automatically(&mut self, level: &LevelId, design: &DesignId, peer: Option<PeerId>) {
         let head = self.ledger.head();
-        let Some(body) = head.work_on(level).map(|work| Body::of(level, work)) else { return };
+        let Some(body) = head.work_on(level).map(|work| Body::of(level, work, design)) else {
+            return;
+        };
         let author = peer.and_then(|peer| self.roster.name(peer));
         let label = head.shelf().label(&body, None, author, self.wall_time);
         if head.shelf().repeats(&label) {
@@ -125,12 +133,26 @@ impl Room {
         let name = names::tidy(name, MAX_NAME).ok_or("a checkpoint needs a name")?;
         self.roster.allowance(peer).check(now)?;
         let head = self.ledger.head();
-        let body = Body::of(head.level(), head.work());
+        let body = Body::of(head.level(), head.work(), &head.work().open);
         let label = head.shelf().label(&body, Some(name), self.roster.name(peer), self.wall_time);
         self.roster.allowance(peer).spend(label.bytes, now);
         head.shelf().objection_to_naming(&label).map_or(Ok(()), Err)?;
         self.ledger.keep(label, body);
         Ok(())
+    }
+
+    /// Under a name while there is space for one, since automatic checkpoints are thinned.
+    pub(super) fn keep_before_deleting(&mut self, peer: PeerId, design: &DesignId, now: Instant) {
+        let head = self.ledger.head();
+        let (level, body) = (head.level().clone(), Body::of(head.level(), head.work(), design));
+        let name = Some(format!("Deleted: {}", body.tab.name));
+        let label = head.shelf().label(&body, name, self.roster.name(peer), self.wall_time);
+        self.roster.allowance(peer).spend(label.bytes, now);
+        self.history.changed.remove(&(level.clone(), design.clone()));
+        match head.shelf().objection_to_naming(&label) {
+            None => self.ledger.keep(label, body),
+            Some(_) => self.keep_automatically(&level, design, Some(peer)),
+        }
     }
 
     pub(super) fn forget_checkpoint(&mut self, checkpoint: CheckpointId) -> Result<(), String> {
@@ -191,7 +213,7 @@ impl Room {
         let done = match (body.map(|body| *body), stream) {
             (Err(cause), _) => Err(format!("checkpoint {} can't be read: {cause}", checkpoint.0)),
             (Ok(body), Some(stream)) => self.restore(peer, stream, body, now),
-            (Ok(Body { level, design, overlay }), None) => {
+            (Ok(Body { level, design, overlay, .. }), None) => {
                 let preview = Box::new(Preview { checkpoint, level, design, overlay });
                 return self.send(peer, ServerMessage::Preview(preview));
             }
@@ -203,7 +225,7 @@ impl Room {
         &mut self,
         peer: PeerId,
         stream: StreamId,
-        Body { level, design, overlay }: Body,
+        Body { level, tab, design, overlay }: Body,
         now: Instant,
     ) -> Result<(), String> {
         if self.is_restored(peer, &stream) {
@@ -212,27 +234,40 @@ impl Room {
         if self.ledger.is_full() {
             return Err("too many edits are waiting to be saved".into());
         }
-        let here = self.ledger.head().level().clone();
+        let head = self.ledger.head();
+        let (here, open_here) = (head.level().clone(), head.work().open.clone());
         let stage = (level != here).then(|| self.stage_of(&level)).transpose()?;
         let work = self.ledger.head().work_on(&level).ok_or("the room was never on that level")?;
         // A level that has stopped being a sandbox takes no paint.
         let overlay = if self.is_puzzle(&level) { &work.overlay } else { &overlay };
-        let ops = model::diff((work.design(), &work.overlay), (&design, overlay));
+        // A design that has been deleted comes back whole, and the edit is of the map alone.
+        let present = work.get(&tab.id).map(|(_, design)| design);
+        let ops = model::diff((present.unwrap_or(&design), &work.overlay), (&design, overlay));
+        let (is_gone, is_open) = (present.is_none(), work.open == tab.id);
         let (id, is_too_long) = (EditId { stream, seq: 1 }, ops.len() > MAX_OPS);
-        let edit = Edit { id, level: level.clone(), design: work.open.clone(), ops };
+        let edit = Edit { id, level: level.clone(), design: tab.id.clone(), ops };
         let bytes = bytes_of(work);
         self.roster.allowance(peer).spend(bytes, now);
         if is_too_long {
             return Err("that is too much to change in one edit; fork the checkpoint".into());
         }
         self.objection_to(&edit).map_or(Ok(()), Err)?;
+        if is_gone {
+            self.check_space_for_a_tab(&level)?;
+            self.objection_to_design(&design, bytes_of(&design)).map_or(Ok(()), Err)?;
+        }
 
         if let Some(stage) = stage {
-            self.keep_automatically(&here, Some(peer));
+            self.keep_automatically(&here, &open_here, Some(peer));
             self.go_to(peer, stage, now);
         }
-        self.keep_automatically(&level, Some(peer));
-        self.history.edited(level, now);
+        self.keep_automatically(&level, &tab.id, Some(peer));
+        self.history.edited(&level, &tab.id, now);
+        if is_gone {
+            self.turn_to(peer, TabChange::Put(tab, design), now);
+        } else if !is_open {
+            self.turn_to(peer, TabChange::Open(tab.id), now);
+        }
         self.ledger.edit(peer, edit, None);
         Ok(())
     }

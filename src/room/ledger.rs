@@ -11,6 +11,7 @@ use super::{
     eras::EraStart,
     playback::Control,
     shelf::{Body, Label},
+    work::TabChange,
 };
 use crate::{
     model::{Edit, EditId},
@@ -72,6 +73,9 @@ impl Entry {
         1 + match self {
             Self::Edit(edit) => edit.ops.len(),
             Self::Keep(label, _) => label.bytes >> 10,
+            Self::Amend(Change::Tab(TabChange::Put(_, design))) => {
+                design.runes.len() + design.threads.len() + design.notes.len()
+            }
             _ => 0,
         }
     }

@@ -2,10 +2,12 @@
 //! sockets, no storage and no clock, and is told the time.
 
 mod allowance;
+mod chat;
 mod document;
 mod door;
 mod eras;
 mod events;
+mod gazers;
 mod history;
 mod inspectors;
 mod ledger;
@@ -13,8 +15,10 @@ mod names;
 mod objections;
 mod playback;
 mod powers;
+mod presence;
 mod problems;
 mod proof;
+mod recalls;
 mod releases;
 mod requests;
 mod roster;
@@ -23,21 +27,27 @@ mod shelf;
 mod showcase;
 mod size;
 mod snapshots;
+mod tabs;
 #[cfg(test)]
 mod tests;
 mod verdicts;
+mod work;
 
 use std::{mem, sync::Arc, time::Instant};
 
+use chat::Chat;
 pub use document::{Card, Change, Document};
 pub use events::{Effect, Event, Save};
+use gazers::Gazers;
 use history::History;
 pub use history::Reading;
 use inspectors::Inspectors;
 use ledger::Ledger;
-pub use objections::objection_to_map;
+pub use objections::{objection_to_map, objection_to_runes};
 use playback::{Bookmark, Playback};
+use presence::Presences;
 pub use proof::{Finding, ProofJob, ProofKey};
+use recalls::Recalls;
 use roster::Roster;
 #[cfg(feature = "bench")]
 pub use run::Run;
@@ -80,12 +90,16 @@ pub struct Room {
     ledger: Ledger,
     playback: Playback,
     roster: Roster,
+    presences: Presences,
+    chat: Chat,
     history: History,
     /// No less than the size of all that has been built, once that has been measured.
     bytes_at_most: Option<usize>,
     /// For editors, with those who have had it.
     notice: Option<(String, Vec<PlayerId>)>,
     inspectors: Inspectors,
+    gazers: Gazers,
+    recalls: Recalls,
     verdicts: Verdicts,
     broken_solutions: Arc<[Diagnostic]>,
     is_showcase: bool,
@@ -128,10 +142,14 @@ impl Room {
             ledger,
             playback,
             roster: Roster::default(),
+            presences: Presences::default(),
+            chat: Chat::default(),
             history: History::default(),
             bytes_at_most: None,
             notice: None,
             inspectors: Inspectors::default(),
+            gazers: Gazers::default(),
+            recalls: Recalls::default(),
             verdicts: Verdicts::default(),
             broken_solutions: Arc::default(),
             is_showcase: false,
@@ -184,8 +202,13 @@ impl Room {
     /// When to send [`Event::Time`]. An empty room with nothing to save has no deadline.
     pub fn deadline(&self) -> Option<Instant> {
         let watched = [self.playback.deadline(), self.roster.deadline(), self.verdicts.deadline()];
-        let watched = watched.into_iter().flatten().filter(|_| !self.is_empty());
-        watched.chain(self.ledger.deadline()).chain(self.history.deadline()).min()
+        let watched = watched.into_iter().flatten().chain(self.presence_deadline());
+        let watched = watched.filter(|_| !self.is_empty());
+        watched
+            .chain(self.recalls.deadline())
+            .chain(self.ledger.deadline())
+            .chain(self.history.deadline())
+            .min()
     }
 
     /// What has to be done, in order.
@@ -228,6 +251,7 @@ impl Room {
         } else {
             self.show(now);
             self.review_verdict(now);
+            self.share_presence(now);
         }
     }
 
@@ -244,7 +268,9 @@ impl Room {
             let inspections = self.inspectors.news(self.playback.run(), &steps);
             self.broadcast(ServerMessage::Frame(Frame { root, revision, steps }));
             self.effects.extend(inspections);
+            self.effects.extend(self.gazers.news(&mut self.playback));
         }
+        self.effects.extend(self.recalls.serve(&mut self.playback, now));
         let has_new_root = root != self.playback.root();
         if has_new_root {
             self.verdicts.stage_changed();
@@ -256,7 +282,7 @@ impl Room {
         }
         if status != self.status {
             self.status = status.clone();
-            self.broadcast(ServerMessage::Run(status));
+            self.broadcast(ServerMessage::Run(Box::new(status)));
         }
         if let Some(people) = self.roster.news(now) {
             self.broadcast(ServerMessage::People(people));

@@ -3,7 +3,7 @@
 
 use super::{Room, size::bytes_of};
 use crate::{
-    model::{self, Cell, Edit, LevelId, Op},
+    model::{self, Cell, Design, Edit, LevelId, Op},
     protocol::Limits,
     world::Stage,
 };
@@ -20,6 +20,15 @@ pub fn objection_to_map(stage: &Stage, limits: &Limits) -> Option<String> {
             stage.level()
         )
     })
+}
+
+/// Why no room may take `design`.
+pub fn objection_to_runes(design: &Design, Limits { runes, .. }: &Limits) -> Option<String> {
+    (design.runes.len() > *runes).then(|| format!("that would make more than {runes} runes"))
+}
+
+fn room_is_full() -> String {
+    format!("a room holds at most {} MiB, on all its levels together", MAX_ROOM_BYTES >> 20)
 }
 
 fn cells_filled_by(op: &Op) -> &[Cell] {
@@ -78,7 +87,9 @@ impl Room {
     fn objection_to_growth(&mut self, edit: &Edit) -> Option<String> {
         let head = self.ledger.head();
         let work = head.work_on(&edit.level)?;
-        let (runes, most_runes) = (work.design().runes.len(), self.limits.runes);
+        // An edit that needs a deleted design is rejected for that.
+        let (_, design) = work.or_open(&edit.design);
+        let (runes, most_runes) = (design.runes.len(), self.limits.runes);
         let added = edit.ops.iter().filter(|op| matches!(op.action(), Op::AddRune { .. })).count();
         let growth: usize = edit.ops.iter().filter(may_grow).map(bytes_of).sum();
         if growth == 0 {
@@ -91,15 +102,21 @@ impl Room {
             return None;
         }
 
-        let (mut design, mut overlay) = (work.design().clone(), work.overlay.clone());
+        let before = bytes_of(&(design, &work.overlay));
+        let (mut design, mut overlay) = (design.clone(), work.overlay.clone());
         model::apply(&edit.ops, &mut design, &mut overlay).ok()?;
         if design.runes.len() > most_runes.max(runes) {
-            return Some(format!("that would make more than {most_runes} runes"));
+            return objection_to_runes(&design, &self.limits);
         }
-        let before = bytes_of(&(work.design(), &work.overlay));
         let grown = bytes_of(&(design, overlay)).saturating_sub(before);
-        (grown > 0 && bytes + grown > MAX_ROOM_BYTES).then(|| {
-            format!("a room holds at most {} MiB, on all its levels together", MAX_ROOM_BYTES >> 20)
-        })
+        (grown > 0 && bytes + grown > MAX_ROOM_BYTES).then(room_is_full)
+    }
+
+    /// For one more design, which takes `bytes`.
+    pub(super) fn objection_to_design(&mut self, design: &Design, bytes: usize) -> Option<String> {
+        let bound = self.bytes_at_most.filter(|bound| bound + bytes <= MAX_ROOM_BYTES);
+        let total = bound.unwrap_or_else(|| self.ledger.head().bytes()) + bytes;
+        self.bytes_at_most = Some(total);
+        objection_to_runes(design, &self.limits).or((total > MAX_ROOM_BYTES).then(room_is_full))
     }
 }

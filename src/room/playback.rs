@@ -4,18 +4,27 @@
 //! frame has one root and one revision, and the run is never ahead of what has been sent.
 
 mod bookmark;
+mod breakpoints;
+mod controls;
+mod repeats;
 #[cfg(test)]
 mod tests;
+pub mod timeline;
 
 use std::{
+    collections::BTreeSet,
     mem,
     ops::RangeInclusive,
     time::{Duration, Instant},
 };
 
 pub use bookmark::Bookmark;
+use breakpoints::Breakpoints;
+pub use controls::Control;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
+use repeats::Repeats;
+use timeline::Timeline;
 
 use super::{
     document::Work,
@@ -24,8 +33,9 @@ use super::{
 };
 use crate::{
     content::Hash,
-    model::{LevelId, Op},
-    protocol::{Event, Limits, RunStatus, Step},
+    model::{Design, LevelId, Op, RuneId},
+    protocol::{Event, Gaze, Limits, RunStatus, Step, Tally},
+    sim::Touched,
     world::{Stage, World},
 };
 
@@ -37,30 +47,25 @@ pub const FRAME: Duration = Duration::from_millis(50);
 /// A late frame makes up for this much lost time, and the rest is let go.
 const MAX_CATCH_UP: Duration = Duration::from_millis(250);
 
-#[derive(Clone, Debug)]
-pub enum Control {
-    Play,
-    Pause,
-    Step,
-    Restart(Option<u32>),
-    Speed(u32),
-    /// Plays a failing run, unless what it was found for has changed by then.
-    Enact(ProofKey, Script),
-}
-
 /// What the next frame has to do, in this order.
 #[derive(Default)]
 struct Due {
     stage: Option<Stage>,
     ops: Vec<Op>,
     restart: Option<u32>,
+    /// That seed was drawn, not chosen.
+    is_fresh: bool,
     script: Option<(ProofKey, Script)>,
+    seek: Option<u64>,
     notices: Vec<Event>,
     single_steps: u8,
 }
 
 pub struct Playback {
     run: Run,
+    timeline: Timeline,
+    repeats: Repeats,
+    breakpoints: Breakpoints,
     /// Of the run's stage, and of that with the design and overlay that have landed.
     stage_key: ProofKey,
     key: ProofKey,
@@ -78,12 +83,17 @@ impl Playback {
     pub fn new(stage: Stage, work: &Work, seed: u64, now: Instant) -> Self {
         let mut seeds = Xoshiro256PlusPlus::seed_from_u64(seed);
         let stage_key = ProofKey::of_stage(&stage);
+        let playing = stage.definition().sandbox;
+        let run = Run::new(stage, work.design(), &work.overlay, seeds.random());
         Self {
             stage_key,
             key: stage_key.with(work.design(), &work.overlay),
             budget: Limits::default().frame_work,
-            playing: stage.definition().sandbox,
-            run: Run::new(stage, work.design(), &work.overlay, seeds.random()),
+            playing,
+            timeline: Timeline::new(&run),
+            run,
+            repeats: Repeats::default(),
+            breakpoints: Breakpoints::default(),
             speed: DEFAULT_SPEED,
             due: Due::default(),
             next_step: now,
@@ -128,7 +138,33 @@ impl Playback {
             changed: self.run.changed(),
             failure: self.run.enacts().cloned(),
             fault: self.run.fault().cloned(),
+            timeline: self.timeline.span(&self.run),
+            repeating: self.repeats.is_on,
+            tally: self.repeats.tally,
+            breakpoints: self.breakpoints.runes.iter().cloned().collect(),
+            stopped_by: self.breakpoints.hit.iter().cloned().collect(),
         }
+    }
+
+    pub fn timeline(&self) -> &Timeline {
+        &self.timeline
+    }
+
+    pub fn recall(&mut self, chapter: usize) -> Vec<Step> {
+        self.timeline.recall(&mut self.run, chapter)
+    }
+
+    pub fn gazes(&mut self, runes: &BTreeSet<RuneId>) -> Vec<Gaze> {
+        runes.iter().filter_map(|rune| self.run.gaze(rune)).collect()
+    }
+
+    pub fn set_breakpoints(
+        &mut self,
+        runes: Vec<RuneId>,
+        on: bool,
+        design: &Design,
+    ) -> Result<(), String> {
+        self.breakpoints.set(runes, on, design)
     }
 
     /// Drops the run for one on another level. A sandbox plays at once, and a puzzle waits.
@@ -137,6 +173,8 @@ impl Playback {
         self.stage_key = ProofKey::of_stage(&stage);
         self.key = self.stage_key.with(work.design(), &work.overlay);
         self.run = Run::new(stage, work.design(), &work.overlay, self.seeds.random());
+        self.timeline = Timeline::new(&self.run);
+        (self.repeats, self.breakpoints) = Default::default();
     }
 
     pub fn follow(&mut self, stage: Stage) {
@@ -152,51 +190,20 @@ impl Playback {
         self.next_step = now + self.period();
     }
 
-    pub fn control(&mut self, control: Control, now: Instant) {
-        match control {
-            Control::Play => {
-                if !mem::replace(&mut self.playing, true) {
-                    self.next_step = now;
-                }
-                if self.run.is_over() && self.due.restart.is_none() && self.due.script.is_none() {
-                    self.control(Control::Restart(None), now);
-                }
-            }
-            Control::Pause => self.playing = false,
-            Control::Step => {
-                self.playing = false;
-                self.due.single_steps = self.due.single_steps.saturating_add(1);
-            }
-            Control::Restart(seed) => {
-                self.due.restart = Some(seed.unwrap_or_else(|| self.seeds.random()));
-                (self.due.script, self.due.single_steps) = (None, 0);
-                self.wake(now);
-            }
-            Control::Enact(key, script) => {
-                (self.due.script, self.due.single_steps) = (Some((key, script)), 0);
-                self.playing = true;
-                self.wake(now);
-            }
-            Control::Speed(speed) => {
-                self.speed = speed;
-                self.next_step = self.next_step.clamp(now, now + self.period());
-            }
-        }
-    }
-
     fn period(&self) -> Duration {
         Duration::from_secs(1) / self.speed
     }
 
     /// When the next frame is due. A run whose rule has failed waits for a change.
     pub fn deadline(&self) -> Option<Instant> {
-        let Due { stage, ops, restart, script, notices, single_steps } = &self.due;
-        let starts_again = restart.is_some() || script.is_some();
+        let Due { stage, ops, restart, script, seek, notices, single_steps, .. } = &self.due;
+        let leaps = restart.is_some() || script.is_some() || seek.is_some();
         let has_news = stage.is_some() || !ops.is_empty() || !notices.is_empty();
-        if has_news || starts_again || *single_steps > 0 {
+        if has_news || leaps || *single_steps > 0 {
             return Some(self.next_frame);
         }
-        (self.playing && self.run.fault().is_none()).then(|| self.next_step.max(self.next_frame))
+        let can_go_on = self.run.fault().is_none() || self.run.is_behind();
+        (self.playing && can_go_on).then(|| self.next_step.max(self.next_frame))
     }
 
     /// The steps of the frame that is due now, if one is. A new root doesn't wait its turn.
@@ -215,7 +222,7 @@ impl Playback {
         }
         let mut steps = self.land_changes(work);
         self.take_steps(&mut steps, work, now);
-        self.playing &= !self.run.is_over();
+        self.playing &= !self.run.is_over() || self.repeats.follows(&self.run);
         steps
     }
 
@@ -226,17 +233,35 @@ impl Playback {
             if let Some(stage) = stage.as_ref().filter(|it| !it.plays_like(self.run.stage())) {
                 self.stage_key = ProofKey::of_stage(stage);
             }
-            self.key = self.stage_key.with(work.design(), &work.overlay);
+            let key = self.stage_key.with(work.design(), &work.overlay);
+            if mem::replace(&mut self.key, key) != key {
+                self.repeats.tally = Tally::default();
+            }
             let stage = stage.unwrap_or_else(|| self.run.stage().clone());
-            steps.push(self.run.update(stage, work.design(), &work.overlay, &ops));
+            steps.push(match self.run.update(stage, work.design(), &work.overlay, &ops) {
+                Some(step) => self.branch(step),
+                None => Step { step: self.run.steps(), ..Step::default() },
+            });
         }
-        steps.extend(self.due.restart.take().map(|seed| self.run.restart(seed)));
+        if let Some(seed) = self.due.restart.take() {
+            steps.push(self.restart(seed, self.due.is_fresh));
+        }
         if let Some((key, script)) = self.due.script.take() {
             if key == self.key {
-                steps.push(self.run.enact(script));
+                let step = self.run.enact(script);
+                steps.push(self.branch(step));
             } else {
                 self.playing = false;
             }
+        }
+        let seek = self.due.seek.take().map(|step| self.timeline.clamp(step));
+        if let Some(step) = seek.filter(|step| *step != self.run.steps()) {
+            self.timeline.seek(&mut self.run, step);
+            steps.push(Step { jump: true, ..self.run.view() });
+        }
+        if (self.playing || self.due.single_steps > 0) && self.run.is_behind() {
+            let step = self.run.catch_up(&Touched::default());
+            steps.push(self.branch(step));
         }
         if !self.due.notices.is_empty() {
             steps.push(Step { events: mem::take(&mut self.due.notices), ..self.run.view() });
@@ -244,25 +269,52 @@ impl Playback {
         steps
     }
 
+    fn restart(&mut self, seed: u32, is_fresh: bool) -> Step {
+        self.repeats.is_fresh = is_fresh;
+        let step = self.run.restart(seed);
+        self.branch(step)
+    }
+
+    /// Notes a change that stepping would not bring about again.
+    fn branch(&mut self, step: Step) -> Step {
+        self.timeline.branch(&self.run);
+        if step.step == 0 {
+            self.breakpoints.hit.clear();
+        }
+        step
+    }
+
     fn take_steps(&mut self, steps: &mut Vec<Step>, work: &Work, now: Instant) {
         let period = self.period();
         self.next_step = self.next_step.max(now.checked_sub(MAX_CATCH_UP).unwrap_or(now));
         let mut spent = 0;
         while spent < self.budget {
-            if self.due.single_steps > 0 {
+            let is_single = self.due.single_steps > 0;
+            if is_single {
                 self.due.single_steps -= 1;
             } else if self.playing && self.next_step <= now {
                 self.next_step += period;
             } else {
                 break;
             }
-            let Some(step) = self.run.step() else {
+            let step = if !is_single && self.repeats.is_done_with(&self.run) {
+                let seed = self.seeds.random();
+                self.restart(seed, true)
+            } else if let Some(step) = self.run.step() {
+                self.timeline.extend(&self.run, cost(&step, work));
+                self.playing &= is_single || !self.breakpoints.stop(&self.run, &step);
+                step
+            } else {
                 self.due.single_steps = 0;
                 break;
             };
             spent += cost(&step, work);
             steps.push(step);
             self.playing &= !self.run.is_at_the_end_of_its_script();
+            if self.repeats.is_done_with(&self.run) {
+                self.repeats.count(&self.run);
+                self.next_step += if is_single { Duration::ZERO } else { repeats::rest(period) };
+            }
         }
     }
 }
@@ -270,5 +322,5 @@ impl Playback {
 /// Stands for the time that a step takes and the bytes that it needs, since a room has no clock.
 fn cost(step: &Step, work: &Work) -> usize {
     let shown = step.actors.len() + step.moves.len() + step.cells.len() + step.events.len();
-    8 + work.design().runes.len() + 4 * shown
+    8 + work.design().runes.len() + step.held.len() + 4 * (shown + step.ports.len())
 }

@@ -57,6 +57,7 @@ impl Room {
                 Entry::Control(control) => self.playback.control(control, now),
                 Entry::Keep(..) | Entry::Amend(Change::Forget(_)) => has_new_history = true,
                 Entry::Amend(Change::Rename(_) | Change::List(_)) => self.details_changed(),
+                Entry::Amend(Change::Tab(change)) => self.tabs_changed(&change, now),
                 Entry::Amend(_) => old_access.iter().for_each(|old| self.access_changed(old)),
             }
         }
@@ -73,14 +74,24 @@ impl Room {
         self.renew_verdict(now);
         self.review_problems();
         self.send_snapshots();
+        self.effects.extend(self.gazers.news(&mut self.playback));
     }
 
     fn pass_to_the_run(&mut self, edit: &Edit) {
-        if edit.level == *self.document().level() {
-            self.playback.edited(&edit.ops);
-            if edit.ops.iter().any(Op::affects_the_run) {
-                self.verdicts.design_changed();
-            }
+        if edit.level != *self.document().level() {
+            return;
+        }
+        // The map is the same under every design of the level.
+        let of_the_map: Vec<Op>;
+        let ops = if edit.design == self.document().work().open {
+            &edit.ops
+        } else {
+            of_the_map = edit.ops.iter().filter(|op| op.affects_the_map()).cloned().collect();
+            &of_the_map
+        };
+        self.playback.edited(ops);
+        if ops.iter().any(Op::affects_the_run) {
+            self.verdicts.design_changed();
         }
     }
 }

@@ -15,6 +15,8 @@ use crate::{
     world::Stage,
 };
 
+const NO_STEERING: &str = "a spectator can't steer the run";
+
 /// Why someone in `role` may not ask for `message`.
 fn denial(role: Role, message: &ClientMessage) -> Option<&'static str> {
     use ClientMessage::*;
@@ -22,9 +24,16 @@ fn denial(role: Role, message: &ClientMessage) -> Option<&'static str> {
         Hello(_) | Ping | Rename { .. } | Inspect { .. } | ShowFailure { everyone: false } => {
             return None;
         }
-        Edit(_) => (role.may_edit(), "a spectator can't edit"),
+        Edit(_) | NewDesign(_) | OpenDesign { .. } | RenameDesign { .. } | DeleteDesign { .. } => {
+            (role.may_edit(), "a spectator can't edit")
+        }
+        Recall { .. } | Gaze { .. } => return None,
+        StepBack | Seek { .. } | Repeat { .. } | Breakpoints { .. } => {
+            (role.may_edit(), NO_STEERING)
+        }
+        Presence(_) | Chat { .. } => (role.may_edit(), "a spectator is neither seen nor heard"),
         Visit { .. } | Play | Pause | Step | Restart { .. } | Speed { .. } | ShowFailure { .. } => {
-            (role.may_edit(), "a spectator can't steer the run")
+            (role.may_edit(), NO_STEERING)
         }
         Checkpoint { .. } | History | Preview { .. } | Restore { .. } => {
             (role.may_edit(), "a spectator can't use the room's history")
@@ -61,7 +70,18 @@ impl Room {
             }
             Ping => self.send(peer, ServerMessage::Pong),
             Rename { name } => self.roster.rename(peer, &name),
+            Presence(news) => self.presences.report(peer, *news),
+            Chat { text } => self.say(peer, &text, now),
             Inspect { target } => self.inspect(peer, target)?,
+            Recall { step } => self.recalls.ask(peer, step),
+            Gaze { runes } => {
+                self.gazers.choose(peer, runes, &mut self.playback)?;
+                let none = ServerMessage::Gazes { gazes: Vec::new() };
+                self.send(peer, self.gazers.answer(peer).unwrap_or(none));
+            }
+            Breakpoints { runes, on } => {
+                self.playback.set_breakpoints(runes, on, self.ledger.head().work().design())?;
+            }
             ShowFailure { everyone: false } => self.show_failure(peer, false, now),
             History => self.follow_history(peer, now)?,
             Preview { checkpoint } => self.read_checkpoint(peer, checkpoint, None, now)?,
@@ -73,10 +93,17 @@ impl Room {
             }
             Edit(edit) => self.edit(peer, edit, now),
             Visit { level } => self.visit(peer, &level, now)?,
+            NewDesign(request) => self.new_design(peer, request, now)?,
+            OpenDesign { level, design } => self.open_design(peer, &level, design, now)?,
+            RenameDesign { level, design, name } => self.rename_design(&level, design, &name)?,
+            DeleteDesign { level, design } => self.delete_design(peer, &level, design, now)?,
             ShowFailure { everyone: true } => self.show_failure(peer, true, now),
             Play => self.control(Control::Play, now),
             Pause => self.control(Control::Pause, now),
             Step => self.control(Control::Step, now),
+            StepBack => self.control(Control::StepBack, now),
+            Seek { step } => self.control(Control::Seek(step), now),
+            Repeat { on } => self.control(Control::Repeat(on), now),
             Restart { seed } => self.control(Control::Restart(seed), now),
             Speed { speed } if SPEEDS.contains(&speed) => self.control(Control::Speed(speed), now),
             Speed { .. } => {

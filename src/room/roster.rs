@@ -74,7 +74,11 @@ impl Roster {
     }
 
     pub fn name(&self, peer: PeerId) -> Option<String> {
-        self.editors.get(&peer).map(|editor| editor.person.name.clone())
+        self.person(peer).map(|person| person.name.clone())
+    }
+
+    pub fn person(&self, peer: PeerId) -> Option<&Person> {
+        self.editors.get(&peer).map(|editor| &editor.person)
     }
 
     /// The connection that `player` has from `page`.

@@ -1,16 +1,20 @@
 //! A room's run: it steps, and goes on through changes to its design, level and rules.
 
 mod cast;
+mod gaze;
+mod holdings;
 mod inspect;
+mod moment;
 mod place;
 mod script;
 mod signals;
 #[cfg(test)]
-mod tests;
+pub(super) mod tests;
 mod view;
 
 use std::sync::Arc;
 
+pub use moment::Moment;
 pub use place::Place;
 use script::RunDice;
 pub use script::Script;
@@ -18,7 +22,7 @@ use view::{Record, View};
 
 use crate::{
     format::Diagnostic,
-    model::{Design, Op, Overlay},
+    model::{Design, Op, Outcome, Overlay, RuneId},
     murphy::Failure,
     protocol::{Event, Step},
     sim::{self, Deal, Fault, Mechanic, Portrait, Program, Runner, State, Touched},
@@ -27,6 +31,8 @@ use crate::{
 
 pub struct Run {
     stage: Stage,
+    /// Of the design, level and rules as they are now. In the run's past, the runner has another.
+    present: Arc<Program>,
     runner: Runner,
     seed: u32,
     dice: RunDice,
@@ -45,6 +51,7 @@ impl Run {
         let program = Arc::new(Program::new(stage.board(overlay), design));
         let mut run = Self {
             stage,
+            present: program.clone(),
             runner: Runner::new(program),
             seed,
             dice: RunDice::new(seed, None),
@@ -72,6 +79,19 @@ impl Run {
 
     pub fn seed(&self) -> u32 {
         self.seed
+    }
+
+    pub fn steps(&self) -> u64 {
+        self.steps
+    }
+
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.state.outcome
+    }
+
+    /// The rune of each port that the latest step has lit.
+    pub fn kindled<'a>(&'a self, step: &'a Step) -> impl Iterator<Item = &'a RuneId> {
+        self.view.signals().kindled(step)
     }
 
     /// Whether its design, level or rules changed on the way, or its draws were scripted.
@@ -113,9 +133,16 @@ impl Run {
     }
 
     fn reset(&mut self, script: Option<Script>) -> Step {
+        self.use_program(self.present.clone());
         self.view = View::default();
         let Step { events, .. } = self.begin(script);
         Step { events, ..self.view() }
+    }
+
+    fn use_program(&mut self, program: Arc<Program>) {
+        if !Arc::ptr_eq(self.runner.program(), &program) {
+            self.runner.set_program(program);
+        }
     }
 
     fn begin(&mut self, script: Option<Script>) -> Step {
@@ -169,20 +196,36 @@ impl Run {
     }
 
     /// Goes on after `ops` have been applied to the design and overlay, or under a new root.
-    pub fn update(&mut self, stage: Stage, design: &Design, overlay: &Overlay, ops: &[Op]) -> Step {
-        let old = self.runner.program().clone();
+    /// Nothing if it plays just as before.
+    pub fn update(
+        &mut self,
+        stage: Stage,
+        design: &Design,
+        overlay: &Overlay,
+        ops: &[Op],
+    ) -> Option<Step> {
         let same_board = stage.plays_like(&self.stage) && !ops.iter().any(Op::affects_the_map);
         let same_level = stage.level() == self.stage.level();
         self.stage = stage;
         if same_board && !ops.iter().any(Op::affects_the_run) {
-            return Step { step: self.steps, ..Step::default() };
+            return None;
         }
+        let board = if same_board { self.present.board.clone() } else { self.stage.board(overlay) };
+        self.present = Arc::new(Program::new(board, design));
+        Some(if same_level {
+            self.catch_up(&touched(ops, overlay))
+        } else {
+            self.restart(self.seed)
+        })
+    }
+
+    /// Goes on from where it stands under the present program.
+    pub fn catch_up(&mut self, touched: &Touched) -> Step {
+        let old = self.runner.program().clone();
         // The end of a failing run says nothing of the design that has replaced it.
         let was_shown = self.dice.script.take().is_some();
-        let board = if same_board { old.board.clone() } else { self.stage.board(overlay) };
-        let program = Arc::new(Program::new(board, design));
-        self.runner.set_program(program.clone());
-        if !same_level || (self.steps == 0 || was_shown) && self.is_over() {
+        self.use_program(self.present.clone());
+        if (self.steps == 0 || was_shown) && self.is_over() {
             return self.restart(self.seed);
         }
         if self.steps == 0 {
@@ -191,7 +234,7 @@ impl Run {
 
         let before = Portrait::of(&old, &self.deal, &self.state);
         self.changed |= !self.is_over();
-        self.carry_on(&before, &touched(ops, overlay))
+        self.carry_on(&before, touched)
     }
 
     /// Goes on from `before` under the present program, or starts again if a puzzle can't.

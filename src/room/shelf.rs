@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::document::Work;
+use super::work::Work;
 use crate::{
-    model::{Design, LevelId, Overlay},
-    protocol::{Checkpoint, CheckpointId},
+    model::{Design, DesignId, LevelId, Overlay},
+    protocol::{Checkpoint, CheckpointId, Tab},
 };
 
 pub const MAX_NAMED: usize = 100;
@@ -17,6 +17,7 @@ pub const MAX_BYTES: usize = 64 << 20;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Body {
     pub level: LevelId,
+    pub tab: Tab,
     pub design: Design,
     pub overlay: Overlay,
 }
@@ -37,8 +38,10 @@ pub struct Shelf {
 }
 
 impl Body {
-    pub fn of(level: &LevelId, work: &Work) -> Self {
-        Self { level: level.clone(), design: work.design().clone(), overlay: work.overlay.clone() }
+    /// Of the open design, if `design` is gone.
+    pub fn of(level: &LevelId, work: &Work, design: &DesignId) -> Self {
+        let ((tab, design), overlay) = (work.or_open(design), work.overlay.clone());
+        Self { level: level.clone(), tab: tab.clone(), design: design.clone(), overlay }
     }
 }
 
@@ -64,13 +67,15 @@ impl Shelf {
         let digest = u64::from_le_bytes(std::array::from_fn(|index| hash.as_bytes()[index]));
         let (id, runes) = (self.last_id.saturating_add(1), body.design.runes.len() as u32);
         let (id, level) = (CheckpointId(id), body.level.clone());
-        let shown = Checkpoint { id, name, author, time, level, runes };
+        let shown = Checkpoint { id, name, author, time, level, tab: body.tab.clone(), runes };
         Label { shown, bytes: bytes.len(), digest }
     }
 
-    /// Whether its level's latest checkpoint holds the same.
+    /// Whether its design's latest checkpoint holds the same.
     pub fn repeats(&self, label: &Label) -> bool {
-        let latest = self.labels.iter().rfind(|other| other.shown.level == label.shown.level);
+        let Checkpoint { level, tab, .. } = &label.shown;
+        let is_akin = |it: &&Label| it.shown.level == *level && it.shown.tab.id == tab.id;
+        let latest = self.labels.iter().rfind(is_akin);
         latest.is_some_and(|latest| latest.digest == label.digest)
     }
 

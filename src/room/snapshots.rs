@@ -19,6 +19,7 @@ impl Room {
             era: document.era(),
             revision: document.revision(),
             level: document.level().clone(),
+            tabs: work.tabs().to_vec(),
             design_id: work.open.clone(),
             design: work.design().clone(),
             overlay: work.overlay.clone(),
@@ -39,7 +40,9 @@ impl Room {
             self.verdicts.forget(peer);
             let mut messages = vec![self.snapshot(Some(peer)), self.details(role)];
             messages.extend(self.inspectors.answer(peer));
+            messages.extend(self.gazers.answer(peer));
             messages.extend(self.history.is_read_by(peer).then(|| self.list_checkpoints()));
+            messages.extend(self.company(role));
             self.effects.push(Effect::Start(peer, messages));
         }
     }

@@ -106,7 +106,7 @@ fn stands_alone(change: &Change) -> bool {
     use Change::*;
     match change {
         Access(_) | List(_) | Rename(_) | Keep(_) | Forget(_) => true,
-        Edit(_) | Reject(_) | Visit(_) | Begin { .. } | Era(_) => false,
+        Edit(_) | Reject(_) | Visit(_) | Begin { .. } | Tab(_) | Era(_) => false,
     }
 }
 

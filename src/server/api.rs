@@ -17,11 +17,11 @@ use crate::{
     room::showcase_link,
 };
 
-const BODY_TIME: Duration = Duration::from_secs(10);
+pub const BODY_TIME: Duration = Duration::from_secs(10);
 
-type Failure = (StatusCode, Json<ApiError>);
+pub type Failure = (StatusCode, Json<ApiError>);
 
-fn failure(status: StatusCode, error: impl ToString) -> Failure {
+pub fn failure(status: StatusCode, error: impl ToString) -> Failure {
     (status, Json(ApiError { error: error.to_string() }))
 }
 
@@ -67,10 +67,12 @@ async fn body_of<T: DeserializeOwned>(request: Request) -> Result<T, Failure> {
     Ok(body)
 }
 
-fn answer(made: Result<RoomMade, NewRoomError>) -> Result<(StatusCode, Json<RoomMade>), Failure> {
+pub fn answer(
+    made: Result<RoomMade, NewRoomError>,
+) -> Result<(StatusCode, Json<RoomMade>), Failure> {
     made.map(|made| (StatusCode::CREATED, Json(made))).map_err(|cause| {
         let status = match &cause {
-            NewRoomError::Key(_) | NewRoomError::Map(_) => StatusCode::UNPROCESSABLE_ENTITY,
+            NewRoomError::Key(_) | NewRoomError::Large(_) => StatusCode::UNPROCESSABLE_ENTITY,
             NewRoomError::World(_) | NewRoomError::Level(_) => StatusCode::NOT_FOUND,
             NewRoomError::Source(farewell) => match farewell.code {
                 CloseCode::Token | CloseCode::Removed => StatusCode::FORBIDDEN,

@@ -4,6 +4,7 @@ mod address;
 mod allowance;
 mod api;
 mod content;
+mod designs;
 mod door;
 mod guard;
 mod impatient;

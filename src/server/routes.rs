@@ -19,7 +19,7 @@ use tower_http::{
 };
 
 use super::{
-    api, content, pages,
+    api, content, designs, pages,
     quota::{self, Quota},
     sources::{self, ContentUrl, Sources},
 };
@@ -51,14 +51,18 @@ pub fn all(host: Arc<Host>, mirror: Option<ContentUrl>) -> Router {
     Router::new()
         .route("/api/rooms", post(api::create_room))
         .route("/api/forks", post(api::fork_room))
+        .route("/api/designs/open", post(designs::open))
         // It holds for the routes above it, which are those that make rooms.
         .route_layer(quota)
         .route("/", get(pages::private))
         .route("/play", get(pages::private))
+        .route("/design", get(pages::private))
         .route("/watch", get(pages::embeddable))
         .route("/static/{*path}", get(pages::static_file))
         .route("/api/lobby", get(api::lobby))
         .route("/api/roots/{world}", get(api::recent_roots))
+        .route("/api/designs/import/{world}", post(designs::import))
+        .route("/api/designs/export/{world}", post(designs::export))
         .route("/content/roots/{world}", get(content::root))
         .route("/content/objects/{fan}/{rest}", content::objects())
         .route("/content/packs/{hash}", get(sources::pack))
@@ -70,6 +74,7 @@ pub fn all(host: Arc<Host>, mirror: Option<ContentUrl>) -> Router {
             <(_, _, _, _)>::from(defaults),
             DefaultBodyLimit::max(MAX_BODY),
             Extension(sources),
+            Extension(designs::Desk::new()),
         ))
         .with_state(host)
 }

@@ -244,6 +244,13 @@ impl Board {
         }
     }
 
+    /// About how much memory it holds.
+    pub fn bytes(&self) -> usize {
+        let cells = self.tagged.iter().chain([&self.settling, &self.painted]).map(Vec::len);
+        let things = self.starts.len() + self.instances.len();
+        size_of_val(&self.grid[..]) + cells.sum::<usize>() * size_of::<Cell>() + 256 * things
+    }
+
     #[inline]
     pub fn holds(&self, at: Cell) -> bool {
         at.0 < self.width && at.1 < self.height

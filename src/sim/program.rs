@@ -31,6 +31,8 @@ pub struct Wired {
     /// The runes whose threads come in.
     pub sources: Vec<usize>,
     pub(super) wisp: Option<usize>,
+    /// It has no outputs.
+    pub(super) is_sink: bool,
     /// The word with a bit for each of its lit inputs.
     pub(super) inputs: Option<usize>,
     pub(super) feeds: Range<usize>,
@@ -108,6 +110,7 @@ impl Program {
                 memory: words,
                 sources: Vec::new(),
                 wisp: stone.wisp,
+                is_sink: self.board.book.catalogue.runes[stone.instance.rule.1].outputs.is_empty(),
                 inputs: None,
                 feeds: 0..0,
             });
@@ -204,6 +207,27 @@ impl Program {
             }
         }
         words
+    }
+
+    /// The words of all the runes' memory.
+    pub fn rune_memory(&self) -> Range<usize> {
+        self.board.wisp_memory(self.board.wisps.len())..self.signals.start
+    }
+
+    /// A bit for each of a rune's inputs that is lit, if its sources' outputs are as `shown` says.
+    pub(super) fn inputs_of(&self, rune: usize, shown: impl Fn(usize) -> u16) -> u16 {
+        let Wired { sources, inputs, .. } = &self.runes[rune];
+        let lit_feeds = sources.iter().flat_map(|&source| {
+            let lit = shown(source);
+            let feeds = &self.feeds[self.runes[source].feeds.clone()];
+            feeds.iter().filter(move |it| lit & it.output != 0 && Some(it.word as usize) == *inputs)
+        });
+        lit_feeds.fold(0, |bits, feed| bits | feed.input)
+    }
+
+    /// About how much memory it holds besides its board, with all that is kept for each rune.
+    pub fn bytes(&self) -> usize {
+        512 * self.runes.len() + 2 * size_of_val(&self.feeds[..]) + 128 * self.flaws.len()
     }
 
     pub fn traits(&self, rune: usize) -> &Traits {

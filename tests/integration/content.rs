@@ -3,7 +3,7 @@
 mod commands;
 mod format;
 #[cfg(unix)]
-mod hosts;
+pub mod hosts;
 mod objects;
 #[cfg(unix)]
 mod pull;

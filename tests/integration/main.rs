@@ -22,4 +22,7 @@ mod roots;
 mod sandbox;
 mod serve;
 mod server;
+mod sharing;
 mod support;
+#[cfg(unix)]
+mod watch;

@@ -46,6 +46,7 @@ fn cases() -> Vec<Case> {
     let inspect = json!({ "type": "inspect", "target": { "type": "cell", "at": [1, 1] } });
     let restore = json!({ "type": "restore", "checkpoint": 1, "stream": "back" });
     let remove = json!({ "type": "remove-person", "person": "$victim", "renew": true });
+    let breakpoint = json!({ "type": "breakpoints", "runes": ["on"], "on": true });
     let forget = json!({ "type": "forget-checkpoint", "checkpoint": 1 });
     let show = |everyone| json!({ "type": "show-failure", "everyone": everyone });
     let named = |kind| json!({ "type": kind, "name": "Fern" });
@@ -58,16 +59,32 @@ fn cases() -> Vec<Case> {
         reads(Spectator, inspect, says("inspection", "/target/type", "cell")),
         reads(Spectator, show(false), Says("failing-run", "/steps/0/step", json!(0))),
         writes(Spectator, named("rename"), says("people", "/editors/2/name", "Fern")),
+        reads(
+            Editor,
+            with("presence", "chosen", json!(["on"])),
+            says("presence", "/editors/0/1/chosen/0", "on"),
+        ),
+        reads(Editor, with("chat", "text", json!("Hi")), says("chat", "/lines/0/text", "Hi")),
         writes(Editor, edit, says("edits", "/edits/0/id/stream", "new")),
         writes(
             Editor,
             with("visit", "level", json!("crossing")),
             says("snapshot", "/level", "crossing"),
         ),
+        writes(Editor, tab("new-design", "third"), says("snapshot", "/design_id", "third")),
+        writes(Editor, tab("open-design", "spare"), says("snapshot", "/design_id", "spare")),
+        writes(Editor, tab("rename-design", "main"), says("tabs", "/tabs/0/name", "Fern")),
+        writes(Editor, tab("delete-design", "spare"), says("tabs", "/tabs/0/id", "main")),
         writes(Editor, bare("play"), Says("run", "/playing", json!(true))),
         writes(Editor, bare("pause"), Says("run", "/playing", json!(false))),
         writes(Editor, bare("step"), Says("frame", "/steps/0/step", json!(1))),
         writes(Editor, with("restart", "seed", json!(7)), Says("run", "/seed", json!(7))),
+        writes(Editor, bare("step-back"), Says("run", "/timeline/ahead", json!(1))),
+        writes(Editor, with("seek", "step", json!(0)), Says("frame", "/steps/0/jump", json!(true))),
+        writes(Editor, with("repeat", "on", json!(true)), Says("run", "/repeating", json!(true))),
+        writes(Editor, breakpoint, says("run", "/breakpoints/0", "on")),
+        reads(Spectator, with("recall", "step", json!(9)), Says("past", "/steps/0/step", json!(0))),
+        reads(Spectator, with("gaze", "runes", json!(["on"])), Says("gazes", "/gazes", json!([]))),
         writes(Editor, with("speed", "speed", json!(9)), Says("run", "/speed", json!(9))),
         writes(Editor, show(true), Says("run", "/changed", json!(true))),
         writes(Editor, named("checkpoint"), says("history", "/checkpoints/0/name", "Fern")),
@@ -90,6 +107,10 @@ fn cases() -> Vec<Case> {
         writes(Host, remove, says("room", "/type", "room")),
         writes(Host, bare("delete-room"), Closes(4004)),
     ]
+}
+
+fn tab(kind: &str, design: &str) -> Value {
+    json!({ "type": kind, "level": "first-light", "design": design, "name": "Fern" })
 }
 
 fn enter(server: &Server, link: &Link, key: &str) -> Client {
@@ -133,6 +154,10 @@ fn try_case(server: &Server, case: &Case, role: Role) {
     let (kind, link) = (&case.message["type"], server.new_room("base", "first-light"));
     println!("{role:?} sends {}", case.message);
     let mut host = enter(server, &link, HOST_KEY);
+    if case.message["design"] == "spare" {
+        host.send(tab("new-design", "spare"));
+        host.send(tab("open-design", "main"));
+    }
     host.send(json!({ "type": "checkpoint", "name": "Bare" }));
     host.edit("first", 1, json!([add_rune("on", "spark")]));
     host.send(json!({ "type": "speed", "speed": 1 }));
@@ -141,6 +166,10 @@ fn try_case(server: &Server, case: &Case, role: Role) {
     host.until("run", |run| run["seed"] == 1);
     if kind == "pause" {
         host.send(json!({ "type": "play" }));
+    }
+    if kind == "step-back" || kind == "seek" {
+        host.send(json!({ "type": "step" }));
+        host.until("frame", |frame| frame["steps"][0]["step"] == 1);
     }
     settle(&mut host);
     let victim = enter(server, &link, &"d".repeat(32));

@@ -15,14 +15,16 @@ const rgb = (colour) => `rgb(${colour})`;
 
 /** In the page: `window.changed` resolves after the first frame that has `colour` at that point. */
 function awaitColour(host, { x, y, colour }) {
-  const { left, top } = host.getBoundingClientRect();
-  const [column, row] = [x - left, y - top].map((css) => Math.round(css * devicePixelRatio));
   const { root } = window.runeloom.scene();
   const isShown = () => {
     // Reading pixels is slow enough to be in the way, so it waits until there can be news.
     if (window.runeloom.scene().root === root) return false;
     const pen = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
-    for (const layer of host.children) pen.drawImage(layer, column, row, 1, 1, 0, 0, 1, 1);
+    for (const layer of host.querySelectorAll("canvas:not([hidden])")) {
+      const { left, top } = layer.getBoundingClientRect();
+      const [column, row] = [x - left, y - top].map((css) => Math.round(css * devicePixelRatio));
+      pen.drawImage(layer, column, row, 1, 1, 0, 0, 1, 1);
+    }
     return String(pen.getImageData(0, 0, 1, 1).data.slice(0, 3)) === String(colour);
   };
   window.changed = new Promise((resolve) => {

@@ -1,7 +1,8 @@
-import { GRID } from "../loom/layout";
-import type { Vec } from "../model/vec";
+import { LOOM_ACTIONS } from "./loom-actions";
 import { MAP_ACTIONS } from "./map-actions";
 import { muted } from "./memory";
+import { PEOPLE_ACTIONS } from "./people-actions";
+import { SHARE_ACTIONS } from "./share-actions";
 import type { Table } from "./table";
 
 /** One thing that a user can do. Keys, buttons and menus all go through these. */
@@ -12,6 +13,8 @@ export interface Action {
   readonly keys: readonly string[];
   /** Its keys are only listed. The browser turns them into an event of its own, such as `paste`. */
   readonly native?: boolean;
+  /** Actions with the same `row` share one line in the list of keys. */
+  readonly row?: string;
   /** A held key does it again and again. */
   readonly repeats?: boolean;
   enabled?(table: Table): boolean;
@@ -25,8 +28,6 @@ const maySteer = ({ room }: Table): boolean => room.mayEdit.value && room.online
 /** A failing run that one watches alone takes the run's keys. */
 const showing = ({ room }: Table) => room.stage.showing.value;
 const hasFailure = ({ room }: Table): boolean => room.online.value && !!room.verdict.failure.value;
-const hasStones = (table: Table): boolean =>
-  mayEdit(table) && table.loom.editor.chosenStones.value.length > 0;
 
 function nextSpeed({ room }: Table, faster: boolean): number | undefined {
   const now = room.run.value?.speed ?? 0;
@@ -44,17 +45,6 @@ function changeSpeed(label: string, key: string, faster: boolean): Action {
       const speed = nextSpeed(table, faster);
       if (speed) table.room.request({ type: "speed", speed });
     },
-  };
-}
-
-function nudge(direction: string, by: Vec): Action {
-  return {
-    label: `Nudge ${direction.toLowerCase()}`,
-    group: "Loom",
-    keys: [`Arrow${direction}`],
-    repeats: true,
-    enabled: hasStones,
-    run: ({ loom: { editor } }) => editor.moveSelection(by, `nudge ${[...editor.runes.value]}`),
   };
 }
 
@@ -126,6 +116,7 @@ const registry = {
   },
   slower: changeSpeed("Slower", "[", false),
   faster: changeSpeed("Faster", "]", true),
+  ...LOOM_ACTIONS,
   undo: {
     label: "Undo",
     group: "Loom",
@@ -151,55 +142,20 @@ const registry = {
       dialog.value = "history";
     },
   },
-  search: {
-    label: "Find a rune",
-    group: "Loom",
-    keys: ["/"],
-    enabled: mayEdit,
-    run: () => document.getElementById("rune-search")?.focus(),
-  },
-  selectAll: {
-    label: "Select all",
-    group: "Loom",
-    keys: ["Mod+a"],
-    enabled: mayEdit,
-    run: ({ loom, room }) => loom.editor.select(room.draft.value.runes.keys()),
-  },
-  duplicate: {
-    label: "Duplicate",
-    group: "Loom",
-    keys: ["Mod+d"],
-    enabled: hasStones,
-    run: ({ loom }) => loom.editor.duplicateSelection(),
-  },
-  delete: {
-    label: "Delete",
-    group: "Loom",
-    keys: ["Delete", "Backspace"],
-    enabled: (table) =>
-      table.isMapChosen.value
-        ? MAP_ACTIONS.remove.enabled(table)
-        : mayEdit(table) && table.loom.editor.hasSelection,
-    run(table) {
-      if (table.isMapChosen.value) MAP_ACTIONS.remove.run(table);
-      else table.loom.editor.deleteSelection();
-    },
-  },
   cancel: {
     label: "Let go",
-    group: "Loom",
+    group: "Select",
     keys: ["Escape"],
-    run({ room, loom, map, pane, popover }) {
+    run({ room, loom, map, pane, popover, company }) {
       if (popover.value) popover.value = undefined;
+      else if (company.letGo()) return;
       else if (room.stage.showing.value) room.stage.endShowing();
       else if (pane === "loom" || !map.letGo()) loom.letGo();
     },
   },
-  nudgeLeft: nudge("Left", { x: -GRID, y: 0 }),
-  nudgeRight: nudge("Right", { x: GRID, y: 0 }),
-  nudgeUp: nudge("Up", { x: 0, y: -GRID }),
-  nudgeDown: nudge("Down", { x: 0, y: GRID }),
   ...MAP_ACTIONS,
+  ...SHARE_ACTIONS,
+  ...PEOPLE_ACTIONS,
   zoomIn: zoom("Zoom in", ["+", "="], 1.25),
   zoomOut: zoom("Zoom out", ["-"], 0.8),
   fit: {

@@ -6,15 +6,20 @@ import type {
   NewRoom,
   RoomId,
   RoomMade,
+  SharedDesign,
   Welcome,
   WorldId,
 } from "../protocol/generated";
+import type { LinkedDesign } from "../share/link";
 import { playerKey } from "./memory";
 
 export type Door = "play" | "watch";
 
 /** The lobby's address. Every other is relative to it, so a proxy may serve under any path. */
 export const home = new URL(".", location.href);
+
+/** Only the spectators' page may be, so a link to any other must open a tab. */
+export const isFramed = self !== top;
 
 export function socketAddress(): URL {
   const url = new URL("ws", home);
@@ -26,7 +31,7 @@ export function roomLink(door: Door, room: RoomId, token: string): string {
   return `${door}#${room}.${token}`;
 }
 
-export function isAt(door: Door): boolean {
+export function isAt(door: Door | "design"): boolean {
   return location.pathname.endsWith(`/${door}`);
 }
 
@@ -35,10 +40,14 @@ export function roomInAddress(): { room: RoomId; token: string } | undefined {
   return room && token ? { room, token } : undefined;
 }
 
-/** Gets, or with a body posts. A failure is thrown with the server's own words. */
+/**
+ * Gets, or with a body posts: a file as it is, and anything else as JSON. A failure is thrown with
+ * the server's own words.
+ */
 export async function api<Answer>(path: string, body?: object): Promise<Answer> {
   const headers = { "content-type": "application/json" };
-  const request = body && { method: "POST", headers, body: JSON.stringify(body) };
+  const sent = body instanceof Blob ? { body } : { headers, body: JSON.stringify(body) };
+  const request = body && { method: "POST", ...sent };
   const response = await fetch(new URL(`api/${path}`, home), request).catch(() => {
     throw new Error("The server can't be reached.");
   });
@@ -58,6 +67,13 @@ export async function forkRoom({ room, links }: Welcome, checkpoint?: Checkpoint
   const token = links.edit ?? links.watch;
   const request: NewFork = { key: playerKey.value, room, token, checkpoint };
   goTo(await api<RoomMade>("forks", request));
+}
+
+/** Makes a room of a design link. The room takes the link's place, so that Back makes no other. */
+export async function openShared(linked: LinkedDesign): Promise<void> {
+  const request: SharedDesign = { key: playerKey.value, ...linked };
+  const { room, token } = await api<RoomMade>("designs/open", request);
+  location.replace(roomLink("play", room, token));
 }
 
 function goTo({ room, token }: RoomMade): void {

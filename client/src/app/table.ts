@@ -4,14 +4,18 @@ import { Loom } from "../loom/loom";
 import { MapView } from "../map/map";
 import type { Event, RoomId } from "../protocol/generated";
 import { roomLink } from "./address";
+import { Company } from "./company";
+import { Chart } from "./chart";
 import { prefetchWhenIdle } from "./content";
 import { playerName, rememberVisit } from "./memory";
 import { OwnWisp } from "./own-wisp";
+import { followSenses } from "./senses";
 import { enter, isHidden } from "./session";
 import { soundEdits, soundGold, soundOut } from "./sounds";
+import { Tabs } from "./tabs";
 import { toast } from "./toasts";
 
-export type Popover = "levels" | "invite" | "people" | "keys" | "roots" | "room";
+export type Popover = "levels" | "chat" | "invite" | "share" | "design" | "people" | "keys" | "roots" | "room";
 
 /** Everything on one room's page, which panels show and actions act on. */
 export class Table {
@@ -19,6 +23,9 @@ export class Table {
   readonly loom: Loom;
   readonly map: MapView;
   readonly ownWisp: OwnWisp;
+  readonly tabs: Tabs;
+  readonly chart: Chart;
+  readonly company: Company;
   readonly popover = signal<Popover | undefined>(undefined);
   readonly dialog = signal<"history" | undefined>(undefined);
   /** The pane that zooming keys act on: the one that the pointer or the focus was last in. */
@@ -41,9 +48,14 @@ export class Table {
   constructor(id: RoomId, token: string) {
     const room = enter(id, token);
     this.room = room;
+    this.tabs = new Tabs(room);
     this.ownWisp = new OwnWisp(room, id);
     this.loom = new Loom(room, this.ownWisp.number);
     this.map = new MapView(room);
+    this.company = new Company(room, this.loom, this.map);
+
+    this.chart = new Chart(room);
+    followSenses(room, this.loom.editor);
 
     room.refusals.listen((reason) => toast(reason, "trouble"));
     room.notices.listen((text) => toast(text));

@@ -1,4 +1,5 @@
 import { signal } from "@preact/signals";
+import { messageOf } from "../content/download";
 
 export interface Toast {
   readonly text: string;
@@ -17,4 +18,13 @@ export function toast(text: string, tone: Toast["tone"] = "news"): void {
   setTimeout(() => {
     toasts.value = toasts.peek().filter((shown) => shown !== added);
   }, LIFETIME[tone]);
+}
+
+/** Tells the player why, if it throws. */
+export function trying(deed: () => void): void {
+  try {
+    deed();
+  } catch (error) {
+    toast(messageOf(error), "trouble");
+  }
 }

@@ -9,7 +9,8 @@ const ROWS = [
   { height: 185, ink: "#0d272d" },
   { height: 115, ink: "#081b20" },
 ];
-const NEAREST = "#051114";
+const NEAREST = "#061519";
+const MOONLIT = "#112f37";
 
 function traceFir(pen: Pen, x: number, foot: number, height: number, random: Random): void {
   const tiers = 7;
@@ -79,13 +80,13 @@ export function forestLayer(seed: number): Layer {
       }
 
       const random = scatter(seed + ROWS.length);
-      pen.fillStyle = NEAREST;
       for (let frond = 0; frond < 4; frond++) {
         const [lean, length] = [0.1 + frond * 0.3, (95 + random() * 45) * size];
+        pen.fillStyle = NEAREST;
         drawFrond(pen, -4, height + 6, lean - Math.PI / 2, length, 0.9);
         drawFrond(pen, width + 4, height + 6, -lean - Math.PI / 2, length, -0.9);
-        drawFrond(pen, -10 + frond * 16, -14, 1.2 - frond * 0.36, length * 1.15, 0.6);
-        drawFrond(pen, width + 10 - frond * 16, -14, 1.94 + frond * 0.36, length * 1.15, -0.6);
+        pen.fillStyle = MOONLIT;
+        drawFrond(pen, -14 + frond * 16, -18, 1.2 - frond * 0.36, length, 0.6);
       }
       for (let firefly = 0; firefly < width / 55; firefly++) {
         const [x, y] = [random() * width, height - (12 + random() ** 2 * 210) * size];

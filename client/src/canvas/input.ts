@@ -1,11 +1,25 @@
-import { boxAround, clamp, distance, type Vec } from "../model/vec";
+import { boxAround, distance, type Vec } from "../model/vec";
 import type { Camera } from "./camera";
-import type { Pointer, Tool } from "./tool";
+import { type Pointer, strayed, type Tool } from "./tool";
+import { wheelReader } from "./wheel";
+
+const HOLD_MS = 450;
+const DOUBLE = { ms: 400, mouse: 6, touch: 24 };
+
+export const IS_APPLE = /Mac|iPhone|iPad/.test(navigator.userAgent);
 
 export function pointerOf(host: HTMLElement, camera: Camera, event: MouseEvent): Pointer {
   const { left, top } = host.getBoundingClientRect();
   const screen = { x: event.clientX - left, y: event.clientY - top };
-  return { screen, world: camera.toWorld(screen), button: event.button, shift: event.shiftKey };
+  return {
+    screen,
+    world: camera.toWorld(screen),
+    button: IS_APPLE && event.ctrlKey && event.button === 0 ? 2 : event.button,
+    shift: event.shiftKey,
+    alt: event.altKey,
+    mod: IS_APPLE ? event.metaKey : event.ctrlKey,
+    touch: event instanceof PointerEvent && event.pointerType !== "mouse",
+  };
 }
 
 function pinchOf(fingers: Map<number, Vec>): { middle: Vec; span: number } {
@@ -14,10 +28,28 @@ function pinchOf(fingers: Map<number, Vec>): { middle: Vec; span: number } {
   return { middle: { x: (left + right) / 2, y: (top + bottom) / 2 }, span: Math.max(span, 1) };
 }
 
+interface Options {
+  /** A finger has rested. A view that takes this has its own menu, and gets the right button too. */
+  held?(pointer: Pointer): void;
+  /** Whether two fingers on a touchpad pan, or else zoom. */
+  readonly scrolls?: boolean;
+}
+
 /** Gives one pointer to the tool, and the wheel and pinches to the camera. Returns its undoing. */
-export function bindInput(host: HTMLElement, camera: Camera, tool: Tool): () => void {
+export function bindInput(
+  host: HTMLElement,
+  camera: Camera,
+  tool: Tool,
+  { held, scrolls = false }: Options = {},
+): () => void {
   const binding = new AbortController();
   const fingers = new Map<number, Vec>();
+  const readWheel = wheelReader(scrolls);
+  /** The press under way, for as long as it may yet be a click. */
+  let press: Pointer | undefined;
+  let click: { pointer: Pointer; time: number } | undefined;
+  let holding = 0;
+
   const on = <Type extends keyof HTMLElementEventMap>(
     type: Type,
     handle: (event: HTMLElementEventMap[Type]) => void,
@@ -28,20 +60,40 @@ export function bindInput(host: HTMLElement, camera: Camera, tool: Tool): () => 
     };
     host.addEventListener(type, listener, { signal: binding.signal, passive: false });
   };
+  const forgetPress = (): void => {
+    press = undefined;
+    clearTimeout(holding);
+  };
+  const interrupt = (): void => {
+    forgetPress();
+    tool.cancel();
+  };
+  const isDouble = ({ screen, button, touch }: Pointer, time: number): boolean =>
+    click?.pointer.button === button &&
+    time - click.time < DOUBLE.ms &&
+    distance(screen, click.pointer.screen) < (touch ? DOUBLE.touch : DOUBLE.mouse);
 
   on("pointerdown", (event) => {
-    // The right button belongs to the menu, which may swallow its release.
-    if (event.button === 2) return;
     const pointer = pointerOf(host, camera, event);
+    // The browser's own menu may swallow the release.
+    if (pointer.button === 2 && !held) return;
     host.setPointerCapture(event.pointerId);
     // A field that is being typed in commits before the selection changes under it.
     host.focus({ preventScroll: true });
     fingers.set(event.pointerId, pointer.screen);
-    if (fingers.size === 1) tool.handle("down", pointer);
-    else tool.cancel();
+    if (fingers.size > 1) return interrupt();
+    press = { ...pointer, double: isDouble(pointer, event.timeStamp) };
+    click = undefined;
+    tool.handle("down", press);
+    if (!held || !pointer.touch) return;
+    holding = setTimeout(() => {
+      interrupt();
+      held(pointer);
+    }, HOLD_MS);
   });
   on("pointermove", (event) => {
     const pointer = pointerOf(host, camera, event);
+    if (press && strayed(press, pointer)) forgetPress();
     if (fingers.size < 2) {
       if (fingers.has(event.pointerId)) fingers.set(event.pointerId, pointer.screen);
       tool.handle("move", pointer);
@@ -55,17 +107,26 @@ export function bindInput(host: HTMLElement, camera: Camera, tool: Tool): () => 
   on("pointerup", (event) => {
     if (!fingers.delete(event.pointerId)) return;
     const pointer = pointerOf(host, camera, event);
+    if (press && !press.double) click = { pointer: press, time: event.timeStamp };
+    forgetPress();
     tool.handle("up", pointer);
     tool.handle("move", pointer);
   });
-  on("lostpointercapture", (event) => fingers.delete(event.pointerId) && tool.cancel());
-  on("pointerleave", () => tool.state.away?.());
+  on("lostpointercapture", (event) => fingers.delete(event.pointerId) && interrupt());
+  on("pointerleave", () => tool.away());
   on("wheel", (event) => {
     event.preventDefault();
-    const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30);
-    // A touchpad's pinch comes as a wheel with Control held, in much smaller amounts.
-    const amount = clamp(pixels * (event.ctrlKey ? 0.01 : 0.0018), -0.3, 0.3);
-    camera.zoomBy(Math.exp(-amount), pointerOf(host, camera, event).screen);
+    const wish = readWheel(event);
+    if ("pan" in wish) camera.pan(wish.pan);
+    else camera.zoomBy(wish.zoom, pointerOf(host, camera, event).screen);
   });
-  return () => binding.abort();
+  if (held) {
+    on("contextmenu", (event) => event.preventDefault());
+    // A tap would go on to click whatever it has just opened.
+    on("touchend", (event) => event.cancelable && event.preventDefault());
+  }
+  return () => {
+    forgetPress();
+    binding.abort();
+  };
 }

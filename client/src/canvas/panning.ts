@@ -1,6 +1,6 @@
-import { distance, type Vec } from "../model/vec";
+import type { Vec } from "../model/vec";
 import type { Camera } from "./camera";
-import { DRAG_THRESHOLD, type Pointer, type State } from "./tool";
+import { type Pointer, type State, strayed } from "./tool";
 
 /** Drags the view along. Let go where it was pressed, it was a click. */
 export class Panning implements State {
@@ -10,14 +10,15 @@ export class Panning implements State {
 
   constructor(
     private readonly camera: Camera,
-    start: Pointer,
+    private readonly start: Pointer,
     private readonly clicked?: () => void,
   ) {
     this.last = start.screen;
   }
 
-  move({ screen }: Pointer): undefined {
-    if (!this.moved && distance(screen, this.last) < DRAG_THRESHOLD) return;
+  move(pointer: Pointer): undefined {
+    if (!this.moved && !strayed(this.start, pointer)) return;
+    const { screen } = pointer;
     this.moved = true;
     this.cursor = "grabbing";
     this.camera.pan({ x: screen.x - this.last.x, y: screen.y - this.last.y });

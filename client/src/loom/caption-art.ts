@@ -4,9 +4,16 @@ import type { Pass, Pen } from "../canvas/surface";
 import type { Box } from "../model/vec";
 import type { Name } from "../protocol/generated";
 import { CHIP, captionBox, captionOf, type Sign, TITLE } from "./caption";
-import type { Stone } from "./layout";
+import { STONE, type Stone } from "./layout";
 
 const SIGN = 17;
+/** Corners, each as an angle from the way looked and a distance from the stone's middle. */
+const BEAK = [
+  [-0.26, 30],
+  [0, 41],
+  [0.26, 30],
+  [0, 32],
+] as const;
 
 /** The dark tablet that words lie on, so that threads pass behind them. */
 export function plaque(pen: Pen, { left, top, right, bottom }: Box, rim = "#8fd8cc26"): void {
@@ -26,41 +33,54 @@ function spriteWith({ kinds: { catalogue } }: Content, tag: Name): string | unde
   return (named ?? bearers.sort((a, b) => a.tags.length - b.tags.length)[0])?.sprite;
 }
 
-/** Six cells around the wisp's, and a needle to the chosen one. Ahead is up. */
-function drawDial(pen: Pen, { angle, relative }: Extract<Sign, { type: "dial" }>): void {
+/** An arrow the chosen way, with ahead as up, or a bull's-eye for the wisp's own cell. */
+function drawDial(pen: Pen, angle: number | undefined, ink: string): void {
   pen.beginPath();
-  for (let sixth = 0; sixth < 6; sixth++) {
-    const way = ((sixth + (relative ? 0.5 : 0)) * Math.PI) / 3;
-    disc(pen, Math.cos(way) * 6.2, Math.sin(way) * 6.2, 1.9);
+  if (angle === undefined) {
+    disc(pen, 0, 0, 5.5);
+    disc(pen, 0, 0, 1);
+  } else {
+    const at = (turn: number, far: number): [number, number] => [
+      Math.cos(angle + turn) * far,
+      Math.sin(angle + turn) * far,
+    ];
+    pen.moveTo(...at(0, -6));
+    pen.lineTo(...at(0, 6));
+    pen.moveTo(...at(-1.3, 4.6));
+    pen.lineTo(...at(0, 6));
+    pen.lineTo(...at(1.3, 4.6));
   }
-  pen.fillStyle = INK.dark;
-  pen.fill();
-  const [x, y] = angle === undefined ? [0, 0] : [Math.cos(angle) * 6, Math.sin(angle) * 6];
-  Object.assign(pen, { fillStyle: INK.text, strokeStyle: INK.text, lineWidth: 1.8 });
-  pen.lineCap = "round";
-  pen.beginPath();
-  pen.moveTo(0, 0);
-  pen.lineTo(x, y);
+  Object.assign(pen, { strokeStyle: ink, lineWidth: 2, lineCap: "round" });
   pen.stroke();
+}
+
+/** A beak on the stone's rim, pointing the way that it looks. */
+function drawBeak(pen: Pen, { x, y, height }: Stone, angle: number, ink: string): void {
+  const bulge = Math.sign(Math.sin(angle)) * ((height - STONE) / 2);
   pen.beginPath();
-  disc(pen, x, y, 3);
+  for (const [turn, far] of BEAK)
+    pen.lineTo(x + Math.cos(angle + turn) * far, y + bulge + Math.sin(angle + turn) * far);
+  pen.closePath();
+  Object.assign(pen, { fillStyle: ink, strokeStyle: INK.night, lineWidth: 2.5 });
+  pen.stroke();
   pen.fill();
 }
 
 function drawSign({ pen, scale }: Pass, sign: Sign, content: Content, ink: string): void {
   if (sign.type === "dial") {
-    drawDial(pen, sign);
+    drawDial(pen, sign.angle, ink);
     return;
   }
   const picture = sign.type === "tag" && pictureOf(content, spriteWith(content, sign.tag));
   pen.beginPath();
   disc(pen, 0, 0, picture ? SIGN / 2 : 6.5);
-  pen.fillStyle = picture ? "#6f9c98" : "#2b4a50";
+  pen.fillStyle = picture ? "#8fb8b2" : "#2b4a50";
   pen.fill();
   if (picture) {
     const raster = picture.raster(SIGN * scale);
-    const wide = (SIGN * raster.width) / Math.max(raster.width, raster.height);
-    pen.drawImage(raster, -wide / 2, -SIGN / 2, wide, SIGN);
+    const high = SIGN - 2;
+    const wide = (high * raster.width) / Math.max(raster.width, raster.height);
+    pen.drawImage(raster, -wide / 2, -high / 2, wide, high);
   } else if (sign.type === "share") {
     pen.beginPath();
     pen.moveTo(0, 0);
@@ -92,6 +112,14 @@ export function drawCaptions(pass: Pass, stones: readonly Stone[], content: Cont
       const y = box.top + (row + 0.5) * CHIP.height;
       let x = stone.x - width / 2;
       for (const { sign, words, width } of chips) {
+        if (sign?.type === "dial" && sign.relative && sign.angle !== undefined) {
+          drawBeak(
+            pen,
+            stone,
+            sign.angle,
+            stone.rune.muted ? INK.faint : FAMILY_INK[stone.kind.family].rim,
+          );
+        }
         if (sign) {
           pen.translate(x + SIGN / 2, y);
           drawSign(pass, sign, content, FAMILY_INK[stone.kind.family].rim);

@@ -1,12 +1,12 @@
 import { FACINGS } from "../model/hex";
 import { describeSetting, settingValue } from "../model/settings";
 import type { Box } from "../model/vec";
-import type { Name, Rune, RuneKind, Setting } from "../protocol/generated";
+import type { Domain, Name, Rune, RuneKind, Setting } from "../protocol/generated";
 import type { Stone } from "./layout";
 import { widthOf, wrapped } from "./lettering";
 
-export const TITLE = { size: 12.5, width: 148, height: 21 };
-export const CHIP = { size: 11, height: 20, sign: 21, gap: 8, padding: 6 };
+export const TITLE = { size: 13.5, width: 148, height: 21 };
+export const CHIP = { size: 12, height: 20, sign: 20, gap: 8, padding: 6 };
 const ROW_WIDTH = 148;
 
 /** The ways that the rules' API names, clockwise. */
@@ -38,14 +38,24 @@ function signOf(rune: Rune, setting: Setting): Sign | undefined {
   if (domain.type === "odds" && Array.isArray(value)) {
     return { type: "share", share: value[0] / value[1] || 0 };
   }
+  const dial = dialOf(domain);
+  if (!dial) return undefined;
+  const relative = dial.some(([way]) => TURNS.includes(way));
+  return { type: "dial", angle: dial.find(([way]) => way === value)?.[1], relative };
+}
+
+/** For a choice among directions, each with its angle. The wisp's own cell has none. */
+export function dialOf(domain: Domain): [Name, number | undefined][] | undefined {
   if (domain.type !== "choice") return undefined;
-  for (const ways of [TURNS, FACINGS as readonly Name[]]) {
-    if (!domain.options.every((way) => way === UNDERFOOT || ways.includes(way))) continue;
-    const [sixths, relative] = [ways.indexOf(String(value)), ways === TURNS];
-    const angle = sixths < 0 ? undefined : ((sixths - (relative ? 1.5 : 0)) * Math.PI) / 3;
-    return { type: "dial", angle, relative };
-  }
-  return undefined;
+  const ways = [TURNS, FACINGS as readonly Name[]].find((all) =>
+    domain.options.every((way) => way === UNDERFOOT || all.includes(way)),
+  );
+  if (!ways) return undefined;
+  const first = ways === TURNS ? -1.5 : 0;
+  return domain.options.map((way) => [
+    way,
+    way === UNDERFOOT ? undefined : ((first + ways.indexOf(way)) * Math.PI) / 3,
+  ]);
 }
 
 function chipsOf(rune: Rune, declared: readonly Setting[]): Chip[] {

@@ -1,70 +1,129 @@
-import { computed, type ReadonlySignal, signal } from "@preact/signals-core";
+import { batch, computed, type ReadonlySignal, signal } from "@preact/signals-core";
 import { Camera } from "../canvas/camera";
 import type { Room } from "../canvas/room";
-import { LOOM_REACH, type ThreadKey } from "../model/draft";
+import type { Draft, ThreadKey } from "../model/draft";
 import { type Fragment, opsToLay } from "../model/fragment";
-import { randomHex } from "../model/random";
 import { wispOf } from "../model/settings";
-import { type Box, boxAround, clamp, grow, type Vec } from "../model/vec";
-import type { Name, NoteId, Op, Point, RuneId, Value } from "../protocol/generated";
-import { type Hit, hitAt } from "./hit";
-import { GRID, layOut, type Port, type Shift, STONE, type Stone, snap } from "./layout";
+import { type Box, boxAround, contains, grow, type Vec } from "../model/vec";
+import { applyOps } from "../model/writes";
+import type { Name, NoteId, Op, RuneId } from "../protocol/generated";
+import { extentOf, type Hit, hitAt } from "./hit";
+import {
+  GRID,
+  layOut,
+  type Port,
+  type Shift,
+  type Slip,
+  STONE,
+  type Stone,
+  type Strand,
+} from "./layout";
+import type { Prompt } from "./prompt";
+import { BERTH, boxAroundBoxes } from "./space";
 import type { Weave } from "./weave";
+import { describeSelection } from "./words";
 
 /** What a gesture shows before it is an edit. */
 export type Sketch =
   | { readonly type: "thread"; readonly start: Port; readonly end: Vec; readonly tied: boolean }
   | { readonly type: "box"; readonly box: Box }
-  | { readonly type: "stone"; readonly kind: Name; readonly at: Vec };
+  | { readonly type: "stone"; readonly kind: Name; readonly at: Vec; readonly splits?: Strand }
+  | { readonly type: "splice"; readonly stone: Stone; readonly splits: Strand }
+  | { readonly type: "cut"; readonly stroke: readonly Vec[]; readonly strands: readonly Strand[] };
+
+/** What the next drag does, for those who have no key to hold. */
+export type Mode = "box" | "knife";
 
 const NOTHING: ReadonlySet<string> = new Set();
-/** Room for a stone, its label and its threads. */
-const BERTH = { x: 10 * GRID, y: 9 * GRID };
-
+const NONE: readonly never[] = [];
 const PLOTS = { across: 4, width: 45 * GRID };
+/** What the loom's buttons and the selection's card take of the view, in CSS pixels. */
+const INSET = { top: 56, side: 24, bottom: 88 };
 
-function pointOf({ x, y }: Vec): Point {
-  return [clamp(snap(x), -LOOM_REACH, LOOM_REACH), clamp(snap(y), -LOOM_REACH, LOOM_REACH)];
+export function idsAdded(ops: readonly Op[], type: "add-rune" | "add-note"): string[] {
+  return ops.flatMap((op) => (op.op === type ? op.id : []));
 }
 
-/** This page's selection and gestures on the loom, and the edits that they make. */
+/** This page's selection, view and gestures on the loom. `commands.ts` has the edits they make. */
 export class Editor implements Weave {
   readonly camera = new Camera(0.02, 2.5);
   readonly shift = signal<Shift | undefined>(undefined);
   readonly sketch = signal<Sketch | undefined>(undefined);
+  /** Operations that a gesture shows as if they were done. */
+  readonly pretence = signal<((draft: Draft) => readonly Op[]) | undefined>(undefined);
   readonly hover = signal<Hit | undefined>(undefined);
   readonly runes = signal<ReadonlySet<RuneId>>(NOTHING);
   readonly threads = signal<ReadonlySet<ThreadKey>>(NOTHING);
   readonly notes = signal<ReadonlySet<NoteId>>(NOTHING);
   /** Where the pointer is on the loom, while it is over it. */
   readonly pointer = signal<Vec | undefined>(undefined);
+  readonly prompt = signal<Prompt | undefined>(undefined);
+  readonly mode = signal<Mode | undefined>(undefined);
+  /** The latest news for a screen reader. */
+  readonly said = signal({ text: "", count: 0 });
+  /** While Space is held: whether it has been used to drag the view. */
+  spaceBar: { dragged: boolean } | undefined;
 
   readonly scene = computed(() => this.room.stage.scene.value);
   readonly content = computed(() => this.room.stage.scene.value?.content);
   readonly flaws = computed(() => this.room.stage.scene.value?.view.flaws);
   readonly wisps = computed(() => this.room.stage.scene.value?.view.wisps ?? 0);
+  private readonly shown = computed(() => {
+    const draft = this.room.draft.value;
+    const ops = this.pretence.value?.(draft) ?? NONE;
+    return ops.length > 0 ? applyOps(draft, ops) : draft;
+  });
+  /** The layout but for a drag's shift, so what reads it is not worked out again at every move. */
+  readonly settled = computed(() => layOut(this.shown.value, this.content.value?.kinds));
   readonly layout = computed(() =>
-    layOut(this.room.draft.value, this.content.value?.kinds, this.shift.value),
+    layOut(this.shown.value, this.content.value?.kinds, this.shift.value),
   );
-  /** A friend may have deleted part of the selection. These are what is left. */
-  readonly chosenStones = computed((): Stone[] =>
-    [...this.runes.value].flatMap((id) => this.layout.value.stones.get(id) ?? []),
-  );
-  readonly chosenStrands = computed(() =>
-    this.layout.value.strands.filter(({ key }) => this.threads.value.has(key)),
-  );
+  /** A friend may have deleted part of the selection. These are what is left, as they are settled. */
+  readonly chosenStones = computed((): Stone[] => {
+    const { stones } = this.settled.value;
+    return [...this.runes.value].flatMap((id) => stones.get(id) ?? []);
+  });
+  readonly chosenNotes = computed((): Slip[] => {
+    const { notes } = this.settled.value;
+    return [...this.notes.value].flatMap((id) => notes.get(id) ?? []);
+  });
+  readonly chosenStrands = computed((): readonly Strand[] => {
+    const keys = this.threads.value;
+    return keys.size === 0 ? NONE : this.layout.value.strands.filter(({ key }) => keys.has(key));
+  });
+  /** The selected stone, when nothing else is selected. */
+  readonly onlyStone = computed(() => (this.chosen === 1 ? this.chosenStones.value[0] : undefined));
 
   constructor(
     readonly room: Room,
     readonly ownWisp: ReadonlySignal<number | undefined>,
   ) {}
 
-  get hasSelection(): boolean {
-    return this.chosenStones.value.length + this.chosenStrands.value.length > 0;
+  /** How many things are selected. */
+  get chosen(): number {
+    const [stones, notes] = [this.chosenStones.value, this.chosenNotes.value];
+    return stones.length + notes.length + this.chosenStrands.value.length;
   }
 
-  hitAt(world: Vec): Hit | undefined {
-    return hitAt(this.layout.value, world, this.camera.zoom);
+  get hasSelection(): boolean {
+    return this.chosen > 0;
+  }
+
+  /** Around the selected stones and notes. */
+  get chosenBox(): Box | undefined {
+    const boxes = [
+      ...this.chosenStones.value.map(extentOf),
+      ...this.chosenNotes.value.map((it) => it.box),
+    ];
+    return boxes.length > 0 ? boxAroundBoxes(boxes) : undefined;
+  }
+
+  hitAt(world: Vec, touch = false): Hit | undefined {
+    return hitAt(this.settled.value, world, this.camera.zoom, touch);
+  }
+
+  say(text: string): void {
+    this.said.value = { text, count: this.said.peek().count + 1 };
   }
 
   select(
@@ -72,37 +131,72 @@ export class Editor implements Weave {
     threads: Iterable<ThreadKey> = [],
     notes: Iterable<NoteId> = [],
   ): void {
-    this.notes.value = new Set(notes);
-    this.runes.value = new Set(runes);
-    this.threads.value = new Set(threads);
+    batch(() => {
+      this.runes.value = new Set(runes);
+      this.threads.value = new Set(threads);
+      this.notes.value = new Set(notes);
+    });
+  }
+
+  isChosen(hit: Hit): boolean {
+    const [set, id] = this.placeOf(hit);
+    return set.value.has(id);
+  }
+
+  /** Puts what was hit into the selection or takes it out, and leaves the rest. */
+  toggle(hit: Hit): void {
+    const [set, id] = this.placeOf(hit);
+    const ids = new Set(set.value);
+    if (!ids.delete(id)) ids.add(id);
+    set.value = ids;
+  }
+
+  selectOnly(hit: Hit | undefined): void {
+    batch(() => {
+      this.select();
+      if (hit) this.toggle(hit);
+    });
   }
 
   /** Selects what was hit, unless it is part of the selection already. */
   include(hit: Hit | undefined): void {
-    if (!hit) this.select();
-    else if (hit.type === "strand") {
-      if (!this.threads.value.has(hit.strand.key)) this.select([], [hit.strand.key]);
-    } else {
-      const id = hit.type === "port" ? hit.port.rune : hit.stone.id;
-      if (!this.runes.value.has(id)) this.select([id]);
-    }
+    if (!hit || !this.isChosen(hit)) this.selectOnly(hit);
   }
 
   fit(): void {
-    const { stones } = this.layout.value;
-    const box = boxAround(stones.size > 0 ? stones.values() : [{ x: 0, y: 0 }]);
+    const { stones, notes } = this.settled.value.resting;
+    const boxes = notes.map(({ box }) => grow(box, -STONE / 2));
+    if (stones.length > 0) boxes.push(boxAround(stones));
+    this.frame(boxes.length > 0 ? boxAroundBoxes(boxes) : boxAround([{ x: 0, y: 0 }]));
+  }
+
+  frame(box: Box): void {
     this.camera.fit(grow(box, STONE * 1.25), 24, 1);
   }
 
+  /** Brings the selection into view by the least move, or if it is too large, by fitting it. */
+  reveal(): void {
+    const [{ camera }, box] = [this, this.chosenBox];
+    if (!box || camera.size.value.x === 0) return;
+    const [view, { x, y, zoom }] = [camera.visible, camera.pose.value];
+    const [left, right] = [box.left - INSET.side / zoom, box.right + INSET.side / zoom];
+    const [top, bottom] = [box.top - INSET.top / zoom, box.bottom + INSET.bottom / zoom];
+    const across = Math.min(0, left - view.left) + Math.max(0, right - view.right);
+    const down = Math.min(0, top - view.top) + Math.max(0, bottom - view.bottom);
+    if (right - left > view.right - view.left || bottom - top > view.bottom - view.top) {
+      this.frame(box);
+    } else if (across !== 0 || down !== 0) camera.lookAt({ x: x + across, y: y + down });
+  }
+
   stonesOf(wisp: number): Stone[] {
-    const stones = [...this.layout.value.stones.values()];
+    const { stones } = this.settled.value.resting;
     return stones.filter(({ rune, kind }) => wispOf(rune, kind) === wisp);
   }
 
   /** For a wisp with none, shows bare loom below the design, away from the next wisps' places. */
   showRunesOf(wisp: number): void {
-    const [own, { stones }] = [this.stonesOf(wisp), this.layout.value];
-    if (own.length > 0) this.camera.fit(grow(boxAround(own), STONE * 1.25), 24, 1);
+    const [own, { stones }] = [this.stonesOf(wisp), this.settled.value];
+    if (own.length > 0) this.frame(boxAround(own));
     else if (stones.size > 0) {
       const { left, bottom } = boxAround(stones.values());
       const size = this.camera.size.value;
@@ -112,88 +206,34 @@ export class Editor implements Weave {
     this.camera.steered = true;
   }
 
-  place(kind: Name, at: Vec = this.freeSpot()): void {
-    const id = randomHex(6);
-    const declared = this.content.value?.kinds.runes.get(kind)?.settings;
-    const [setting, wisp] = [
-      declared?.find(({ domain }) => domain.type === "wisp"),
-      this.ownWisp.value,
-    ];
-    const settings = setting && wisp ? { [setting.id]: wisp } : {};
-    this.room.edit([{ op: "add-rune", id, rune: { kind, at: pointOf(at), settings } }]);
-    this.select([id]);
-  }
-
   /** Where a new thing goes. */
   spot(): Vec {
-    return this.pointer.value ?? this.camera.pose.value;
+    const pointer = this.pointer.value;
+    return pointer && contains(this.camera.visible, pointer) ? pointer : this.camera.pose.value;
   }
 
   /** Lays a copy with its middle at `at`, in one edit, and selects it. */
   lay(fragment: Fragment, at: Vec = this.spot()): void {
     const ops = opsToLay(fragment, at, GRID);
-    const added = (type: Op["op"]) =>
-      ops.flatMap((op) => (op.op === type && "id" in op ? op.id : []));
     this.room.edit(ops);
-    this.select(added("add-rune"), [], added("add-note"));
-  }
-
-  tie(a: Port, b: Port): void {
-    const [from, to] = a.side === "output" ? [a, b] : [b, a];
-    const thread = { from: from.rune, output: from.name, to: to.rune, input: to.name };
-    this.room.edit([{ op: "add-thread", thread }]);
-  }
-
-  set(id: RuneId, setting: Name, value: Value | null): void {
-    this.room.edit([{ op: "set-rune", id, setting, value }]);
-  }
-
-  /** Moves in a row with one `merge` key are undone together. */
-  moveSelection(by: Vec, merge?: string): void {
-    if (by.x === 0 && by.y === 0) return;
-    this.room.edit(
-      this.chosenStones.value.map(({ id, rune }) => {
-        return { op: "move-rune", id, at: pointOf({ x: rune.at[0] + by.x, y: rune.at[1] + by.y }) };
-      }),
-      { merge },
-    );
+    this.select(idsAdded(ops, "add-rune"), [], idsAdded(ops, "add-note"));
+    if (this.hasSelection) this.say(`Added ${describeSelection(this)}.`);
   }
 
   deleteSelection(): void {
+    if (!this.hasSelection) return;
+    this.say(`Deleted ${describeSelection(this)}.`);
     this.room.edit([
       ...this.chosenStrands.value.map(({ thread }): Op => ({ op: "remove-thread", thread })),
       ...this.chosenStones.value.map(({ id }): Op => ({ op: "remove-rune", id })),
+      ...this.chosenNotes.value.map(({ id }): Op => ({ op: "remove-note", id })),
     ]);
     this.select();
   }
 
-  duplicateSelection(): void {
-    const copies = new Map<RuneId, RuneId>();
-    const ops = this.chosenStones.value.map(({ id: original, rune, x, y }): Op => {
-      const id = randomHex(6);
-      copies.set(original, id);
-      const at = pointOf({ x: x + 3 * GRID, y: y + 3 * GRID });
-      return { op: "add-rune", id, rune: { ...rune, at } };
-    });
-    for (const thread of this.room.draft.value.threads.values()) {
-      const [from, to] = [copies.get(thread.from), copies.get(thread.to)];
-      if (from && to) ops.push({ op: "add-thread", thread: { ...thread, from, to } });
-    }
-    this.room.edit(ops);
-    this.select(copies.values());
-  }
-
-  /** The first place in view, in reading order, that crowds no stone. */
-  private freeSpot(): Vec {
-    const view = grow(this.camera.visible, -STONE * 1.5);
-    const stones = [...this.layout.value.stones.values()];
-    for (let y = view.top + STONE; y < view.bottom; y += BERTH.y) {
-      for (let x = view.left; x < view.right; x += BERTH.x) {
-        const crowds = (stone: Stone): boolean =>
-          Math.abs(stone.x - x) < BERTH.x - GRID && Math.abs(stone.y - y) < BERTH.y - GRID;
-        if (!stones.some(crowds)) return { x, y };
-      }
-    }
-    return this.camera.pose.value;
+  private placeOf(hit: Hit): [Editor["runes"], string] {
+    if (hit.type === "strand") return [this.threads, hit.strand.key];
+    if (hit.type === "note") return [this.notes, hit.note.id];
+    return [this.runes, hit.type === "port" ? hit.port.rune : hit.stone.id];
   }
 }

@@ -62,6 +62,8 @@ export interface Layout {
   readonly stones: ReadonlyMap<RuneId, Stone>;
   readonly strands: readonly Strand[];
   readonly notes: ReadonlyMap<string, Slip>;
+  /** The outputs that make each stone shine: its own, or if it has none, those that feed it. */
+  readonly lamps: ReadonlyMap<RuneId, readonly OutputKey[]>;
   /** All that no drag moves. It keeps its identity while one goes on. */
   readonly resting: Part;
   readonly drag?: {
@@ -178,7 +180,17 @@ function layOutAtRest(draft: Draft, kinds: Kinds | undefined): Layout {
   for (const [id, { text, at }] of draft.notes)
     notes.set(id, slipOf(id, text, { x: at[0], y: at[1] }));
   const resting = { stones: [...stones.values()], strands, notes: [...notes.values()] };
-  return { stones, strands, notes, resting };
+  return { stones, strands, notes, lamps: lampsOf(resting), resting };
+}
+
+function lampsOf({ stones, strands }: Part): Layout["lamps"] {
+  const lamps = new Map(
+    stones.map(({ id, output }) => [id, output.map(({ name }) => outputKey(id, name))]),
+  );
+  const unfed = new Set(stones.filter(({ output }) => output.length === 0).map(({ id }) => id));
+  for (const { thread, source } of strands)
+    if (unfed.has(thread.to)) lamps.get(thread.to)?.push(source);
+  return lamps;
 }
 
 /** Remembers the last result of `make` for an owner, while `keys` stay the same. */
@@ -214,11 +226,12 @@ function split({ stones, strands, notes }: Part, shift: Shift): Split {
 /** Drawing needs only `drag`. The rest is worked out if someone asks. */
 function shifted(rest: Layout, { resting, carried, between }: Split, by: Shift): Layout {
   const move = <Point extends Vec>(at: Point): Point => ({ ...at, x: at.x + by.x, y: at.y + by.y });
+  const moveEnd = (at: Vec, rune: RuneId): Vec =>
+    by.runes.has(rune) ? { x: at.x + by.x, y: at.y + by.y } : at;
   const moveStrand = (strand: Strand): Strand => {
-    const [[from, , , to], { thread }] = [strand.curve, strand];
-    const [movesFrom, movesTo] = [by.runes.has(thread.from), by.runes.has(thread.to)];
-    if (!movesFrom && !movesTo) return strand;
-    return strandOf(strand, movesFrom ? move(from) : from, movesTo ? move(to) : to);
+    const { curve, thread } = strand;
+    if (!by.runes.has(thread.from) && !by.runes.has(thread.to)) return strand;
+    return strandOf(strand, moveEnd(curve[0], thread.from), moveEnd(curve[3], thread.to));
   };
   const moveStone = (stone: Stone): Stone => ({
     ...move(stone),
@@ -241,6 +254,7 @@ function shifted(rest: Layout, { resting, carried, between }: Split, by: Shift):
       return strands;
     },
     notes,
+    lamps: rest.lamps,
     resting,
     drag: { carried, by, stretched: between.map(moveStrand) },
   };

@@ -1,11 +1,15 @@
 import { effect, type ReadonlySignal, untracked } from "@preact/signals-core";
+import { panAtEdges } from "../canvas/edge-pan";
 import { bindInput, pointerOf } from "../canvas/input";
 import type { Room } from "../canvas/room";
 import { mountLayers } from "../canvas/surface";
 import { type Pointer, Tool } from "../canvas/tool";
 import type { Name } from "../protocol/generated";
+import { askMenuAt } from "./asking";
 import { Editor } from "./editor";
 import { gestureLayer } from "./gesture-layer";
+import { presenceLayer } from "./presence-layer";
+import { selectionLayer } from "./selection-layer";
 import { Carrying } from "./states/carrying";
 import { Resting } from "./states/resting";
 import { weaveLayers } from "./weave-layers";
@@ -28,15 +32,32 @@ export class Loom {
   mount(host: HTMLElement): () => void {
     const { editor, room } = this;
     const { camera } = editor;
-    const layers = [...weaveLayers(editor, room.breakpoints), gestureLayer(editor)];
+    const layers = [
+      ...weaveLayers(editor, room.breakpoints),
+      selectionLayer(editor),
+      gestureLayer(editor),
+      presenceLayer(editor),
+    ];
     this.host = host;
     const stops = [
       mountLayers(host, camera, layers),
-      bindInput(host, camera, this.tool),
+      bindInput(host, camera, this.tool, {
+        scrolls: true,
+        held: ({ world }) => askMenuAt(editor, world, editor.hitAt(world, true)),
+      }),
+      panAtEdges(host, camera, this.tool),
+      // The loom may move or change under a pointer that is still.
+      effect(() => {
+        void [camera.pose.value, editor.settled.value];
+        untracked(() => this.aimAgain());
+      }),
       effect(() => {
         if (!room.level.value) return;
         untracked(() => {
           this.tool.cancel();
+          // Words that are being typed are not thrown away.
+          const asked = editor.prompt.value?.type;
+          if (asked !== "note" && asked !== "label") editor.prompt.value = undefined;
           editor.select();
           editor.fit();
         });
@@ -52,10 +73,25 @@ export class Loom {
     };
   }
 
-  /** Gives up the gesture under way, or without one, the selection. */
+  /** Gives up one thing at a time: a gesture, a prompt, a mode, and then the selection. */
   letGo(): void {
-    if (this.tool.state instanceof Resting) this.editor.select();
-    else this.tool.cancel();
+    const { prompt, mode } = this.editor;
+    if (!(this.tool.state instanceof Resting)) this.tool.cancel();
+    else if (prompt.value) prompt.value = undefined;
+    else if (mode.value) mode.value = undefined;
+    else this.editor.select();
+  }
+
+  holdSpace(spaceBar: Editor["spaceBar"]): void {
+    this.editor.spaceBar = spaceBar;
+    if (this.host) this.host.style.cursor = this.tool.state.cursor ?? "";
+  }
+
+  private aimAgain(): void {
+    const { tool, editor } = this;
+    const isHovering = tool.state instanceof Resting && editor.pointer.value;
+    if (!tool.last || !(tool.state.roams || isHovering)) return;
+    tool.handle("move", { ...tool.last, world: editor.camera.toWorld(tool.last.screen) });
   }
 
   pointer(event: MouseEvent): Pointer | undefined {
@@ -74,7 +110,9 @@ export class Loom {
       if (event.type === "pointercancel") this.tool.cancel();
       else this.tool.handle(event.type === "pointerup" ? "up" : "move", pointer);
       if (event.type === "pointerup") this.host?.focus({ preventScroll: true });
-      if (event.type !== "pointermove") gesture.abort();
+      if (event.type === "pointermove") return;
+      gesture.abort();
+      this.tool.away();
     };
     for (const type of ["pointermove", "pointerup", "pointercancel"] as const) {
       addEventListener(type, follow, { signal: gesture.signal });

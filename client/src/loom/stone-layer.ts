@@ -5,45 +5,67 @@ import { wispOf } from "../model/settings";
 import { contains, grow, overlaps } from "../model/vec";
 import type { Flaw } from "../protocol/generated";
 import { drawCaptions, plaque } from "./caption-art";
-import { NOTE, type Slip, STONE, type Stone } from "./layout";
+import { captionBox, NOTE, type Slip, STONE, type Stone } from "./layout";
 import { widthOf, wrapped } from "./lettering";
 import { type Finish, HALO, MARGIN, stonePicture } from "./stone-art";
-import { DETAIL_ZOOM, type Portion, SPECK_ZOOM, type Weave } from "./weave";
+import { DETAIL_ZOOM, type Portion, SMALL_PRINT_ZOOM, SPECK_ZOOM, type Weave } from "./weave";
 
-const REASON = { size: 11, line: 14, width: 146, mostLines: 4 };
+const REASON = { size: 12, line: 14, width: 146, mostLines: 4 };
 /** How far from its middle a stone's words may reach. */
-const REACH = 150;
+const REACH = 170;
 
 export function stonesInView({ visible }: Pass, stones: readonly Stone[]): Stone[] {
   const reach = grow(visible, REACH);
   return stones.filter((stone) => contains(reach, stone));
 }
 
-export function drawStone(
+export function drawStone(pass: Pass, stone: Stone, content: Content): void {
+  drawStones(pass, [stone], content, stone.rune.muted ? "muted" : "plain");
+}
+
+/** Stones that look alike share a picture, which is looked up once. */
+export function drawStones(
   { pen, scale }: Pass,
-  { x, y, height, kind, rune }: Stone,
+  stones: readonly Stone[],
   content: Content,
-  finish: Finish = rune.muted ? "muted" : "plain",
+  finish: Finish,
 ): void {
-  const picture = stonePicture(kind?.family, pictureOf(content, kind?.icon), height, scale, finish);
   const room = finish === "lit" ? HALO : MARGIN;
-  const [wide, high] = [STONE + 2 * room, height + 2 * room];
-  pen.drawImage(picture, x - wide / 2, y - high / 2, wide, high);
+  const last = new Map<Stone["kind"], { height: number; picture: HTMLCanvasElement }>();
+  for (const { x, y, height, kind } of stones) {
+    let known = last.get(kind);
+    if (known?.height !== height) {
+      const icon = pictureOf(content, kind?.icon);
+      known = { height, picture: stonePicture(kind?.family, icon, height, scale, finish) };
+      last.set(kind, known);
+    }
+    pen.drawImage(
+      known.picture,
+      x - STONE / 2 - room,
+      y - height / 2 - room,
+      STONE + 2 * room,
+      height + 2 * room,
+    );
+  }
 }
 
 function rimOf({ kind, rune }: Stone): string {
   return kind && !rune.muted ? FAMILY_INK[kind.family].rim : INK.faint;
 }
 
-function drawSpecks(pen: Pen, stones: readonly Stone[], flaws: ReadonlyMap<string, Flaw>): void {
-  const byInk = new Map<string, Stone[]>();
+function byInk(stones: readonly Stone[], inkOf: (stone: Stone) => string): Map<string, Stone[]> {
+  const groups = new Map<string, Stone[]>();
   for (const stone of stones) {
-    const ink = flaws.has(stone.id) && !stone.rune.muted ? INK.danger : rimOf(stone);
-    const alike = byInk.get(ink) ?? [];
-    byInk.set(ink, alike);
-    alike.push(stone);
+    const ink = inkOf(stone);
+    if (!groups.get(ink)?.push(stone)) groups.set(ink, [stone]);
   }
-  for (const [ink, alike] of byInk) {
+  return groups;
+}
+
+function drawSpecks(pen: Pen, stones: readonly Stone[], flaws: ReadonlyMap<string, Flaw>): void {
+  const inkOf = (stone: Stone): string =>
+    flaws.has(stone.id) && !stone.rune.muted ? INK.danger : rimOf(stone);
+  for (const [ink, alike] of byInk(stones, inkOf)) {
     pen.fillStyle = ink;
     for (const { x, y, height } of alike)
       pen.fillRect(x - STONE / 2, y - height / 2, STONE, height);
@@ -52,16 +74,19 @@ function drawSpecks(pen: Pen, stones: readonly Stone[], flaws: ReadonlyMap<strin
 
 function drawPorts(pen: Pen, stones: readonly Stone[]): void {
   pen.lineWidth = 2;
-  for (const stone of stones) {
-    pen.strokeStyle = rimOf(stone);
+  for (const [ink, alike] of byInk(stones, rimOf)) {
+    pen.strokeStyle = ink;
     for (const side of ["input", "output"] as const) {
       pen.beginPath();
-      for (const { x, y } of stone[side]) disc(pen, x, y, 5);
-      pen.fillStyle = side === "input" ? INK.night : pen.strokeStyle;
+      for (const stone of alike) for (const { x, y } of stone[side]) disc(pen, x, y, 5);
+      pen.fillStyle = side === "input" ? INK.night : ink;
       pen.fill();
       pen.stroke();
     }
   }
+}
+
+function namePorts(pen: Pen, stones: readonly Stone[]): void {
   // Threads run behind the names of ports.
   Object.assign(pen, { font: `11px ${FONT}`, fillStyle: INK.faint });
   Object.assign(pen, { lineWidth: 3, lineJoin: "round", strokeStyle: INK.night });
@@ -114,11 +139,14 @@ function drawSeal(pen: Pen, { x, y, height }: Stone, sign: string, ink: string):
   pen.fillText(sign, across, down + 4.5);
 }
 
-function drawReason(pen: Pen, { x, y, height }: Stone, reason: string): void {
+/** Below the stone, since the threads of a loop arch above it. */
+function drawReason(pen: Pen, stone: Stone, flaw: Flaw): void {
+  const reason =
+    flaw.kind === "loop" ? "Loop without memory" : `Dormant: ${flaw.reason.replaceAll("`", "")}`;
   const lines = wrapped(reason, REASON.size, REASON.width, REASON.mostLines);
   const half = Math.max(...lines.map((line) => widthOf(line, REASON.size))) / 2 + 5;
-  const bottom = y - height / 2 - 9;
-  const top = bottom - lines.length * REASON.line - 7;
+  const [{ x }, top] = [stone, captionBox(stone).bottom + 2];
+  const bottom = top + lines.length * REASON.line + 7;
   plaque(pen, { left: x - half, right: x + half, top, bottom }, `${INK.danger}90`);
   Object.assign(pen, {
     font: `${REASON.size}px ${FONT}`,
@@ -150,16 +178,17 @@ export function stoneLayer(weave: Weave, { part, showing }: Portion): Layer {
         return;
       }
 
-      for (const stone of stones) {
-        pen.globalAlpha = flaws.has(stone.id) || stone.rune.muted ? 0.6 : 1;
-        drawStone(pass, stone, content);
-      }
+      const isSound = ({ id, rune }: Stone): boolean => !rune.muted && !flaws.has(id);
+      drawStones(pass, stones.filter(isSound), content, "plain");
+      pen.globalAlpha = 0.6;
+      for (const stone of stones) if (!isSound(stone)) drawStone(pass, stone, content);
       pen.globalAlpha = 1;
       const detailed = zoom >= DETAIL_ZOOM;
       if (detailed) {
         drawPorts(pen, stones);
         drawCaptions(pass, stones, content);
       }
+      if (zoom >= SMALL_PRINT_ZOOM) namePorts(pen, stones);
       for (const stone of stones) {
         const [wisp, flaw] = [wispOf(stone.rune, stone.kind), flaws.get(stone.id)];
         if (wisp && (wisp > 1 || weave.wisps.value > 1)) {
@@ -169,7 +198,7 @@ export function stoneLayer(weave: Weave, { part, showing }: Portion): Layer {
         if (stone.rune.muted) drawSeal(pen, stone, "zz", INK.faint);
         else if (flaw) {
           drawSeal(pen, stone, "!", INK.danger);
-          if (detailed) drawReason(pen, stone, flaw.reason);
+          if (detailed) drawReason(pen, stone, flaw);
         }
       }
     },

@@ -9,9 +9,9 @@ import { DETAIL_ZOOM, type Portion, SPECK_ZOOM, type Weave } from "./weave";
 const MOST_IN_DETAIL = 400;
 const WIDEST = 16;
 
-export function trace(pen: Pen, [a, b, c, d]: Curve): void {
-  pen.moveTo(a.x, a.y);
-  pen.bezierCurveTo(b.x, b.y, c.x, c.y, d.x, d.y);
+export function trace(pen: Pen, curve: Curve): void {
+  pen.moveTo(curve[0].x, curve[0].y);
+  pen.bezierCurveTo(curve[1].x, curve[1].y, curve[2].x, curve[2].y, curve[3].x, curve[3].y);
 }
 
 function inView({ visible }: Pass, strands: readonly Strand[]): Strand[] {
@@ -19,39 +19,43 @@ function inView({ visible }: Pass, strands: readonly Strand[]): Strand[] {
   return strands.filter(({ bounds }) => overlaps(bounds, reach));
 }
 
-/** One by one, since a browser fills one path of many crossing curves far more slowly. */
 function stroke({ pen, zoom, scale }: Pass, strands: Strand[], width: number, ink: string): void {
-  Object.assign(pen, { lineWidth: Math.max(width, 1 / scale), strokeStyle: ink });
-  if (zoom < SPECK_ZOOM) {
-    pen.beginPath();
-    for (const { curve } of strands) {
+  const isHairline = width * scale <= 1;
+  // Just under a pixel, lest rounding make it a thick line.
+  pen.lineWidth = isHairline ? 0.99 / scale : width;
+  pen.strokeStyle = ink;
+  pen.beginPath();
+  for (const { curve } of strands) {
+    if (zoom >= SPECK_ZOOM) trace(pen, curve);
+    else {
       pen.moveTo(curve[0].x, curve[0].y);
       pen.lineTo(curve[3].x, curve[3].y);
     }
+    // A browser fills one path of many thick, crossing curves far more slowly than each alone.
+    if (isHairline) continue;
     pen.stroke();
-    return;
-  }
-  for (const { curve } of strands) {
     pen.beginPath();
-    trace(pen, curve);
-    pen.stroke();
   }
+  if (isHairline) pen.stroke();
 }
 
 /** An arrowhead half way along each. */
 function point({ pen }: Pass, strands: Strand[], size: number, ink: string): void {
   pen.fillStyle = ink;
+  pen.beginPath();
   for (const { curve } of strands) {
-    const [{ x, y }, ahead] = [pointAlong(curve, 0.5), pointAlong(curve, 0.52)];
-    const length = Math.hypot(ahead.x - x, ahead.y - y) || 1;
-    const [dx, dy] = [((ahead.x - x) * size) / length, ((ahead.y - y) * size) / length];
-    pen.beginPath();
+    const { x, y } = pointAlong(curve, 0.5);
+    const across = curve[3].x + curve[2].x - curve[1].x - curve[0].x;
+    const down = curve[3].y + curve[2].y - curve[1].y - curve[0].y;
+    const share = size / (Math.hypot(across, down) || 1);
+    const dx = across * share;
+    const dy = down * share;
     pen.moveTo(x + dx, y + dy);
     pen.lineTo(x - dx - dy * 0.9, y - dy + dx * 0.9);
     pen.lineTo(x - dx * 0.45, y - dy * 0.45);
     pen.lineTo(x - dx + dy * 0.9, y - dy - dx * 0.9);
-    pen.fill();
   }
+  pen.fill();
 }
 
 function isDetailed({ zoom }: Pass, shown: readonly Strand[]): boolean {
@@ -62,7 +66,8 @@ function isDetailed({ zoom }: Pass, shown: readonly Strand[]): boolean {
 function drawDark(pass: Pass, shown: Strand[], flaws: RunView["flaws"] | undefined): void {
   const loops = ({ thread }: Strand): boolean =>
     flaws?.get(thread.from)?.kind === "loop" && flaws.get(thread.to)?.kind === "loop";
-  const [looped, dark] = [shown.filter(loops), shown.filter((strand) => !loops(strand))];
+  const looped = flaws?.size ? shown.filter(loops) : [];
+  const dark = looped.length > 0 ? shown.filter((strand) => !loops(strand)) : shown;
   const detailed = isDetailed(pass, shown);
   if (detailed) pass.pen.setLineDash([8, 5]);
   stroke(pass, dark, detailed ? 2 : 0, detailed ? INK.dark : "#3f6267");
@@ -100,7 +105,8 @@ export function litLayer({ scene }: Weave, { part, showing, pace }: Portion): La
   return {
     ...showing,
     pace,
-    inputs: () => [part(), scene.value?.view, scene.value?.view.versions.lit],
+    inputs: () => [part()],
+    ticks: () => [scene.value?.view, scene.value?.view.versions.lit],
     isEmpty: () => part().strands.length === 0 || !scene.value,
     draw: (pass) => drawLit(pass, inView(pass, part().strands), scene.value?.view),
   };
@@ -110,10 +116,8 @@ export function litLayer({ scene }: Weave, { part, showing, pace }: Portion): La
 export function handledLayer({ layout, scene, flaws, chosenStrands }: Weave): Layer {
   const stretched = (): readonly Strand[] => layout.value.drag?.stretched ?? [];
   return {
-    inputs() {
-      const { drag } = layout.value;
-      return [drag, chosenStrands.value, drag && scene.value?.view.versions.lit];
-    },
+    inputs: () => [layout.value.drag, chosenStrands.value],
+    ticks: () => [layout.value.drag && scene.value?.view.versions.lit],
     isEmpty: () => stretched().length + chosenStrands.value.length === 0,
     draw(pass) {
       const shown = inView(pass, stretched());

@@ -1,14 +1,14 @@
 import type { ReadonlySignal } from "@preact/signals-core";
 import { disc, FAMILY_INK, FONT, INK } from "../canvas/ink";
 import type { Layer, Pass, Pen } from "../canvas/surface";
-import { outputKey, type RunView } from "../model/run-view";
+import type { OutputKey, RunView } from "../model/run-view";
 import type { RuneId } from "../protocol/generated";
 import { plaque } from "./caption-art";
 import { type Layout, STONE, type Stone } from "./layout";
 import { widthOf } from "./lettering";
 import { type Readout, readoutOf } from "./readout";
-import { drawStone, stonesInView } from "./stone-layer";
-import { DETAIL_ZOOM, type Portion, SPECK_ZOOM, type Weave } from "./weave";
+import { drawStones, stonesInView } from "./stone-layer";
+import { DETAIL_ZOOM, type Portion, SMALL_PRINT_ZOOM, SPECK_ZOOM, type Weave } from "./weave";
 
 export type Breakpoints = ReadonlySignal<ReadonlySet<RuneId>>;
 
@@ -16,17 +16,9 @@ const ROW = 19;
 const CELL = 12;
 const MOST_READOUTS = 2;
 
-/** A stone shines when an output is lit, or if it has none, when a lit thread feeds it. */
-function shining(stones: Stone[], { resting, drag }: Layout, view: RunView): Stone[] {
-  const fed = new Set<RuneId>();
-  for (const strands of [resting.strands, drag?.carried.strands, drag?.stretched]) {
-    for (const { source, thread } of strands ?? []) if (view.lit.has(source)) fed.add(thread.to);
-  }
-  return stones.filter(({ id, output }) =>
-    output.length > 0
-      ? output.some(({ name }) => view.lit.has(outputKey(id, name)))
-      : fed.has(id) && !view.flaws.has(id),
-  );
+function shining(stones: Stone[], { lamps }: Layout, { lit, flaws }: RunView): Stone[] {
+  const isLit = (output: OutputKey): boolean => lit.has(output);
+  return stones.filter(({ id }) => lamps.get(id)?.some(isLit) && !flaws.has(id));
 }
 
 function drawReadout(pen: Pen, readout: Readout, x: number, bottom: number): void {
@@ -85,33 +77,35 @@ function drawBreakpoint({ pen, zoom }: Pass, stone: Stone): void {
 export function valueLayer(weave: Weave, portion: Portion, breakpoints?: Breakpoints): Layer {
   const { part, showing, pace } = portion;
   const { scene, content, layout } = weave;
-  let isAfar = false;
   return {
     ...showing,
     pace,
-    inputs() {
+    inputs: () => [part(), breakpoints?.value, content.value?.assets.arrivals.value],
+    ticks() {
       const view = scene.value?.view;
-      const run = isAfar ? [] : [view, view?.versions.lit, view?.versions.held, view?.flaws];
-      return [part(), breakpoints?.value, content.value?.assets.arrivals.value, ...run];
+      return [view, view?.versions.lit, view?.versions.held, view?.flaws];
     },
-    isEmpty: () => part().stones.length === 0 || !scene.value,
+    isEmpty: (zoom) =>
+      part().stones.length === 0 || !scene.value || (zoom < SPECK_ZOOM && !breakpoints?.value.size),
     draw(pass) {
       const { pen, zoom } = pass;
       const [view, art] = [scene.value?.view, content.value];
       if (!view || !art) return;
       const stones = stonesInView(pass, part().stones);
-      isAfar = zoom < SPECK_ZOOM;
-      const lit = isAfar ? [] : shining(stones, layout.value, view);
-      for (const stone of lit) drawStone(pass, stone, art, "lit");
+      const lit = zoom < SPECK_ZOOM ? [] : shining(stones, layout.value, view);
+      drawStones(pass, lit, art, "lit");
       if (zoom >= DETAIL_ZOOM) {
-        pen.fillStyle = INK.litCore;
-        for (const { rune, name, x, y } of lit.flatMap(({ output }) => output)) {
-          pen.beginPath();
-          if (view.lit.has(outputKey(rune, name))) disc(pen, x, y, 6.5);
-          pen.fill();
+        pen.beginPath();
+        for (const { id, output } of lit) {
+          const lamps = layout.value.lamps.get(id) ?? [];
+          output.forEach(({ x, y }, index) => {
+            if (view.lit.has(lamps[index] ?? "")) disc(pen, x, y, 6.5);
+          });
         }
-        drawHeld(pen, stones, view);
+        pen.fillStyle = INK.litCore;
+        pen.fill();
       }
+      if (zoom >= SMALL_PRINT_ZOOM) drawHeld(pen, stones, view);
       for (const stone of stones) if (breakpoints?.value.has(stone.id)) drawBreakpoint(pass, stone);
     },
   };

@@ -14,6 +14,8 @@ export interface Weave {
   readonly chosenStrands: ReadonlySignal<readonly Strand[]>;
 }
 
+/** Below this zoom, the names of ports and the values in runes are too small to read. */
+export const SMALL_PRINT_ZOOM = 0.5;
 /** Below this zoom, fine work can't be seen and is not drawn. */
 export const DETAIL_ZOOM = 0.4;
 /** Below this zoom, a stone is a speck and a thread is straight. */

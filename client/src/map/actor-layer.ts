@@ -39,7 +39,7 @@ export function drawWisp(
   ink = "#d9a032",
 ): void {
   const [{ pen }, { wisp, wisp_face: hasFace }] = [pass, content.kinds.catalogue];
-  const [size, hop] = [0.8 + 0.2 * mood.vigour, 45 * Math.max(0, at.stretch ?? 0)];
+  const [size, hop] = [0.88 + 0.22 * mood.vigour, 45 * Math.max(0, at.stretch ?? 0)];
   drawAura(pen, at, mood, ink);
   pen.save();
   pen.translate(0, 8 * (1 - mood.vigour) - mood.lift - hop);

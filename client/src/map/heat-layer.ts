@@ -24,21 +24,33 @@ export function heatLayer(room: Room, isOn: ReadonlySignal<boolean>): Layer {
       const cells = losses() ?? [];
       const [worst, strength] = [cells[0]?.[1] ?? 1, proving.value ? 0.35 : 1];
       Object.assign(pen, { lineJoin: "round", textAlign: "center", textBaseline: "middle" });
-      pen.font = `700 ${Math.max(24, 10 / zoom)}px ${FONT}`;
+      const size = Math.max(20, 10 / zoom);
+      pen.font = `700 ${size}px ${FONT}`;
       for (const [cell, odds] of cells) {
-        const [at, heat] = [centreOf(cell), Math.sqrt(odds / worst)];
+        const [at, heat] = [centreOf(cell), odds / worst];
+        // The middle stays clear, so that what is on the cell can still be seen.
+        const embers = pen.createRadialGradient(
+          at.x,
+          at.y,
+          HEX_WIDTH * 0.16,
+          at.x,
+          at.y,
+          HEX_WIDTH * 0.5,
+        );
+        embers.addColorStop(0, "#ff443310");
+        embers.addColorStop(1, "#ff4433e0");
         pen.beginPath();
-        traceHex(pen, at, 0.9);
-        Object.assign(pen, { globalAlpha: strength * (0.2 + 0.42 * heat), fillStyle: "#ff4433" });
+        traceHex(pen, at, 0.92);
+        Object.assign(pen, { globalAlpha: strength * (0.15 + 0.85 * heat), fillStyle: embers });
         pen.fill();
-        Object.assign(pen, { globalAlpha: strength * (0.45 + 0.55 * heat), lineWidth: 4 });
+        Object.assign(pen, { globalAlpha: strength * (0.4 + 0.6 * heat), lineWidth: 3 });
         pen.strokeStyle = INK.danger;
         pen.stroke();
         if (zoom * HEX_WIDTH < FIGURES_FROM) continue;
         Object.assign(pen, { globalAlpha: strength, lineWidth: 3 / zoom, strokeStyle: "#3a0d08" });
-        pen.fillStyle = "#fff";
-        pen.strokeText(percent(odds), at.x, at.y);
-        pen.fillText(percent(odds), at.x, at.y);
+        pen.fillStyle = "#ffe4df";
+        pen.strokeText(percent(odds), at.x, at.y + 38 - size / 3);
+        pen.fillText(percent(odds), at.x, at.y + 38 - size / 3);
       }
     },
   };

@@ -14,8 +14,11 @@ import { follow } from "./follow";
 import { heatLayer } from "./heat-layer";
 import { Motion } from "./motion";
 import { overlayLayer } from "./overlay-layer";
+import { presenceLayer } from "./presence-layer";
+import { sightLayer } from "./sight-layer";
 import { Looking } from "./states/looking";
 import { terrainLayers } from "./terrain-layer";
+import { trailLayer } from "./trail-layer";
 
 /** Near enough to tell creatures apart, and far enough to see several. */
 const CLOSE_ZOOM = 0.34;
@@ -29,6 +32,7 @@ export class MapView {
   /** The number of the wisp that the camera keeps to. */
   readonly following = signal<number | undefined>(undefined);
   readonly showsHeat = signal(true);
+  readonly showsTrail = signal(true);
   host: HTMLElement | undefined;
 
   constructor(private readonly room: Room) {
@@ -76,9 +80,12 @@ export class MapView {
       forestLayer(7),
       ...terrainLayers(room),
       heatLayer(room, this.showsHeat),
+      trailLayer(room, this.showsTrail),
+      sightLayer(room),
       overlayLayer(editor),
       actorLayer(room, this.motion),
       effects,
+      presenceLayer(room),
     ];
     let level: string | undefined;
     this.host = host;

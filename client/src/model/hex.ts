@@ -1,4 +1,4 @@
-import type { Cell, Facing } from "../protocol/generated";
+import type { Area, Cell, Facing } from "../protocol/generated";
 import { type Box, distance, type Vec } from "./vec";
 
 /** A cell's size in map units, which is a tile's picture's. */
@@ -40,6 +40,15 @@ export function mapBounds(width: number, height: number): Box {
     right: (width - (height > 1 ? 0 : 0.5)) * HEX_WIDTH,
     bottom: (height - 1) * ROW_HEIGHT + HEX_HEIGHT / 2,
   };
+}
+
+/** The cells within an area's range of its middle. They may lie off the map. */
+export function* cellsOfArea([column, row, range]: Area): Generator<Cell> {
+  for (let down = -range; down <= range; down++) {
+    const first = column - (row >> 1) + ((row + down) >> 1) - range - Math.min(0, down);
+    const count = 2 * range + 1 - Math.abs(down);
+    for (let across = 0; across < count; across++) yield [first + across, row + down];
+  }
 }
 
 /** The cells of a map that may show within `box`. */

@@ -5,6 +5,7 @@ import type {
   Ending,
   Flaw,
   Held,
+  Memory,
   Name,
   PortId,
   RuneId,
@@ -23,6 +24,7 @@ export class RunView {
   step = 0;
   actors = new Map<ActorId, Actor>();
   cells = new Map<CellKey, CellChange>();
+  /** Outputs, and the inputs of runes that have none. */
   lit = new Set<OutputKey>();
   /** What each memory rune holds. */
   held = new Map<RuneId, Readonly<Record<Name, Held>>>();
@@ -35,6 +37,13 @@ export class RunView {
   versions = { actors: 0, cells: 0, lit: 0, held: 0 };
   private ports = new Map<PortId, OutputKey>();
   private numbers = new Map<OutputKey, PortId>();
+  /** By number. What they held is of the step that listed them. */
+  private memories: readonly Memory[] = [];
+
+  /** About how many things a copy holds. */
+  get size(): number {
+    return this.actors.size + this.cells.size + 2 * this.ports.size + this.held.size;
+  }
 
   apply(step: Step): void {
     this.step = step.step;
@@ -62,6 +71,16 @@ export class RunView {
       if (output !== undefined && !this.lit.delete(output)) this.lit.add(output);
     }
 
+    if (step.memories) {
+      this.memories = step.memories;
+      this.held.clear();
+      for (const [rune, name, held] of step.memories) this.hold(rune, name, held);
+    }
+    for (const [number, held] of step.held ?? []) {
+      const memory = this.memories[number];
+      if (memory) this.hold(memory[0], memory[1], held);
+    }
+
     if (step.flaws) this.flaws = new Map(step.flaws.map((flaw) => [flaw.rune, flaw]));
     if (step.status) this.status = step.status;
     if (step.ending) this.ending = step.ending;
@@ -69,6 +88,16 @@ export class RunView {
     if (step.reset || step.gone || step.actors || step.moves) this.versions.actors++;
     if (step.reset || step.cells) this.versions.cells++;
     if (step.reset || step.ports || step.flips) this.versions.lit++;
+    if (step.reset || step.memories || step.held) this.versions.held++;
+  }
+
+  numberOf(output: OutputKey): PortId | undefined {
+    return this.numbers.get(output);
+  }
+
+  memoryNumber(rune: RuneId, name: Name): number | undefined {
+    const number = this.memories.findIndex((it) => it[0] === rune && it[1] === name);
+    return number < 0 ? undefined : number;
   }
 
   wisp(number: number): Actor | undefined {
@@ -88,6 +117,11 @@ export class RunView {
     });
   }
 
+  /** The record is replaced, since copies of the view share it. */
+  private hold(rune: RuneId, name: Name, held: Held): void {
+    this.held.set(rune, { ...this.held.get(rune), [name]: held });
+  }
+
   /** A number has one output, and an output one number. */
   private number(output: OutputKey, id: PortId): void {
     const [formerOutput, formerId] = [this.ports.get(id), this.numbers.get(output)];
@@ -103,6 +137,8 @@ export class RunView {
 
   private forget(): void {
     for (const part of [this.actors, this.cells, this.lit, this.ports, this.numbers]) part.clear();
+    this.held.clear();
+    this.memories = [];
     this.flaws = new Map();
     this.status = [];
     this.ending = null;

@@ -82,6 +82,12 @@ export function inverse(changes: readonly Write[]): Op[] {
   return changes.map((change): Op => ({ op: "undo", ...change })).reverse();
 }
 
+/** Whether it changes the overlay, and not the design. */
+export function affectsTheMap(op: Op): boolean {
+  if (op.op === "undo") return affectsTheMap(op.back);
+  return /^(paint|add-wisp|clear-overlay|\w+-actor)$/.test(op.op);
+}
+
 export function applyOps(draft: Draft, ops: readonly Op[]): Draft {
   const bench = new Bench(draft);
   bench.apply(ops);

@@ -22,6 +22,7 @@ export function ActionButton({ table, id, icon, children, ...props }: Props): JS
     <button
       type="button"
       class={props.class ?? "tool"}
+      data-action={id}
       aria-label={label}
       aria-pressed={props.pressed}
       title={`${label} (${keyName(action)})`}

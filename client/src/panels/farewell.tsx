@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { home } from "../app/address";
+import { home, isFramed } from "../app/address";
 import icon from "../app/icon.svg";
 
 interface Props {
@@ -30,7 +30,7 @@ export function Farewell({ reason, unsaved = 0, isKept }: Props): JSX.Element {
           <button type="button" class="button" onClick={() => location.reload()}>
             Try again
           </button>
-          <a class="button primary" href={home.href}>
+          <a class="button primary" href={home.href} target={isFramed ? "_blank" : undefined}>
             To the lobby
           </a>
         </div>

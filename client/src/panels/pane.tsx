@@ -22,11 +22,12 @@ export function Pane({ table, name, children }: PaneProps): JSX.Element {
 interface SurfaceProps {
   view: { mount(host: HTMLElement): () => void };
   label: string;
-  onContextMenu?: (event: MouseEvent) => void;
+  /** How to work it by keys. One that has this is a stop for Tab. */
+  keys?: string;
 }
 
 /** The element that a view's canvases are stacked in. */
-export function Surface({ view, label, onContextMenu }: SurfaceProps): JSX.Element {
+export function Surface({ view, label, keys }: SurfaceProps): JSX.Element {
   const host = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => (host.current ? view.mount(host.current) : undefined), [view]);
   return (
@@ -34,9 +35,9 @@ export function Surface({ view, label, onContextMenu }: SurfaceProps): JSX.Eleme
       class="surface"
       role="application"
       aria-label={label}
-      tabIndex={-1}
+      aria-description={keys}
+      tabIndex={keys ? 0 : -1}
       ref={host}
-      onContextMenu={onContextMenu}
     />
   );
 }

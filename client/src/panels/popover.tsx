@@ -38,6 +38,7 @@ export function Popover({ table, name, label, face, children, ...props }: Props)
         class={props.class}
         aria-label={label}
         aria-expanded={open}
+        data-part={name}
         onClick={() => {
           table.popover.value = open ? undefined : name;
         }}

@@ -16,7 +16,7 @@ function Excerpt({ place }: { place: Place }): JSX.Element {
   );
 }
 
-function Problem({ problem }: { problem: Diagnostic }): JSX.Element {
+export function Problem({ problem }: { problem: Diagnostic }): JSX.Element {
   const { severity, file, place, message, help } = problem;
   return (
     <li class={severity}>

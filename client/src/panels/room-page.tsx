@@ -1,6 +1,8 @@
 import type { JSX } from "preact";
+import { isFramed } from "../app/address";
 import { split } from "../app/memory";
 import type { Table } from "../app/table";
+import { EmbedBar } from "./bar/embed-bar";
 import { SaveTrouble } from "./bar/save-state";
 import { TopBar } from "./bar/top-bar";
 import { Divider } from "./divider";
@@ -9,6 +11,9 @@ import { HistoryDialog } from "./history/history-dialog";
 import { LoomPane } from "./loom/loom-pane";
 import { Palette } from "./loom/palette";
 import { MapPane } from "./map/map-pane";
+import { Bubbles } from "./people/bubbles";
+import { CompanyNote } from "./people/company-note";
+import { PaneSwitch } from "./people/pane-switch";
 import { Toasts } from "./toasts";
 
 export function RoomPage({ table }: { table: Table }): JSX.Element {
@@ -26,8 +31,12 @@ export function RoomPage({ table }: { table: Table }): JSX.Element {
     );
   }
   return (
-    <div class="room">
-      <TopBar table={table} />
+    <div
+      class={`room ${room.mayEdit.value ? "" : "watching"} ${isFramed ? "framed" : ""}`}
+      data-panes={table.company.panes.value}
+      data-pointing={table.company.isPointing.value}
+    >
+      {isFramed ? <EmbedBar table={table} /> : <TopBar table={table} />}
       <SaveTrouble table={table} />
       <main>
         {room.mayEdit.value && <Palette table={table} />}
@@ -35,8 +44,11 @@ export function RoomPage({ table }: { table: Table }): JSX.Element {
           <LoomPane table={table} />
           <Divider />
           <MapPane table={table} />
+          <CompanyNote table={table} />
         </div>
+        {!isFramed && <Bubbles table={table} />}
       </main>
+      <PaneSwitch table={table} />
       {table.dialog.value === "history" ? <HistoryDialog table={table} /> : <Toasts />}
     </div>
   );

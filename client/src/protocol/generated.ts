@@ -46,6 +46,11 @@ frames: number, fps: number, };
 export type ApiError = { error: string, };
 
 /**
+ * `[column, row, range]`: the cells within `range` moves of a place, which may be off the map.
+ */
+export type Area = [number, number, number];
+
+/**
  * The least and the most that each probability can be, rounding errors included.
  */
 export type Bounds = { won: [number, number], lost: [number, number], endless: [number, number], within_limit: [number, number] | null, };
@@ -87,6 +92,20 @@ tile: RuleState, marks: Array<Name>, };
 
 export type ChangedFile = { path: string, change: FileChange, };
 
+export type ChatLine = {
+/**
+ * With `time`, it tells this line from every other.
+ */
+id: number,
+/**
+ * In seconds since 1970.
+ */
+time: number, from: PeerId, name: string, hue: number, text: string,
+/**
+ * It held a link for editors, which spectators are not shown.
+ */
+veiled: boolean, };
+
 export type Checkpoint = { id: CheckpointId,
 /**
  * Null for an automatic one.
@@ -99,14 +118,18 @@ author: string | null,
 /**
  * In seconds since 1970.
  */
-time: number, level: LevelId, runes: number, };
+time: number, level: LevelId,
+/**
+ * The design that it is of, under the name that it had then.
+ */
+tab: Tab, runes: number, };
 
 /**
  * Counts up within a room, and is never used twice.
  */
 export type CheckpointId = number;
 
-export type ClientMessage = { "type": "hello" } & Hello | { "type": "edit" } & Edit | { "type": "visit", level: LevelId, } | { "type": "play" } | { "type": "pause" } | { "type": "step" } | { "type": "restart", seed?: number, } | { "type": "speed", speed: number, } | { "type": "rename", name: string, } | { "type": "inspect", target: Target | null, } | { "type": "show-failure", everyone: boolean, } | { "type": "ping" } | { "type": "checkpoint", name: string, } | { "type": "history" } | { "type": "preview", checkpoint: CheckpointId, } | { "type": "restore", checkpoint: CheckpointId, stream: StreamId, } | { "type": "forget-checkpoint", checkpoint: CheckpointId, } | { "type": "rename-room", name: string, } | { "type": "list-room", listed: boolean, } | { "type": "renew-link", link: LinkKind, } | { "type": "remove-person", person: PeerId, renew: boolean, } | { "type": "delete-room" };
+export type ClientMessage = { "type": "hello" } & Hello | { "type": "edit" } & Edit | { "type": "visit", level: LevelId, } | { "type": "new-design" } & NewDesign | { "type": "open-design", level: LevelId, design: DesignId, } | { "type": "rename-design", level: LevelId, design: DesignId, name: string, } | { "type": "delete-design", level: LevelId, design: DesignId, } | { "type": "play" } | { "type": "pause" } | { "type": "step" } | { "type": "step-back" } | { "type": "seek", step: number, } | { "type": "repeat", on: boolean, } | { "type": "breakpoints", runes: Array<RuneId>, on: boolean, } | { "type": "recall", step: number, } | { "type": "gaze", runes: Array<RuneId>, } | { "type": "restart", seed?: number, } | { "type": "speed", speed: number, } | { "type": "rename", name: string, } | { "type": "presence" } & Presence | { "type": "chat", text: string, } | { "type": "inspect", target: Target | null, } | { "type": "show-failure", everyone: boolean, } | { "type": "ping" } | { "type": "checkpoint", name: string, } | { "type": "history" } | { "type": "preview", checkpoint: CheckpointId, } | { "type": "restore", checkpoint: CheckpointId, stream: StreamId, } | { "type": "forget-checkpoint", checkpoint: CheckpointId, } | { "type": "rename-room", name: string, } | { "type": "list-room", listed: boolean, } | { "type": "renew-link", link: LinkKind, } | { "type": "remove-person", person: PeerId, renew: boolean, } | { "type": "delete-room" };
 
 export type CreatureKind = {
 /**
@@ -181,7 +204,15 @@ export type EditLimits = { message_bytes: number,
 /**
  * In one design.
  */
-runes: number, };
+runes: number,
+/**
+ * The least time between two `presence` messages, in milliseconds.
+ */
+presence_gap: number,
+/**
+ * Characters in one `chat`.
+ */
+chat_length: number, };
 
 export type Ending = { outcome: Outcome,
 /**
@@ -199,6 +230,11 @@ export type Era = string;
  * Something to show or play once. It is no part of the run's state.
  */
 export type Event = { "type": "fate", wisp: number, at: Cell, outcome: Outcome, reason: string, } | { "type": "bump", wisp: number, toward: Facing, } | { "type": "flash", at: Cell, sprite: string, } | { "type": "sound", at: Cell | null, sound: string, } | { "type": "notice", text: string, };
+
+/**
+ * The answer to `POST api/designs/export/<world>`.
+ */
+export type Exported = { toml: string, };
 
 /**
  * One of the six ways to face, clockwise from east.
@@ -229,6 +265,44 @@ export type FlawKind = "dormant" | "loop" | "muted";
  * that carries it: fetch it before drawing anything from that frame on.
  */
 export type Frame = { root: Hash, revision: number, steps: Array<Step>, };
+
+/**
+ * Where a rune will look in the next step.
+ */
+export type Gaze = { rune: RuneId, asked: Array<Area>,
+/**
+ * Where it would look if nothing were in its way.
+ */
+reach: Array<Area>,
+/**
+ * It asks about the map as a whole.
+ */
+everywhere: boolean,
+/**
+ * The cell that will light it.
+ */
+found: Cell | null, };
+
+/**
+ * The pointer, and the gesture that it is making.
+ */
+export type Hand = { loom?: Point,
+/**
+ * A cell is 112 wide, and rows are 96 apart.
+ */
+map?: Point,
+/**
+ * Where one rune of the selection has been dragged to. The others keep their distance from it.
+ */
+drag?: [RuneId, Point],
+/**
+ * A thread that is being drawn, from its output's end to its input's.
+ */
+thread?: [Point, Point],
+/**
+ * A rune of this kind, on its way from the palette.
+ */
+stone?: [Name, Point], };
 
 /**
  * The name of an object: the BLAKE3 hash of its bytes, written as 64 lowercase hex digits.
@@ -265,6 +339,11 @@ page?: StreamId,
  * The latest state that the client was shown. The welcome says if the room has lost it.
  */
 seen?: Seen, };
+
+/**
+ * The answer to `POST api/designs/import/<world>`.
+ */
+export type Imported = { "design": Design } | { "problem": Diagnostic };
 
 export type Inspection = { target: Target,
 /**
@@ -334,7 +413,7 @@ export type ListedRoom = { room: RoomId,
 /**
  * The token for spectators.
  */
-token: string, name: string, world: WorldId, level: LevelId, editors: number, spectators: number, };
+token: string, name: string, world: WorldId, level: LevelId, editors: number, spectators: number, paint?: Paint, };
 
 /**
  * The answer to `GET api/lobby`.
@@ -384,6 +463,11 @@ optional: boolean,
 id: Name, name: string, help: string, settings: Array<Setting>, };
 
 /**
+ * `[rune, the name that its rule gives the memory, what it holds]`.
+ */
+export type Memory = [RuneId, Name, Held];
+
+/**
  * `[actor, column, row, facing]`, where facing counts sixths of a turn clockwise from east.
  */
 export type Move = [ActorId, number, number, number];
@@ -392,6 +476,23 @@ export type Move = [ActorId, number, number, number];
  * What the rules call a kind, a port, a setting, a tag or a mark.
  */
 export type Name = string;
+
+/**
+ * Adds a design to the room's level, and opens it.
+ */
+export type NewDesign = {
+/**
+ * The level that the sender is looking at. It is refused if the room has left.
+ */
+level: LevelId,
+/**
+ * Minted by the sender.
+ */
+design: DesignId, name: string,
+/**
+ * It starts as a copy of this design, or else as `content`, or else bare.
+ */
+copy?: DesignId, content?: Design, };
 
 /**
  * The body of `POST api/forks`.
@@ -451,6 +552,11 @@ tiles: Array<[Cell, Tile]>,
 actors: { [key in PlacementId]: Dropped | null }, };
 
 /**
+ * The cells that a room has painted, by kind of tile. Of a great many, it holds an even sample.
+ */
+export type Paint = { [key in Name]: Array<Cell> };
+
+/**
  * One connection to a room.
  */
 export type PeerId = number;
@@ -483,12 +589,31 @@ export type PlacementId = string;
  */
 export type Point = [number, number];
 
+export type Pointing = {
 /**
- * `[number, rune, output]`.
+ * Differs from the last, since the same news may be heard twice.
+ */
+nth: number, spot: Spot, };
+
+/**
+ * `[number, rune, port]`.
  */
 export type Port = [PortId, RuneId, Name];
 
 export type PortId = number;
+
+/**
+ * News of one editor. Each part replaces the last of its kind, and one that is absent is unchanged.
+ */
+export type Presence = { hand?: Hand,
+/**
+ * The selected runes. Of a large selection, only the first are passed on.
+ */
+chosen?: Array<RuneId>, views?: Views,
+/**
+ * It is told to those who are there, and not to those who come later.
+ */
+pointing?: Pointing, };
 
 /**
  * What a checkpoint holds.
@@ -599,7 +724,19 @@ failure: Failure | null,
 /**
  * A rule failed. The run waits until the rules or the design change.
  */
-fault: Diagnostic | null, };
+fault: Diagnostic | null, timeline: Span,
+/**
+ * When a run ends, another starts with a fresh seed.
+ */
+repeating: boolean, tally: Tally,
+/**
+ * The runes that pause the run when they light. Some may have been removed since.
+ */
+breakpoints: Array<RuneId>,
+/**
+ * Those that have just paused it.
+ */
+stopped_by: Array<RuneId>, };
 
 export type Rune = { kind: Name, at: Point, settings: { [key in Name]: Value },
 /**
@@ -637,7 +774,7 @@ unfinished: number, max_steps: number, };
  */
 export type Seen = { era: Era, revision: number, };
 
-export type ServerMessage = { "type": "welcome" } & Welcome | { "type": "snapshot" } & Snapshot | { "type": "edits", era: Era, revision: number, edits: Array<Edit>, } | { "type": "duplicate", id: EditId, } | { "type": "rejected", id: EditId, reason: string, } | { "type": "refused", reason: string, } | { "type": "frame" } & Frame | { "type": "inspection" } & Inspection | { "type": "run" } & RunStatus | { "type": "people" } & People | { "type": "proving" } & Proving | { "type": "verdict", report: Report | null, } | { "type": "failing-run", steps: Array<Step>, } | { "type": "problems", problems: Array<Diagnostic>, } | { "type": "pong" } | { "type": "room", name: string, listed: boolean, links: Links, } | { "type": "saving", trouble: string | null, } | { "type": "notice", text: string, } | { "type": "history", checkpoints: Array<Checkpoint>, } | { "type": "preview" } & Preview;
+export type ServerMessage = { "type": "welcome" } & Welcome | { "type": "snapshot" } & Snapshot | { "type": "edits", era: Era, revision: number, edits: Array<Edit>, } | { "type": "duplicate", id: EditId, } | { "type": "rejected", id: EditId, reason: string, } | { "type": "refused", reason: string, } | { "type": "frame" } & Frame | { "type": "inspection" } & Inspection | { "type": "past", steps: Array<Step>, } | { "type": "gazes", gazes: Array<Gaze>, } | { "type": "run" } & RunStatus | { "type": "people" } & People | { "type": "presence", editors: Array<[PeerId, Presence]>, } | { "type": "chat", lines: Array<ChatLine>, backlog: boolean, } | { "type": "unsaid", reason: string, } | { "type": "proving" } & Proving | { "type": "verdict", report: Report | null, } | { "type": "failing-run", steps: Array<Step>, } | { "type": "problems", problems: Array<Diagnostic>, } | { "type": "pong" } | { "type": "room", name: string, listed: boolean, links: Links, } | { "type": "saving", trouble: string | null, } | { "type": "notice", text: string, } | { "type": "history", checkpoints: Array<Checkpoint>, } | { "type": "preview" } & Preview | { "type": "tabs", tabs: Array<Tab>, };
 
 /**
  * A setting, as a rule declares it.
@@ -646,11 +783,24 @@ export type Setting = { id: Name, help: string, domain: Domain, default: Value, 
 
 export type Severity = "error" | "warning";
 
+/**
+ * The body of `POST api/designs/open`.
+ */
+export type SharedDesign = {
+/**
+ * The player's key. It makes them the new room's host.
+ */
+key: string, world: WorldId, level: LevelId, code: string, };
+
 export type Snapshot = { root: Hash, era: Era,
 /**
  * How many edits the room has applied.
  */
-revision: number, level: LevelId, design_id: DesignId, design: Design, overlay: Overlay,
+revision: number, level: LevelId,
+/**
+ * The level's designs. `design_id` and `design` are of the open one.
+ */
+tabs: Array<Tab>, design_id: DesignId, design: Design, overlay: Overlay,
 /**
  * For this connection's streams, the last edit of each that the snapshot includes.
  */
@@ -669,6 +819,17 @@ verdict: Report | null, proving: Proving | null,
 trouble: string | null, };
 
 /**
+ * The steps of the run that can still be gone back to.
+ */
+export type Span = { first: number,
+/**
+ * The last, while the run stands before it. Otherwise the last is the run's own.
+ */
+ahead: number | null, };
+
+export type Spot = { "type": "cell", at: Cell, } | { "type": "rune", id: RuneId, } | { "type": "loom", at: Point, };
+
+/**
  * What changed in a step, or between two steps when `step` is the same as before. A field that is
  * absent did not change. Apply the fields in the order listed.
  */
@@ -682,6 +843,10 @@ step: number,
  */
 reset?: boolean,
 /**
+ * With `reset`: this is the same run at another step, so its timeline still stands.
+ */
+jump?: boolean,
+/**
  * Actors that left the map.
  */
 gone?: Array<ActorId>,
@@ -694,13 +859,22 @@ actors?: Array<Actor>,
  */
 moves?: Array<Move>, cells?: Array<CellChange>,
 /**
- * Numbers given to outputs. A number is dark when given, and may have been another's.
+ * Numbers given to outputs, and to the inputs of runes that have none. A number is dark when
+ * given, and may have been another's.
  */
 ports?: Array<Port>,
 /**
- * Outputs that went from dark to lit, or from lit to dark.
+ * Ports that went from dark to lit, or from lit to dark.
  */
 flips?: Array<PortId>,
+/**
+ * Every memory that the runes have now. Its place in this list is its number.
+ */
+memories?: Array<Memory>,
+/**
+ * Memories that hold something else now, by number.
+ */
+held?: Array<[number, Held]>,
 /**
  * Every rune that takes no part now.
  */
@@ -723,6 +897,28 @@ export type Stop = "states" | "memory" | "time" | "fault" | "crowded";
  * A random name that a client takes anew for each page load, to number its edits under.
  */
 export type StreamId = string;
+
+/**
+ * One of the designs that a room keeps for a level.
+ */
+export type Tab = { id: DesignId, name: string, };
+
+/**
+ * How the runs with fresh seeds have ended, since the design, level or rules last changed.
+ */
+export type Tally = { won: number, lost: number,
+/**
+ * Those that were given up for taking too long.
+ */
+unfinished: number,
+/**
+ * The steps of all the wins together.
+ */
+winning_steps: number,
+/**
+ * The seed of the latest run that didn't win.
+ */
+failed_seed: number | null, };
 
 export type Target = { "type": "cell", at: Cell, } | { "type": "placed", id: PlacementId, } | { "type": "actor", id: ActorId, };
 
@@ -747,6 +943,15 @@ id: Name, name: string, help: string, settings: Array<Setting>, };
 export type Value = boolean | number | Name | [number, number];
 
 export type Verdict = "certain" | "risky" | "hopeless" | "unknown";
+
+/**
+ * The top left and bottom right corners of what someone sees.
+ */
+export type Views = { loom: [Point, Point], map: [Point, Point],
+/**
+ * Whose views they keep to. The corners are then out of date.
+ */
+follows?: PeerId, };
 
 export type Welcome = { version: number, you: PeerId, role: Role, room: RoomId, name: string, world: WorldId, links: Links,
 /**

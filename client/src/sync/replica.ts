@@ -1,5 +1,5 @@
 import { type Draft, draftOf, EMPTY_DRAFT } from "../model/draft";
-import { Bench, type Write } from "../model/writes";
+import { affectsTheMap, Bench, type Write } from "../model/writes";
 import type { DesignId, Edit, EditId, LevelId, Snapshot } from "../protocol/generated";
 import { idKey, type Letter } from "./outbox";
 
@@ -15,7 +15,7 @@ export interface Pending extends Letter {
 /** An edit in its place in the server's order. */
 export interface Landing {
   readonly edit: Edit;
-  /** Unknown for an edit to a level that the room has left. */
+  /** Unknown for an edit to a level or design that the room has left. */
   readonly writes: readonly Write[] | undefined;
   readonly pending: Pending | undefined;
 }
@@ -69,7 +69,7 @@ export class Replica {
       const isWhole = pending?.edit.ops.length === edit.ops.length;
       asForeseen &&= isWhole && pending === expected.next().value;
       this.waiting.delete(idKey(edit.id));
-      return { edit, pending, writes: this.isHere(edit) ? bench.apply(edit.ops) : undefined };
+      return { edit, pending, writes: this.applyHere(bench, edit) };
     });
     this.confirmed = bench.draft;
     if (!asForeseen) this.rebase();
@@ -89,13 +89,16 @@ export class Replica {
   private layOver(draft: Draft, edits: readonly Pending[]): void {
     const bench = new Bench(draft);
     for (const pending of edits) {
-      if (this.isHere(pending.edit)) pending.writes = bench.apply(pending.edit.ops);
+      pending.writes = this.applyHere(bench, pending.edit) ?? pending.writes;
     }
     this.shown = bench.draft;
   }
 
-  /** An edit may be for a level that the room has since left. */
-  private isHere({ level, design }: Edit): boolean {
-    return level === this.place.level && design === this.place.design;
+  /** An edit may be for a level or design that the room has left. A level's designs share its map. */
+  private applyHere(bench: Bench, { level, design, ops }: Edit): readonly Write[] | undefined {
+    if (level !== this.place.level) return undefined;
+    if (design === this.place.design) return bench.apply(ops);
+    bench.apply(ops.filter(affectsTheMap));
+    return undefined;
   }
 }

@@ -9,23 +9,31 @@ import type {
   RunStatus,
   ServerMessage,
   Snapshot,
+  Tab,
   Welcome,
 } from "../protocol/generated";
 import { Emitter } from "./emitter";
+import type { Place } from "./replica";
 
 /** What the server has said of a room, where hearing it is all there is to do. */
 export class RoomFacts {
+  readonly online = signal(false);
   /** Why the server turned this page away for good. */
   readonly farewell = signal<string | undefined>(undefined);
   /** Why the server is saving nothing. */
   readonly trouble = signal<string | undefined>(undefined);
   readonly welcome = signal<Welcome | undefined>(undefined);
   readonly level = signal<LevelId>("");
+  /** The level and its open design. A gesture that began in one place must not end in another. */
+  readonly place = signal<Place>({ level: "", design: "" });
+  readonly tabs = signal<readonly Tab[]>([]);
   /** The latest that the server has announced, which may not be shown yet. */
   readonly root = signal("");
   readonly run = signal<RunStatus | undefined>(undefined);
   /** The runes that pause the room's run when they light. */
-  readonly breakpoints = signal<ReadonlySet<RuneId>>(new Set());
+  readonly breakpoints = computed((): ReadonlySet<RuneId> => new Set(this.breakpointIds.value.split(" ").filter(Boolean)));
+  /** As one string, so that an equal list is no change. */
+  private readonly breakpointIds = computed(() => this.run.value?.breakpoints.join(" ") ?? "");
   readonly people = signal<People>({ editors: [], spectators: 0 });
   readonly problems = signal<readonly Diagnostic[]>([]);
   /** The room's checkpoints, newest first, once `history` has been requested. */
@@ -62,6 +70,9 @@ export class RoomFacts {
       case "refused":
         this.refusals.emit(message.reason);
         break;
+      case "tabs":
+        this.tabs.value = message.tabs;
+        break;
       case "history":
         this.history.value = message.checkpoints;
         break;
@@ -85,7 +96,11 @@ export class RoomFacts {
 
   private noteSnapshot(snapshot: Snapshot): void {
     this.trouble.value = snapshot.trouble ?? undefined;
-    this.level.value = snapshot.level;
+    const { level, design_id: design } = snapshot;
+    const before = this.place.value;
+    if (level !== before.level || design !== before.design) this.place.value = { level, design };
+    this.level.value = level;
+    this.tabs.value = snapshot.tabs;
     this.root.value = snapshot.root;
     this.run.value = snapshot.run;
     this.people.value = snapshot.people;

@@ -21,17 +21,21 @@ import {
   type Target,
   VERSION,
 } from "../protocol/generated";
+import { Chat } from "./chat";
 import { Connection, type Dial, NO_ROOM } from "./connection";
 import { Editing } from "./editing";
+import { Gazing } from "./gazing";
 import type { OutboxStore } from "./outbox";
+import { Presences } from "./presence";
 import { RoomFacts } from "./room-facts";
 import { type Load, type Source, Stage } from "./stage";
+import { Timeline } from "./timeline";
 import { Verdict } from "./verdict";
 
 export type Ticket = Pick<Hello, "key" | "name" | "room" | "token" | "spectate">;
 export type Request = Exclude<
   ClientMessage,
-  { type: "hello" | "edit" | "rename" | "inspect" | "restore" | "ping" }
+  { type: "hello" | "edit" | "rename" | "inspect" | "restore" | "ping" | "presence" | "chat" }
 >;
 export type SaveState = "saved" | "saving" | "failing" | "offline";
 
@@ -46,7 +50,6 @@ export function targetKey(target: Target | undefined): string | undefined {
 
 /** One page's stay in a room, across as many connections as it takes. */
 export class Session<Content extends Source> extends RoomFacts {
-  readonly online = signal(false);
   /** Why the server last closed, if it said, while this page tries again. */
   readonly dropReason = signal<string | undefined>(undefined);
   readonly draft: ReadonlySignal<Draft>;
@@ -58,6 +61,10 @@ export class Session<Content extends Source> extends RoomFacts {
   readonly inspection = signal<Inspection | undefined>(undefined);
   readonly stage: Stage<Content>;
   readonly verdict: Verdict<Content>;
+  readonly timeline: Timeline<Content>;
+  readonly gazing: Gazing;
+  readonly presence = new Presences(this, (message) => this.connection.send(message));
+  readonly chat = new Chat(this, (message) => this.connection.send(message));
 
   readonly saveState = computed((): SaveState => {
     if (!this.online.value) return "offline";
@@ -82,6 +89,9 @@ export class Session<Content extends Source> extends RoomFacts {
   ) {
     super();
     this.stage = new Stage(load);
+    this.timeline = new Timeline(this.stage, this);
+    this.gazing = new Gazing(this);
+    this.stage.showing.subscribe((showing) => showing && this.inspect(undefined));
     this.verdict = new Verdict(this.stage, () => {
       this.request({ type: "show-failure", everyone: false });
     });
@@ -200,8 +210,10 @@ export class Session<Content extends Source> extends RoomFacts {
   }
 
   private receive(message: ServerMessage): void {
-    const before = { level: this.level.value, run: this.run.value };
+    const before = { place: this.place.value, run: this.run.value };
     this.note(message);
+    this.presence.hear(message);
+    this.chat.hear(message);
     switch (message.type) {
       case "welcome":
         this.editing.limits = message.limits;
@@ -215,7 +227,7 @@ export class Session<Content extends Source> extends RoomFacts {
         this.keepToken(message.links);
         break;
       case "snapshot":
-        this.takeSnapshot(message, message.level !== before.level);
+        this.takeSnapshot(message, this.place.value !== before.place);
         break;
       case "edits":
         this.seen = { era: message.era, revision: message.revision };
@@ -246,6 +258,12 @@ export class Session<Content extends Source> extends RoomFacts {
       case "verdict":
         this.verdict.conclude(message.report);
         break;
+      case "past":
+        this.timeline.receive(message.steps);
+        break;
+      case "gazes":
+        this.gazing.receive(message.gazes);
+        break;
       case "failing-run":
         this.verdict.receive(message.steps);
         break;
@@ -256,12 +274,13 @@ export class Session<Content extends Source> extends RoomFacts {
     this.ticket = { ...this.ticket, token: links.edit ?? links.watch };
   }
 
-  private takeSnapshot(snapshot: Snapshot, isNewLevel: boolean): void {
+  private takeSnapshot(snapshot: Snapshot, isNewPlace: boolean): void {
     // An actor's number may have gone to another while this page was away.
     const isStale = !this.online.value && this.target.value?.type === "actor";
-    if (isStale || isNewLevel) this.inspect(undefined);
+    if (isStale || isNewPlace) this.inspect(undefined);
     this.seen = { era: snapshot.era, revision: snapshot.revision };
     this.editing.reset(snapshot);
+    this.stage.endShowing();
     this.verdict.reset(snapshot.verdict, snapshot.proving);
     this.stage.advance({ root: snapshot.root, level: snapshot.level }, [snapshot.view]);
     if (this.wantsHistory) this.connection.send({ type: "history" });

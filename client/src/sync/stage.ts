@@ -2,9 +2,10 @@ import { batch, computed, signal } from "@preact/signals-core";
 import type { Order } from "../content/bundle";
 import { messageOf } from "../content/download";
 import { RunView } from "../model/run-view";
+import { Tape } from "../model/tape";
 import type { Event, Hash, LevelId, Step } from "../protocol/generated";
 import { Emitter } from "./emitter";
-import { Showing } from "./showing";
+import { type Course, Showing } from "./showing";
 
 export interface Source {
   readonly root: Hash;
@@ -44,6 +45,8 @@ export class Stage<Content extends Source> {
     const [live, shown] = [this.live.value, this.showing.value?.now.value];
     return live && shown ? { content: live.content, view: shown.view } : live;
   });
+  /** What this page has of the room's run, and the step that the room is at. */
+  readonly recording = signal({ tape: new Tape(), step: 0 });
   readonly loading = signal<Loading | undefined>(undefined);
   readonly events = new Emitter<Event>();
   private latest = new RunView();
@@ -59,9 +62,17 @@ export class Stage<Content extends Source> {
     const ready = scene && same(scene.content, source);
     if (!ready && scene?.view === this.latest) this.latest = this.latest.clone();
 
-    for (const step of steps) this.latest.apply(step);
-    const events = steps.flatMap((step) => step.events ?? []);
-    this.held = [...this.held, ...events].slice(-MAX_HELD_EVENTS);
+    let { tape } = this.recording.peek();
+    for (const step of steps) {
+      this.latest.apply(step);
+      if (step.reset && !step.jump) tape = new Tape();
+      tape.record(step, this.latest);
+      // What happened in a run that is gone before it is drawn is not worth a flash or a sound.
+      if (step.reset) this.held = this.held.filter(({ type }) => type === "notice");
+      this.held.push(...(step.events ?? []));
+    }
+    this.held = this.held.slice(-MAX_HELD_EVENTS);
+    this.recording.value = { tape, step: this.latest.step };
 
     if (ready) {
       this.fetching?.abort();
@@ -74,11 +85,17 @@ export class Stage<Content extends Source> {
     }
   }
 
-  startShowing(steps: readonly Step[]): void {
-    this.endShowing();
-    const showing = new Showing(steps, (event) => this.events.emit(event));
-    showing.play();
+  /** Adds steps of the room's past to its tape. */
+  recall(steps: readonly Step[]): void {
+    this.recording.value.tape.insert(steps);
+    this.recording.value = { ...this.recording.value };
+  }
+
+  startShowing(course: Course, view?: RunView): Showing {
+    this.showing.peek()?.pause();
+    const showing = new Showing(course, (event) => this.events.emit(event), view);
     this.showing.value = showing;
+    return showing;
   }
 
   endShowing(): void {

@@ -1,6 +1,7 @@
 import { computed, signal } from "@preact/signals-core";
 import type { Proving, Report, Step } from "../protocol/generated";
 import { Emitter } from "./emitter";
+import { failureCourse } from "./showing";
 import type { Source, Stage } from "./stage";
 
 /** What Murphy's Law has found about the room's design, and this page's look at its failing run. */
@@ -23,7 +24,7 @@ export class Verdict<Content extends Source> {
     this.report.value = report;
     this.proving.value = proving;
     this.steps = undefined;
-    this.stage.endShowing();
+    if (this.stage.showing.peek()?.course.kind === "failure") this.stage.endShowing();
   }
 
   conclude(report: Report | null): void {
@@ -33,7 +34,7 @@ export class Verdict<Content extends Source> {
   }
 
   show(): void {
-    if (typeof this.steps === "object") this.stage.startShowing(this.steps);
+    if (typeof this.steps === "object") this.stage.startShowing(failureCourse(this.steps)).play();
     else if (!this.steps) {
       this.steps = "asked";
       this.ask();

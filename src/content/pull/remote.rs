@@ -42,29 +42,34 @@ impl From<io::Error> for Failure {
     }
 }
 
+/// An HTTP client for the server at `url`, which trusts what the system does.
+pub(crate) fn web_agent(url: &str) -> Agent {
+    let certificates = rustls_native_certs::load_native_certs().certs;
+    let trusted = certificates.iter().map(|der| Certificate::from_der(der).to_owned());
+    #[allow(deprecated, reason = "it has no post-quantum keys, but is light to build")]
+    let ring = rustls::crypto::ring::default_provider();
+    let host = url.parse::<Uri>().ok().and_then(|uri| uri.host().map(str::to_owned));
+    let is_local = matches!(host.as_deref(), Some("localhost" | "127.0.0.1" | "[::1]"));
+    let tls = TlsConfig::builder()
+        .unversioned_rustls_crypto_provider(Arc::new(ring))
+        .root_certs(RootCerts::Specific(Arc::new(trusted.collect())));
+    let config = Agent::config_builder()
+        .tls_config(tls.build())
+        // The root is the one thing that no hash vouches for.
+        .https_only(url.get(..6).is_some_and(|it| it.eq_ignore_ascii_case("https:")))
+        .proxy(Proxy::try_from_env().filter(|_| !is_local))
+        .http_status_as_error(false)
+        .user_agent(concat!("runeloom/", env!("CARGO_PKG_VERSION")))
+        .max_idle_connections_per_host(WORKERS)
+        .timeout_connect(Some(PATIENCE))
+        .timeout_per_read(Some(PATIENCE))
+        .timeout_per_write(Some(PATIENCE));
+    config.build().new_agent()
+}
+
 impl Remote {
     pub fn new(url: &str) -> Self {
-        let certificates = rustls_native_certs::load_native_certs().certs;
-        let trusted = certificates.iter().map(|der| Certificate::from_der(der).to_owned());
-        #[allow(deprecated, reason = "it has no post-quantum keys, but is light to build")]
-        let ring = rustls::crypto::ring::default_provider();
-        let host = url.parse::<Uri>().ok().and_then(|uri| uri.host().map(str::to_owned));
-        let is_local = matches!(host.as_deref(), Some("localhost" | "127.0.0.1" | "[::1]"));
-        let tls = TlsConfig::builder()
-            .unversioned_rustls_crypto_provider(Arc::new(ring))
-            .root_certs(RootCerts::Specific(Arc::new(trusted.collect())));
-        let config = Agent::config_builder()
-            .tls_config(tls.build())
-            // The root is the one thing that no hash vouches for.
-            .https_only(url.get(..6).is_some_and(|it| it.eq_ignore_ascii_case("https:")))
-            .proxy(Proxy::try_from_env().filter(|_| !is_local))
-            .http_status_as_error(false)
-            .user_agent(concat!("runeloom/", env!("CARGO_PKG_VERSION")))
-            .max_idle_connections_per_host(WORKERS)
-            .timeout_connect(Some(PATIENCE))
-            .timeout_per_read(Some(PATIENCE))
-            .timeout_per_write(Some(PATIENCE));
-        Self { agent: config.build().new_agent(), url: url.trim_end_matches('/').to_owned() }
+        Self { agent: web_agent(url), url: url.trim_end_matches('/').to_owned() }
     }
 
     pub fn root(&mut self, name: &str) -> Result<Hash, Error> {

@@ -4,9 +4,9 @@ use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Control, Playback, SPEEDS};
+use super::{Control, Playback, SPEEDS, Timeline, cost};
 use crate::{
-    model::LevelId,
+    model::{LevelId, RuneId},
     protocol::Event,
     room::{document::Work, run::Place},
 };
@@ -21,6 +21,10 @@ pub struct Bookmark {
     /// The seed of a restart that was waiting for its frame.
     restart: Option<u32>,
     place: Place,
+    #[serde(default)]
+    repeating: bool,
+    #[serde(default)]
+    breakpoints: Vec<RuneId>,
 }
 
 impl Playback {
@@ -33,20 +37,38 @@ impl Playback {
             speed: self.speed,
             restart: self.due.restart,
             place: self.run.place(),
+            repeating: self.repeats.is_on,
+            breakpoints: self.breakpoints.runes.iter().cloned().collect(),
         }
     }
 
     /// A bookmark may be older than `work`, since a server that is killed leaves none.
     pub fn resume(&mut self, bookmark: Bookmark, work: &Work, now: Instant) {
-        let Bookmark { level, key, playing, speed, restart, place } = bookmark;
+        let Bookmark { level, key, playing, speed, restart, place, repeating, breakpoints } =
+            bookmark;
         self.speed = speed.clamp(*SPEEDS.start(), *SPEEDS.end());
         if level != *self.level() {
             let text = "The run starts again: the one that was saved is of another level.";
             return self.due.notices.push(Event::Notice { text: text.into() });
         }
         self.land_changes(work);
-        self.due.notices = self.run.go_to(place, key == self.key.to_bytes());
-        self.playing = playing && (!self.run.is_over() || restart.is_some());
+        self.due.notices = self.run.go_to(place, key == self.key.to_bytes(), |run, step| {
+            if step.reset {
+                self.timeline.branch(run)
+            } else {
+                self.timeline.extend(run, cost(step, work))
+            }
+        });
+        if self.timeline.clamp(self.run.steps()) != self.run.steps() {
+            self.timeline = Timeline::new(&self.run);
+        }
+        // Its seed may have been chosen.
+        (self.repeats.is_on, self.repeats.is_fresh) = (repeating, false);
+        for rune in breakpoints {
+            // One whose rune has gone is let go.
+            let _ = self.breakpoints.set(vec![rune], true, work.design());
+        }
+        self.playing = playing && (!self.run.is_over() || restart.is_some() || repeating);
         if restart.is_some() {
             self.control(Control::Restart(restart), now);
         }

@@ -66,7 +66,9 @@ impl Table {
         let mut view = self.playback.view();
         let actors = mem::take(&mut view.actors).into_iter();
         let actors = actors.map(|it| format!("{} {:?} {:?}", it.kind, it.at, it.facing));
-        (self.playback.status(), view, actors.collect())
+        // A run that is not played again from its start has no earlier past.
+        let status = RunStatus { timeline: Default::default(), ..self.playback.status() };
+        (status, view, actors.collect())
     }
 
     fn wisp(&self) -> Cell {
@@ -142,7 +144,7 @@ fn under_other_rules_and_another_map_it_carries_on_by_name_as_a_changed_run() {
     table.playback.run.restart(5);
     table.resume(&saved);
     assert_eq!(
-        (table.playback.status(), table.playback.view()),
+        (table.shown().0, table.playback.view()),
         (status, Step { actors: table.playback.view().actors, ..view })
     );
 }

@@ -8,6 +8,7 @@ use crate::{
     sim::{self, Board, SPAWNED, State},
 };
 
+#[derive(Clone)]
 struct Member {
     shown: Actor,
     /// None while it has yet to be compared under a new board.
@@ -15,7 +16,7 @@ struct Member {
     seen: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Cast {
     /// For each of the board's starts, then for each number that a made creature can have.
     members: Vec<Option<Member>>,
@@ -29,6 +30,10 @@ pub struct Cast {
 impl Cast {
     pub fn whole(&self) -> Vec<Actor> {
         self.members.iter().flatten().map(|member| member.shown.clone()).collect()
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.members[..])
     }
 
     /// The first actor on show that is `wanted`, after its origin in the state.

@@ -6,7 +6,7 @@ use super::Run;
 use crate::{
     model::{Cell, Name, Settings},
     protocol::{Actor, ActorState, CellState, Held, Inspection, RuleState, Target},
-    sim::{Board, Instance, Layout, Tags, bits},
+    sim::{Board, Instance, Layout, Shape, Tags, bits},
 };
 
 impl Run {
@@ -82,12 +82,6 @@ fn tag_names(board: &Board, tags: Tags) -> Vec<Name> {
 
 /// `words` starts at the owner's first.
 fn memory(layout: &Layout, words: &[u16]) -> BTreeMap<Name, Held> {
-    let fields = layout.fields.iter().map(|(name, shape)| {
-        let held = match (shape.length, shape.values(words)) {
-            (None, &[value]) => Held::Register(value),
-            (_, items) => Held::List(items.to_vec()),
-        };
-        (name.clone(), held)
-    });
-    fields.collect()
+    let held = |shape: &Shape| Held::of(shape.values(words), shape.length.is_some());
+    layout.fields.iter().map(|(name, shape)| (name.clone(), held(shape))).collect()
 }

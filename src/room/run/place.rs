@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Run, script::RunDice, view::Traces};
 use crate::{
-    protocol::Event,
+    protocol::{Event, Step},
     sim::{Portrait, Seeded, Touched},
 };
 
@@ -28,7 +28,7 @@ impl Run {
         Place {
             seed: self.seed,
             steps: self.steps,
-            changed: self.changed,
+            changed: self.changed || self.is_behind(),
             dice: self.dice.seeded.clone(),
             portrait: Portrait::of(self.runner.program(), &self.deal, &self.state),
             traces: self.view.traces(),
@@ -36,9 +36,15 @@ impl Run {
     }
 
     /// Goes to a place on the same level, which `is_same` if design, level and rules are as they
-    /// were. Gives what players should be told.
-    pub fn go_to(&mut self, place: Place, is_same: bool) -> Vec<Event> {
-        self.restart(place.seed);
+    /// were. Each step that is taken again on the way is `shown`. Gives what players should be told.
+    pub fn go_to(
+        &mut self,
+        place: Place,
+        is_same: bool,
+        mut shown: impl FnMut(&Self, &Step),
+    ) -> Vec<Event> {
+        let start = self.restart(place.seed);
+        shown(self, &start);
         if place.steps == 0 || place.steps >= MAX_STEPS {
             return Vec::new();
         }
@@ -51,7 +57,11 @@ impl Run {
         let (is_unchanged, program) = (is_same && !place.changed, self.runner.program().clone());
         let size = 1 + program.runes.len() + place.portrait.actors();
         if is_unchanged && !program.board.sandbox && place.steps <= MAX_REPLAY / size as u64 {
-            while self.steps < place.steps && self.step().is_some() {}
+            while self.steps < place.steps
+                && let Some(step) = self.step()
+            {
+                shown(self, &step);
+            }
             return Vec::new();
         }
         let never_ends = program.board.sandbox && place.portrait.outcome.is_none();

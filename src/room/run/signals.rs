@@ -1,6 +1,8 @@
-//! Which outputs clients have been shown as lit, under numbers that outlast a change of design.
+//! Which ports clients have been shown as lit, under numbers that outlast a change of design.
+//!
+//! A rune is shown by its outputs, or if it has none, by its inputs.
 
-use std::{collections::BTreeSet, ops::Range};
+use std::{collections::BTreeSet, sync::Arc};
 
 use foldhash::HashMap;
 
@@ -10,83 +12,102 @@ use crate::{
     sim::Program,
 };
 
+/// It changes only with the program, so that the timeline's copies share it.
 #[derive(Default)]
+struct Numbering {
+    /// By number. Ports that are gone keep their numbers, until they are most of them.
+    known: Vec<Port>,
+    /// The ports of the program's runes, in order.
+    ports: Vec<PortId>,
+    /// Each rune's first among `ports`.
+    firsts: Vec<usize>,
+}
+
+#[derive(Clone, Default)]
 pub struct Signals {
-    /// Outputs that are gone keep their numbers, until they are most of them.
-    numbers: HashMap<(RuneId, Name), PortId>,
+    numbering: Arc<Numbering>,
+    /// By number.
     lit: Vec<bool>,
-    /// The outputs of the program's runes, in order.
-    ports: Vec<Port>,
-    /// For each rune, its range of `ports` and a bit for each that is lit.
-    runes: Vec<(Range<usize>, u16)>,
+    /// For each rune, a bit for each of its ports that is lit.
+    shown: Vec<u16>,
 }
 
 impl Signals {
     pub fn whole(&self) -> (Vec<Port>, Vec<PortId>) {
-        let mut ports: Vec<Port> = self
-            .numbers
-            .iter()
-            .map(|((rune, output), id)| Port(*id, rune.clone(), output.clone()))
-            .collect();
-        ports.sort_by_key(|port| port.0);
-        (
-            ports,
-            (0..).map(PortId).zip(&self.lit).filter(|(_, lit)| **lit).map(|(id, _)| id).collect(),
-        )
+        (self.numbering.known.clone(), self.lit_ports().map(|port| port.0).collect())
+    }
+
+    fn lit_ports(&self) -> impl Iterator<Item = &Port> {
+        self.numbering.known.iter().zip(&self.lit).filter(|(_, lit)| **lit).map(|(port, _)| port)
     }
 
     pub fn lit(&self) -> BTreeSet<(RuneId, Name)> {
-        let lit = self.ports.iter().filter(|port| self.lit[port.0.0 as usize]);
-        lit.map(|Port(_, rune, output)| (rune.clone(), output.clone())).collect()
+        self.lit_ports().map(|Port(_, rune, port)| (rune.clone(), port.clone())).collect()
     }
 
-    /// Lights just these outputs, before any client has been shown the run.
-    pub fn light(&mut self, outputs: &BTreeSet<(RuneId, Name)>) {
-        for rune in 0..self.runes.len() {
-            let ports = self.ports[self.runes[rune].0.clone()].iter().enumerate();
-            let lit = ports.filter(|(_, port)| outputs.contains(&(port.1.clone(), port.2.clone())));
+    pub fn shown(&self, rune: usize) -> u16 {
+        self.shown[rune]
+    }
+
+    /// The rune of each port that the latest step has lit.
+    pub fn kindled<'a>(&'a self, step: &'a Step) -> impl Iterator<Item = &'a RuneId> {
+        let numbers = step.flips.iter().map(|id| id.0 as usize);
+        numbers.filter(|&id| self.lit[id]).map(|id| &self.numbering.known[id].1)
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.lit.len() + size_of_val(&self.shown[..])
+    }
+
+    /// Lights just these ports, before any client has been shown the run.
+    pub fn light(&mut self, wanted: &BTreeSet<(RuneId, Name)>) {
+        let Numbering { known, ports, firsts } = &*self.numbering.clone();
+        for (rune, &first) in firsts.iter().enumerate() {
+            let end = firsts.get(rune + 1).copied().unwrap_or(ports.len());
+            let own = ports[first..end].iter().map(|id| &known[id.0 as usize]).enumerate();
+            let lit = own.filter(|(_, port)| wanted.contains(&(port.1.clone(), port.2.clone())));
             self.show(rune, lit.fold(0, |bits, (bit, _)| bits | 1 << bit), &mut Step::default());
         }
     }
 
     #[inline]
     pub fn show(&mut self, rune: usize, lit: u16, step: &mut Step) {
-        let (ports, shown) = &mut self.runes[rune];
-        for output in crate::sim::bits((lit ^ std::mem::replace(shown, lit)).into()) {
-            let id = self.ports[ports.start + output].0;
+        for bit in crate::sim::bits((lit ^ std::mem::replace(&mut self.shown[rune], lit)).into()) {
+            let id = self.numbering.ports[self.numbering.firsts[rune] + bit];
             self.lit[id.0 as usize] ^= true;
             step.flips.push(id);
         }
     }
 
-    /// Gives whether all outputs were numbered afresh, so that clients must start over.
+    /// Gives whether all ports were numbered afresh, so that clients must start over.
     pub fn rebind(&mut self, program: &Program, step: &mut Step) -> bool {
-        let was_lit = std::mem::take(&mut self.lit);
-        let afresh = self.numbers.len() > 2 * self.ports.len() + 1_000;
-        let old_numbers =
-            if afresh { std::mem::take(&mut self.numbers) } else { HashMap::default() };
-        self.lit.resize(self.numbers.len(), false);
-        self.ports.clear();
-        self.runes.clear();
+        let Self { numbering: old, lit: was_lit, .. } = std::mem::take(self);
+        let afresh = old.known.len() > 2 * old.ports.len() + 1_000;
+        let numbers: HashMap<_, _> = old.known.iter().map(|it| ((&it.1, &it.2), it.0)).collect();
+        let known = if afresh { Vec::new() } else { old.known.clone() };
+        let mut new = Numbering { known, ..Numbering::default() };
+        self.lit.resize(new.known.len(), false);
         for rune in &program.runes {
             let kind = &program.board.book.catalogue.runes[program.instances[rune.instance].rule.1];
-            let (first, mut shown) = (self.ports.len(), 0);
-            for (bit, output) in kind.outputs.iter().enumerate() {
-                let key = (rune.id.clone(), output.clone());
-                let old = old_numbers.get(&key).or(self.numbers.get(&key));
+            let names = if kind.outputs.is_empty() { &kind.inputs } else { &kind.outputs };
+            let mut shown = 0;
+            new.firsts.push(new.ports.len());
+            for (bit, name) in names.iter().enumerate() {
+                let old = numbers.get(&(&rune.id, name)).copied();
                 let lit = old.is_some_and(|old| was_lit[old.0 as usize]);
-                let id = *self.numbers.entry(key).or_insert_with(|| {
+                let id = old.filter(|_| !afresh).unwrap_or_else(|| {
+                    let port = Port(PortId(new.known.len() as u32), rune.id.clone(), name.clone());
                     self.lit.push(false);
-                    let id = PortId(self.lit.len() as u32 - 1);
-                    step.ports.push(Port(id, rune.id.clone(), output.clone()));
-                    id
+                    step.ports.push(port.clone());
+                    new.known.push_mut(port).0
                 });
                 self.lit[id.0 as usize] = lit;
                 shown |= u16::from(lit) << bit;
-                self.ports.push(Port(id, rune.id.clone(), output.clone()));
+                new.ports.push(id);
             }
-            self.runes.push((first..self.ports.len(), shown));
+            self.shown.push(shown);
         }
+        self.numbering = Arc::new(new);
         let gone_dark = was_lit.iter().zip(&self.lit).zip(0..).filter(|((was, is), _)| was != is);
         step.flips.extend(gone_dark.map(|(_, id)| PortId(id)));
         afresh

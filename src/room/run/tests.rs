@@ -5,25 +5,26 @@ use rand::RngExt;
 use super::*;
 use crate::{
     model::{self, Cell, Dropped, Facing, FlawKind, Outcome, PlacementId, Tile},
-    protocol::{Actor, ActorId, CellChange, Ending, Move, PortId},
+    protocol::{Actor, ActorId, CellChange, Ending, Memory, Move, PortId},
     world::{World, arbitrary::Arbitrary},
 };
 
 /// What a client makes of the steps that it is sent.
 #[derive(Clone, Debug, Default, PartialEq)]
-struct Mirror {
-    step: u64,
+pub(in crate::room) struct Mirror {
+    pub step: u64,
     actors: BTreeMap<ActorId, Actor>,
     cells: BTreeMap<Cell, CellChange>,
     ports: BTreeMap<PortId, String>,
     lit: BTreeSet<PortId>,
+    pub memories: Vec<Memory>,
     flaws: Vec<model::Flaw>,
     status: Vec<String>,
     ending: Option<Ending>,
 }
 
 impl Mirror {
-    fn apply(&mut self, step: Step) {
+    pub fn apply(&mut self, step: Step) {
         if step.reset {
             *self = Self::default();
         }
@@ -38,16 +39,18 @@ impl Mirror {
         self.cells.retain(|_, cell| cell.tile.is_some() || !cell.marks.is_empty());
         self.ports.extend(step.ports.into_iter().map(|port| (port.0, port.1.to_string())));
         self.lit = &self.lit ^ &step.flips.into_iter().collect();
+        self.memories = step.memories.unwrap_or(self.memories.clone());
+        step.held.into_iter().for_each(|(number, held)| self.memories[number as usize].2 = held);
         self.flaws = step.flaws.unwrap_or(self.flaws.clone());
         self.status = step.status.unwrap_or(self.status.clone());
         self.ending = step.ending.or(self.ending.take());
     }
 
-    fn places(&self, kind: &str) -> Vec<Cell> {
+    pub fn places(&self, kind: &str) -> Vec<Cell> {
         self.actors.values().filter(|actor| &*actor.kind == kind).map(|actor| actor.at).collect()
     }
 
-    fn is_lit(&self, rune: &str) -> bool {
+    pub fn is_lit(&self, rune: &str) -> bool {
         self.lit.iter().any(|id| self.ports[id] == rune)
     }
 }
@@ -121,7 +124,7 @@ impl Table {
     fn edit(&mut self, ops: &[Op]) -> &Mirror {
         model::apply(ops, &mut self.design, &mut self.overlay).unwrap();
         let step = self.run.update(stage(&self.world), &self.design, &self.overlay, ops);
-        self.show(step);
+        step.into_iter().for_each(|step| self.show(step));
         &self.mirror
     }
 

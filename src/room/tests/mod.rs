@@ -1,6 +1,8 @@
 //! A room with a clock that jumps, a disk that answers when told to, and peers that keep their mail.
 
+mod company;
 mod convergence;
+mod debugging;
 mod editing;
 mod history;
 mod limits;
@@ -9,6 +11,8 @@ mod powers;
 mod proving;
 mod reloading;
 mod sandbox;
+mod tabs;
+mod timeline;
 
 use std::{collections::BTreeMap, time::Duration};
 

@@ -41,6 +41,11 @@ impl Nginx {
         let example = manual.split("```nginx\n").nth(1).unwrap().split("```").next().unwrap();
         let example =
             example.replace("/srv/store", &format!("\"{}/store\"", folder.path().display()));
+        Self::start_with(folder, tls, &example)
+    }
+
+    /// `example` is a `server` block with `listen 80;`.
+    pub fn start_with(folder: &Folder, tls: bool, example: &str) -> Self {
         let temporary = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"];
         let mut http = temporary.map(|name| format!("{name}_temp_path {name};")).concat();
         http += "log_format short '$status $uri $gzip_ratio'; access_log access.log short;";

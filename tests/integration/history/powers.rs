@@ -146,3 +146,21 @@ fn a_deleted_room_leaves_nothing_though_edits_and_joins_race_it() {
         assert_eq!(database.query_row(&count, [], |row| row.get(0)), Ok(0), "in {table}");
     }
 }
+
+#[test]
+fn the_lobby_has_a_listed_rooms_paint_or_a_sample_of_it_while_the_room_sleeps() {
+    let folder = Folder::empty();
+    let server = Server::start(&folder, &[]);
+    let lobby = server.get("/api/lobby").json();
+    let link = server.new_room("base", lobby["worlds"][0]["sandbox"]["level"].as_str().unwrap());
+    let mut ash = enter(&server, &link, HOST_KEY);
+    let paint = |at: [u16; 2]| json!({ "op": "paint", "at": at, "tile": { "kind": "ice" } });
+    ash.send(json!({ "type": "list-room", "listed": true }));
+    ash.edit("s", 1, json!([paint([2, 1])]));
+    ash.expect("edits");
+    assert_eq!(listed(&server)[0]["paint"], json!({ "ice": [[2, 1]] }));
+    ash.edit("s", 2, (0..1_200).map(|cell| paint([cell % 40, cell / 40])).collect());
+    ash.expect("edits");
+    let server = restart(server, &folder);
+    assert_eq!(listed(&server)[0]["paint"]["ice"].as_array().unwrap().len(), 600);
+}

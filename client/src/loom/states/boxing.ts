@@ -1,40 +1,44 @@
-import { DRAG_THRESHOLD, type Pointer, type State } from "../../canvas/tool";
-import type { ThreadKey } from "../../model/draft";
-import { boxAround, distance, overlaps } from "../../model/vec";
-import type { RuneId } from "../../protocol/generated";
+import type { Pointer, State } from "../../canvas/tool";
+import { boxAround, overlaps, type Vec } from "../../model/vec";
 import type { Editor } from "../editor";
-import { boundsOf } from "../hit";
+import { stonesIn } from "../hit";
 
-/** Adds the stones in a box to the selection. A click on a thread adds or removes that. */
+/** Selects the stones and notes that a box touches. Given up, it leaves the selection as it was. */
 export class Boxing implements State {
   readonly cursor = "crosshair";
-  private readonly before: ReadonlySet<RuneId>;
+  readonly roams = true;
+  private readonly before: readonly ReadonlySet<string>[];
+  private isDone = false;
 
   constructor(
     private readonly editor: Editor,
-    private readonly start: Pointer,
-    private readonly thread: ThreadKey | undefined,
+    private readonly start: Vec,
+    private readonly adds: boolean,
   ) {
-    this.before = editor.runes.value;
+    this.before = [editor.runes.value, editor.threads.value, editor.notes.value];
   }
 
   move({ world }: Pointer): undefined {
     const { editor } = this;
-    const box = boxAround([this.start.world, world]);
-    const stones = [...editor.layout.value.stones.values()];
-    const inside = stones.filter((stone) => overlaps(box, boundsOf(stone))).map(({ id }) => id);
+    const [layout, box] = [editor.settled.value, boxAround([this.start, world])];
+    const notes = layout.resting.notes.filter((note) => overlaps(note.box, box));
+    const inside = [stonesIn(layout, box), [], notes];
+    for (const [index, chosen] of [editor.runes, editor.threads, editor.notes].entries()) {
+      const ids = new Set(this.adds ? this.before[index] : []);
+      for (const { id } of inside[index] ?? []) ids.add(id);
+      const was = chosen.value;
+      if (ids.size !== was.size || [...ids].some((id) => !was.has(id))) chosen.value = ids;
+    }
     editor.sketch.value = { type: "box", box };
-    editor.select([...this.before, ...inside], editor.threads.value);
   }
 
-  up({ screen }: Pointer): undefined {
-    if (!this.thread || distance(screen, this.start.screen) >= DRAG_THRESHOLD) return;
-    const threads = new Set(this.editor.threads.value);
-    if (!threads.delete(this.thread)) threads.add(this.thread);
-    this.editor.select(this.before, threads);
+  up(): undefined {
+    this.isDone = true;
+    this.editor.mode.value = undefined;
   }
 
   leave(): void {
+    if (!this.isDone) this.editor.select(...this.before);
     this.editor.sketch.value = undefined;
   }
 }

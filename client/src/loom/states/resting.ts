@@ -1,38 +1,54 @@
 import { Panning } from "../../canvas/panning";
 import type { Pointer, State } from "../../canvas/tool";
+import { askMenuAt } from "../asking";
 import type { Editor } from "../editor";
-import { Boxing } from "./boxing";
+import type { Hit } from "../hit";
+import { Cutting } from "./cutting";
 import { Pressing } from "./pressing";
-import { Threading } from "./threading";
 
-const CURSORS = { port: "crosshair", stone: "grab", strand: "pointer" };
+const CURSORS = { port: "crosshair", stone: "grab", note: "grab", strand: "pointer" };
+
+/** The thing and the part of it, so that moving within one redraws nothing. */
+function markOf(hit: Hit | undefined): unknown[] {
+  return Object.values(hit ?? {});
+}
 
 /** No button is down. */
 export class Resting implements State {
-  cursor = "default";
-
   constructor(private readonly editor: Editor) {}
 
-  move({ world }: Pointer): undefined {
-    const hit = this.editor.hitAt(world);
-    this.editor.hover.value = hit;
-    this.editor.pointer.value = world;
-    this.cursor = hit && this.editor.room.mayEdit.value ? CURSORS[hit.type] : "default";
+  get cursor(): string {
+    const { room, mode, spaceBar } = this.editor;
+    const hit = this.editor.hover.value;
+    if (spaceBar || !room.mayEdit.value) return "grab";
+    if (mode.value) return "crosshair";
+    if (hit?.type === "stone" && hit.part === "settings") return "pointer";
+    return hit ? CURSORS[hit.type] : "default";
+  }
+
+  move({ world, touch }: Pointer): undefined {
+    const { hover, pointer } = this.editor;
+    const hit = this.editor.hitAt(world, touch);
+    const [was, is] = [markOf(hover.value), markOf(hit)];
+    if (was.length !== is.length || was.some((part, index) => part !== is[index]))
+      hover.value = hit;
+    pointer.value = world;
   }
 
   down(pointer: Pointer): State {
     const { editor } = this;
-    if (pointer.button !== 0) return new Panning(editor.camera, pointer);
-    const hit = editor.hitAt(pointer.world);
-    if (editor.room.mayEdit.value) {
-      if (hit?.type === "port") return new Threading(editor, hit.port);
-      if (hit?.type === "stone") return new Pressing(editor, hit.stone.id, pointer);
-      if (pointer.shift) return new Boxing(editor, pointer, hit?.strand.key);
+    const { camera, spaceBar, mode } = editor;
+    const hit = editor.hitAt(pointer.world, pointer.touch);
+    editor.pointer.value = pointer.world;
+    if (spaceBar) spaceBar.dragged = true;
+    if (spaceBar || pointer.button === 1) return new Panning(camera, pointer);
+    if (pointer.button !== 0) {
+      return new Panning(camera, pointer, () => askMenuAt(editor, pointer.world, hit));
     }
-    return new Panning(editor.camera, pointer, () => {
-      editor.select();
-      editor.include(hit);
-    });
+    if (!editor.room.mayEdit.value)
+      return new Panning(camera, pointer, () => editor.selectOnly(hit));
+    if (mode.value === "knife") return new Cutting(editor, pointer.world);
+    return new Pressing(editor, hit, { ...pointer, shift: pointer.shift || mode.value === "box" });
   }
 
   away(): void {

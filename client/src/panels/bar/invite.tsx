@@ -1,42 +1,37 @@
-import { useSignal } from "@preact/signals";
 import type { ComponentChildren, JSX } from "preact";
 import { useId, useRef } from "preact/hooks";
 import { type Door, home, roomLink } from "../../app/address";
 import type { Table } from "../../app/table";
-import { toast } from "../../app/toasts";
 import type { LinkKind } from "../../protocol/generated";
 import { Confirming } from "../confirming";
+import { CopyButton } from "../copy-button";
 import { Icon } from "../icon";
 import { Popover } from "../popover";
 
 interface LinkProps extends Record<"label" | "help" | "link", string> {
-  children: ComponentChildren;
+  children?: ComponentChildren;
 }
 
 function Link({ label, help, link, children }: LinkProps): JSX.Element {
   const id = useId();
   const input = useRef<HTMLInputElement>(null);
-  const copied = useSignal("");
-  const copy = (): void => {
-    input.current?.select();
-    // `navigator.clipboard` is missing on plain HTTP, which is how friends on a LAN come.
-    if (document.execCommand("copy")) copied.value = link;
-    else toast("The link is selected. Copy it with Ctrl+C.");
-  };
+  const select = (): void => input.current?.select();
   return (
     <div class="field invite-link">
       <label for={id}>{label}</label>
       <div class="row">
-        <input id={id} ref={input} readOnly value={link} onFocus={() => input.current?.select()} />
-        <button type="button" class="button" onClick={copy}>
-          <Icon name={copied.value === link ? "check" : "copy"} />
-          {copied.value === link ? "Copied" : "Copy"}
-        </button>
+        <input id={id} ref={input} readOnly value={link} onFocus={select} />
+        <CopyButton text={link} select={select} />
       </div>
       <small>{help}</small>
       {children}
     </div>
   );
+}
+
+function frameAround(link: string): string {
+  const address = link.replaceAll("&", "&amp;").replaceAll('"', "&quot;");
+  return `<iframe src="${address}" title="Runeloom" width="960" height="540" style="border:0;max-width:100%"></iframe>`;
 }
 
 export function Invite({ table }: { table: Table }): JSX.Element | null {
@@ -78,6 +73,11 @@ export function Invite({ table }: { table: Table }): JSX.Element | null {
       >
         {renewal("watch", "spectators", "Whoever is watching is sent away.")}
       </Link>
+      <Link
+        label="Embed in a page"
+        help="Paste it into a web page's HTML. Its visitors are spectators."
+        link={frameAround(link("watch", watch))}
+      />
       {base === null && (
         <p class="caution">
           <Icon name="warning" />

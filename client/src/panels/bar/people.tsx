@@ -1,20 +1,40 @@
 import { useSignal } from "@preact/signals";
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import type { Table } from "../../app/table";
 import type { Person } from "../../protocol/generated";
 import { Confirming } from "../confirming";
 import { Icon } from "../icon";
 import { NameField } from "../name-field";
+import { Avatar } from "../people/avatar";
 import { Popover } from "../popover";
 
-const MAX_FACES = 5;
+const MAX_FACES = 4;
 
-function Avatar({ person: { name, hue } }: { person: Person }): JSX.Element {
-  const initials = name.split(/\s+/, 2).map((word) => Array.from(word)[0]);
+interface FollowProps {
+  table: Table;
+  person: Person;
+  class: string;
+  children: ComponentChildren;
+}
+
+function Follow({ table: { company, popover }, person, ...props }: FollowProps): JSX.Element {
+  const isFollowed = company.leader.value === person.id;
   return (
-    <span class="avatar" style={{ "--hue": String(hue) }} title={name} aria-hidden="true">
-      {initials}
-    </span>
+    <button
+      type="button"
+      class={props.class}
+      style={{ "--hue": String(person.hue) }}
+      aria-label={`Follow ${person.name}`}
+      aria-pressed={isFollowed}
+      title={`Follow ${person.name}`}
+      onClick={({ detail: clicks, currentTarget }) => {
+        if (clicks > 0) currentTarget.blur();
+        company.follow(isFollowed ? undefined : person.id);
+        popover.value = undefined;
+      }}
+    >
+      {props.children}
+    </button>
   );
 }
 
@@ -47,37 +67,54 @@ function Removal({ table, person }: { table: Table; person: Person }): JSX.Eleme
 export function People({ table }: { table: Table }): JSX.Element {
   const { editors, spectators } = table.room.people.value;
   const { you, role } = table.room.welcome.value ?? {};
+  const friends = editors.filter(({ id }) => id !== you);
   const face = (
     <>
-      {editors.slice(0, MAX_FACES).map((person) => (
-        <Avatar key={person.id} person={person} />
-      ))}
-      {editors.length > MAX_FACES && <span class="count">+{editors.length - MAX_FACES}</span>}
+      <span class="count" title={`${editors.length} weaving`}>
+        <Icon name="people" />
+        {editors.length}
+      </span>
       {spectators > 0 && (
-        <span class="count">
+        <span class="count spectators" title={`${spectators} watching`}>
           <Icon name="eye" />
-          {spectators}
+          {spectators.toLocaleString("en")}
         </span>
       )}
     </>
   );
   return (
-    <Popover table={table} name="people" label="People" class="faces" face={face}>
-      <ul class="people">
-        {editors.map((person) => (
-          <li key={person.id}>
+    <>
+      <span class="roomy friends">
+        {friends.slice(0, MAX_FACES).map((person) => (
+          <Follow key={person.id} table={table} person={person} class="face">
             <Avatar person={person} />
-            <bdi>{person.name}</bdi>
-            <small>
-              {person.role}
-              {person.id === you && ", you"}
-            </small>
-            {role === "host" && person.role !== "host" && <Removal table={table} person={person} />}
-          </li>
+          </Follow>
         ))}
-      </ul>
-      <p class="note">{spectators === 0 ? "Nobody is watching." : `${spectators} watching.`}</p>
-      {table.room.mayEdit.value && <NameField rename={(name) => table.rename(name)} />}
-    </Popover>
+      </span>
+      <Popover table={table} name="people" label="People" class="faces" face={face}>
+        <ul class="people">
+          {editors.map((person) => (
+            <li key={person.id}>
+              <Avatar person={person} />
+              <bdi>{person.name}</bdi>
+              <small>
+                {person.role}
+                {person.id === you && ", you"}
+              </small>
+              {person.id !== you && (
+                <Follow table={table} person={person} class="tool">
+                  <Icon name="follow" />
+                </Follow>
+              )}
+              {role === "host" && person.role !== "host" && (
+                <Removal table={table} person={person} />
+              )}
+            </li>
+          ))}
+        </ul>
+        <p class="note">{spectators === 0 ? "Nobody is watching." : `${spectators} watching.`}</p>
+        {table.room.mayEdit.value && <NameField rename={(name) => table.rename(name)} />}
+      </Popover>
+    </>
   );
 }

@@ -4,9 +4,11 @@ import type { Table } from "../../app/table";
 import { toast } from "../../app/toasts";
 import { messageOf } from "../../content/download";
 import type { Welcome } from "../../protocol/generated";
+import { ActionButton } from "../action-button";
 import { Confirming } from "../confirming";
 import { Icon } from "../icon";
 import { Popover } from "../popover";
+import { Mute } from "./mute";
 
 const MAX_NAME = 48;
 
@@ -60,6 +62,7 @@ export function RoomMenu({ table }: { table: Table }): JSX.Element | null {
     <>
       <bdi>{welcome.name}</bdi>
       <Icon name="down" />
+      <Icon name="menu" />
     </>
   );
   return (
@@ -71,6 +74,14 @@ export function RoomMenu({ table }: { table: Table }): JSX.Element | null {
           <bdi>{welcome.name}</bdi>
         </h2>
       )}
+      <div class="row cramped">
+        {table.room.mayEdit.value && (
+          <ActionButton table={table} id="history" icon="history" class="button">
+            Version history
+          </ActionButton>
+        )}
+        <Mute table={table} />
+      </div>
       <div class="forking">
         <button type="button" class="button" disabled={table.room.unsaved.value > 0} onClick={fork}>
           <Icon name="fork" />

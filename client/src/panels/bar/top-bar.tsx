@@ -1,12 +1,13 @@
 import type { JSX } from "preact";
-import { muted } from "../../app/memory";
 import type { Table } from "../../app/table";
 import { ActionButton } from "../action-button";
 import { Brand } from "../brand";
+import { ChatPanel } from "../people/chat";
 import { Invite } from "./invite";
 import { KeyList } from "./key-list";
 import { LevelPicker } from "./level-picker";
 import { MakeYourOwn } from "./make-your-own";
+import { Mute } from "./mute";
 import { People } from "./people";
 import { RecentRoots } from "./recent-roots";
 import { RoomMenu } from "./room-menu";
@@ -19,14 +20,24 @@ export function TopBar({ table }: { table: Table }): JSX.Element {
       <LevelPicker table={table} />
       <RoomMenu table={table} />
       <SaveState table={table} />
-      {table.room.mayEdit.value && <ActionButton table={table} id="history" icon="history" />}
+      {table.room.mayEdit.value && (
+        <span class="roomy">
+          <ActionButton table={table} id="history" icon="history" />
+        </span>
+      )}
       <People table={table} />
-      <ActionButton
-        table={table}
-        id="mute"
-        icon={muted.value ? "silence" : "sound"}
-        label={muted.value ? "Unmute" : "Mute"}
-      />
+      {table.room.mayEdit.value && (
+        <ActionButton
+          table={table}
+          id="point"
+          icon="point"
+          pressed={table.company.isPointing.value}
+        />
+      )}
+      {!table.room.welcome.value?.showcase && <ChatPanel table={table} />}
+      <span class="roomy">
+        <Mute table={table} />
+      </span>
       <RecentRoots table={table} />
       <KeyList table={table} />
       <Invite table={table} />

@@ -45,12 +45,14 @@ function Picture({
   );
 }
 
-export function CheckpointView({ table, checkpoint: { id, level }, restored }: Props): JSX.Element {
+export function CheckpointView({ table, checkpoint: { id, level, tab }, restored }: Props): JSX.Element {
   const { room } = table;
   const welcome = room.welcome.value;
   const preview = room.preview.value?.checkpoint === id ? room.preview.value : undefined;
   const draft = useMemo(() => preview && draftOf(preview.design, preview.overlay), [preview]);
-  const isHere = level === room.level.value;
+  const isOnLevel = level === room.level.value;
+  const isHere = isOnLevel && tab.id === room.place.value.design;
+  const other = room.tabs.value.find((it) => it.id === tab.id);
   const restore = (): void => {
     room.restore(id);
     restored();
@@ -62,7 +64,9 @@ export function CheckpointView({ table, checkpoint: { id, level }, restored }: P
       <div class="stage">{draft && <Picture table={table} draft={draft} level={level} />}</div>
       <footer>
         <p class="note" role="status">
-          {!isHere && "Restoring takes everyone to that level. "}
+          {!isOnLevel && "Restoring takes everyone to that level. "}
+          {isOnLevel && !other && `Restoring brings “${tab.name}” back as a tab. `}
+          {isOnLevel && other && !isHere && `Restoring turns everyone to “${other.name}”. `}
           {isHere && draft && `${describeRestoring(room.draft.value, draft)} `}
           The present version is kept.
         </p>

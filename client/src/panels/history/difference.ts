@@ -31,6 +31,7 @@ export function describeRestoring(now: Draft, then: Draft): string {
     ["changes", altered(now.runes, then.runes), "rune"],
     ["ties", only(then.threads, now.threads), "thread"],
     ["cuts", only(now.threads, then.threads), "thread"],
+    ["changes", unlike(now.notes, then.notes), "note"],
     ["repaints", unlike(now.paint, then.paint), "cell"],
     ["changes", unlike(now.actors, then.actors), "placement"],
   ];

@@ -42,7 +42,7 @@ function Naming({ table: { room } }: { table: Table }): JSX.Element {
 }
 
 function Summary({ table, checkpoint }: { table: Table; checkpoint: Checkpoint }): JSX.Element {
-  const { name, author, time, level, runes } = checkpoint;
+  const { name, author, time, level, tab, runes } = checkpoint;
   const date = new Date(time * 1000);
   const levelName = table.content.value?.levels.find(({ id }) => id === level)?.name ?? level;
   return (
@@ -52,7 +52,7 @@ function Summary({ table, checkpoint }: { table: Table; checkpoint: Checkpoint }
         {name ?? date.toLocaleString([], { dateStyle: "medium", timeStyle: "short" })}
       </bdi>
       <small>
-        {levelName} · {runes === 1 ? "1 rune" : `${runes.toLocaleString()} runes`} ·{" "}
+        {levelName} · <bdi>{tab.name}</bdi> · {runes === 1 ? "1 rune" : `${runes.toLocaleString()} runes`} ·{" "}
         <time dateTime={date.toISOString()}>{ago(time * 1000)}</time>
         {author && (
           <>

@@ -1,10 +1,9 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
-import { useEffect } from "preact/hooks";
-import { api, makeRoom } from "../../app/address";
+import { makeRoom } from "../../app/address";
 import { playerName } from "../../app/memory";
 import { messageOf } from "../../content/download";
-import type { LevelId, Lobby, WorldId } from "../../protocol/generated";
+import type { LevelId, WorldId } from "../../protocol/generated";
 import { Brand } from "../brand";
 import { sentence } from "../farewell";
 import { Icon } from "../icon";
@@ -13,22 +12,17 @@ import forest from "./forest.svg";
 import { ListedRooms } from "./listed-rooms";
 import { LiveSandbox } from "./live-sandbox";
 import { RecentRooms } from "./recent-rooms";
+import { useLobby } from "./use-lobby";
 import weave from "./weave.svg";
 import { WorldShelf } from "./world-shelf";
 
 export function LobbyPage(): JSX.Element {
-  const lobby = useSignal<Lobby | undefined>(undefined);
+  const { lobby, failure } = useLobby();
   const trouble = useSignal<string | undefined>(undefined);
   const making = useSignal(false);
   const fail = (error: unknown): void => {
     trouble.value = messageOf(error);
   };
-
-  useEffect(() => {
-    api<Lobby>("lobby").then((answer) => {
-      lobby.value = answer;
-    }, fail);
-  }, []);
 
   const make = async (world: WorldId, level?: LevelId): Promise<void> => {
     if (making.value) return;
@@ -40,7 +34,8 @@ export function LobbyPage(): JSX.Element {
     playerName.value = name;
   };
 
-  const first = lobby.value?.worlds[0];
+  const complaint = failure ?? trouble.value;
+  const first = lobby?.worlds[0];
   return (
     <div class="lobby">
       <div class="hero">
@@ -88,8 +83,8 @@ export function LobbyPage(): JSX.Element {
       </div>
       <main>
         <RecentRooms />
-        <ListedRooms rooms={lobby.value?.rooms ?? []} />
-        {lobby.value?.worlds.map((world) => (
+        {lobby && <ListedRooms lobby={lobby} />}
+        {lobby?.worlds.map((world) => (
           <WorldShelf
             key={world.id}
             world={world}
@@ -98,7 +93,7 @@ export function LobbyPage(): JSX.Element {
             fail={fail}
           />
         ))}
-        {lobby.value?.base === null && (
+        {lobby?.base === null && (
           <p class="note">
             This server can't be reached from other machines. Start it with{" "}
             <code>runeloom serve --lan</code> to let friends in.
@@ -106,7 +101,7 @@ export function LobbyPage(): JSX.Element {
         )}
       </main>
       <div class="toasts" role="alert">
-        {trouble.value && <p class="toast trouble">{sentence(trouble.value)}</p>}
+        {complaint && <p class="toast trouble">{sentence(complaint)}</p>}
       </div>
     </div>
   );

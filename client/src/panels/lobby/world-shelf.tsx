@@ -1,12 +1,12 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
-import { useEffect, useMemo, useRef } from "preact/hooks";
+import { useEffect, useMemo } from "preact/hooks";
 import { objects } from "../../app/content";
 import { Tree } from "../../content/tree";
-import { drawPreview } from "../../map/preview";
 import type { LevelEntry, LevelId, LobbyWorld, WorldId } from "../../protocol/generated";
 import { LevelLabel } from "../level-label";
 import { LiveSandbox } from "./live-sandbox";
+import { MapPreview } from "./map-preview";
 
 interface Props {
   /** The first world's sandbox is at the top of the page. */
@@ -14,24 +14,6 @@ interface Props {
   world: LobbyWorld;
   makeRoom: (world: WorldId, level: LevelId) => void;
   fail: (error: unknown) => void;
-}
-
-/** Drawn when it is first scrolled to, since a world may have hundreds of levels. */
-function Preview({ tree, level }: { tree: Tree; level: LevelId }): JSX.Element {
-  const canvas = useRef<HTMLCanvasElement>(null);
-  useEffect(() => {
-    const element = canvas.current;
-    if (!element) return undefined;
-    const observer = new IntersectionObserver((entries) => {
-      if (!entries.some(({ isIntersecting }) => isIntersecting)) return;
-      observer.disconnect();
-      // The card does its job without a picture.
-      drawPreview(element, tree, level).catch(() => {});
-    });
-    observer.observe(element);
-    return () => observer.disconnect();
-  }, [tree, level]);
-  return <canvas ref={canvas} width={560} height={300} />;
 }
 
 export function WorldShelf({ world, isFirst, makeRoom, fail }: Props): JSX.Element {
@@ -60,7 +42,7 @@ export function WorldShelf({ world, isFirst, makeRoom, fail }: Props): JSX.Eleme
               data-level={level.id}
               onClick={() => makeRoom(world.id, level.id)}
             >
-              <Preview tree={tree} level={level.id} />
+              <MapPreview tree={tree} level={level.id} />
               <LevelLabel level={level} index={index} />
             </button>
           </li>

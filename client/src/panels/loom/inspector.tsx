@@ -1,104 +1,56 @@
 import { useComputed } from "@preact/signals";
-import type { ComponentChildren, JSX } from "preact";
+import type { JSX } from "preact";
+import { ACTIONS, type ActionId, isEnabled } from "../../app/actions";
 import type { Table } from "../../app/table";
-import type { Stone } from "../../loom/layout";
-import { settingsInUse, settingValue, straySettings } from "../../model/settings";
+import { describeSelection } from "../../loom/words";
 import { ActionButton } from "../action-button";
 import { sentence } from "../farewell";
-import { Icon } from "../icon";
-import { SettingField } from "./setting-field";
+import type { IconName } from "../icon";
 import { StoneIcon } from "./stone-icon";
 
 /** About the most that the card takes at the foot of the loom, in CSS pixels. */
-const CARD_ROOM = 230;
+const CARD_ROOM = 130;
+const BUTTONS: readonly (readonly [ActionId, IconName])[] = [
+  ["settings", "sliders"],
+  ["splice", "plus"],
+  ["duplicate", "copy"],
+  ["delete", "trash"],
+  ["menu", "ring"],
+];
 
-function Head({ table, children }: { table: Table; children: ComponentChildren }): JSX.Element {
-  const mayEdit = table.room.mayEdit.value;
-  const hasStones = table.loom.editor.chosenStones.value.length > 0;
-  return (
-    <div class="head">
-      {children}
-      {mayEdit && hasStones && <ActionButton table={table} id="duplicate" icon="copy" />}
-      {mayEdit && <ActionButton table={table} id="delete" icon="trash" />}
-    </div>
-  );
-}
-
-function RuneCard({ table, stone }: { table: Table; stone: Stone }): JSX.Element | null {
-  const { editor } = table.loom;
-  const { id, rune, kind } = stone;
-  const content = table.content.value;
-  if (!content) return null;
-  const flaw = editor.flaws.value?.get(id);
-  const settings = kind ? settingsInUse(rune, kind, editor.wisps.value) : [];
-  const strays = kind ? straySettings(rune, kind) : [];
-  return (
-    <>
-      <Head table={table}>
-        <StoneIcon content={content} kind={kind} />
-        <div class="about">
-          <h2>{kind?.name ?? rune.kind}</h2>
-          <p>{kind?.help}</p>
-        </div>
-      </Head>
-      {flaw && (
-        <p class="caution trouble">
-          <Icon name="warning" />
-          <span>{sentence(flaw.reason)}</span>
-        </p>
-      )}
-      {settings.length + strays.length > 0 && (
-        <fieldset class="settings" aria-label="Settings" disabled={!table.room.mayEdit.value}>
-          {settings.map((setting) => (
-            <SettingField
-              key={setting.id}
-              setting={setting}
-              content={content}
-              value={settingValue(rune, setting)}
-              set={(value) => editor.set(id, setting.id, value)}
-            />
-          ))}
-          {strays.map((stray) => (
-            <button
-              key={stray}
-              type="button"
-              class="button"
-              onClick={() => editor.set(id, stray, null)}
-            >
-              Forget “{stray}”
-            </button>
-          ))}
-        </fieldset>
-      )}
-    </>
-  );
-}
-
-function counted(count: number, noun: string): string[] {
-  return count === 0 ? [] : [`${count} ${noun}${count === 1 ? "" : "s"}`];
-}
-
+/** Says what is selected, and offers what is most often done with it. */
 export function Inspector({ table }: { table: Table }): JSX.Element | null {
   const { editor } = table.loom;
-  const [stones, strands] = [editor.chosenStones.value, editor.chosenStrands.value];
   const wouldCover = useComputed(() => {
-    const [stone, ...others] = editor.chosenStones.value;
+    const stone = editor.onlyStone.value;
     const { y: height } = editor.camera.size.value;
-    const line = Math.max(height / 2, height - CARD_ROOM);
-    return stone && others.length === 0 && editor.camera.toScreen(stone).y > line;
+    return stone && editor.camera.toScreen(stone).y > Math.max(height / 2, height - CARD_ROOM);
   }).value;
+  const isAside = useComputed(() => !!(editor.shift.value ?? editor.sketch.value)).value;
   if (!editor.hasSelection) return null;
-  const only = strands.length === 0 && stones.length === 1 && stones[0];
-  const summary = [...counted(stones.length, "rune"), ...counted(strands.length, "thread")];
+  const [stone, content] = [editor.onlyStone.value, table.content.value];
+  const flaw = stone && editor.flaws.value?.get(stone.id);
+  const title = describeSelection(editor);
   return (
-    <section class={`inspector ${wouldCover ? "aloft" : ""}`} aria-label="Selection">
-      {only ? (
-        <RuneCard key={only.id} table={table} stone={only} />
-      ) : (
-        <Head table={table}>
-          <h2 class="about">{summary.join(" and ")}</h2>
-        </Head>
-      )}
+    <section
+      class={`inspector ${wouldCover ? "aloft" : ""} ${isAside ? "aside" : ""}`}
+      aria-label="Selection"
+      data-part="selection"
+    >
+      {stone && content && <StoneIcon content={content} kind={stone.kind} />}
+      <div class="about">
+        <h2>
+          <bdi>{title}</bdi> {stone?.rune.label && <small>{stone.kind?.name}</small>}
+        </h2>
+        {stone && (
+          <p class={flaw && flaw.kind !== "muted" ? "trouble" : ""}>
+            {flaw ? sentence(flaw.reason) : stone.kind?.help}
+          </p>
+        )}
+      </div>
+      {BUTTONS.filter(([id]) => isEnabled(ACTIONS[id], table)).map(([id, icon]) => (
+        <ActionButton key={id} table={table} id={id} icon={icon} />
+      ))}
     </section>
   );
 }

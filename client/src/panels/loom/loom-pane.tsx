@@ -1,12 +1,20 @@
-import { useComputed, useSignal } from "@preact/signals";
+import { useComputed } from "@preact/signals";
 import type { JSX } from "preact";
 import type { Table } from "../../app/table";
-import type { Vec } from "../../model/vec";
-import { ActionButton, ZoomButtons } from "../action-button";
+import { ZoomButtons } from "../action-button";
 import { Pane, Surface } from "../pane";
 import { Problems } from "../problems";
-import { ContextMenu } from "./context-menu";
+import { FlawTip } from "./flaw-tip";
 import { Inspector } from "./inspector";
+import { LoomTools } from "./loom-tools";
+import { Announcer, Prompts } from "./prompts";
+
+const KEYS =
+  "N adds a rune. Alt and an arrow goes to another. L ties a thread, Enter opens settings, and a question mark lists all keys.";
+const MODE_HINTS = {
+  knife: "Drag across threads to cut them.",
+  box: "Drag a box, or pick runes one by one.",
+};
 
 /** What to do next, until the first thread is tied. */
 function Hint({ table: { room, loom, ownWisp } }: { table: Table }): JSX.Element | null {
@@ -17,58 +25,52 @@ function Hint({ table: { room, loom, ownWisp } }: { table: Table }): JSX.Element
     const wisp = ownWisp.number.value;
     return wisp && loom.editor.stonesOf(wisp).length === 0 ? wisp : undefined;
   }).value;
+  const isEmpty = useComputed(() => {
+    return (
+      room.draft.value.runes.size === 0 &&
+      room.draft.value.notes.size === 0 &&
+      !loom.editor.prompt.value
+    );
+  }).value;
+  const mode = loom.editor.mode.value;
+  if (mode) return <p class="hint">{MODE_HINTS[mode]}</p>;
   if (idleWisp && !bare) {
     return (
       <p class="hint">Wisp {idleWisp} is yours. Drag runes here from the palette to steer it.</p>
     );
   }
-  if (bare) {
+  if (isEmpty) {
     return (
       <div class="bare">
         <h2>The loom is bare</h2>
         <p>
           {mayEdit
-            ? "Drag runes here from the palette and join them with threads. They, not you, steer the wisp."
+            ? "Drag runes here from the palette, or double-click and type a name. Join them with threads: they, not you, steer the wisp."
             : "Runes will appear here as they are laid."}
         </p>
       </div>
     );
   }
-  return mayEdit && untied ? (
+  return mayEdit && untied && !bare ? (
     <p class="hint">Drag from a rune's filled port to another's ring to tie a thread.</p>
   ) : null;
 }
 
 export function LoomPane({ table }: { table: Table }): JSX.Element {
   const { loom } = table;
-  const menu = useSignal<Vec | undefined>(undefined);
-  const openMenu = (event: MouseEvent): void => {
-    const pointer = loom.pointer(event);
-    if (!pointer) return;
-    event.preventDefault();
-    loom.tool.cancel();
-    loom.editor.include(loom.editor.hitAt(pointer.world));
-    menu.value = { x: event.clientX, y: event.clientY };
-  };
-  const closeMenu = (): void => {
-    menu.value = undefined;
-  };
   return (
     <Pane table={table} name="loom">
       <div class="stage">
-        <Surface view={loom} label="Loom" onContextMenu={openMenu} />
+        <Surface view={loom} label="Loom" keys={KEYS} />
         <Hint table={table} />
-        {table.room.mayEdit.value && (
-          <div class="zoom undoing">
-            <ActionButton table={table} id="undo" icon="undo" />
-            <ActionButton table={table} id="redo" icon="redo" />
-          </div>
-        )}
+        {table.room.mayEdit.value && <LoomTools table={table} />}
         <ZoomButtons table={table} />
+        <FlawTip editor={loom.editor} />
         <Inspector table={table} />
       </div>
       <Problems table={table} />
-      {menu.value && <ContextMenu table={table} at={menu.value} close={closeMenu} />}
+      <Prompts table={table} />
+      <Announcer table={table} />
     </Pane>
   );
 }

@@ -1,10 +1,15 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import type { Table } from "../../app/table";
+import { place } from "../../loom/commands";
 import { FAMILIES, searchRunes } from "../../model/kinds";
 import type { RuneKind } from "../../protocol/generated";
 import { Icon } from "../icon";
 import { StoneIcon } from "./stone-icon";
+
+function portsOf({ inputs, outputs }: RuneKind): string {
+  return [inputs.join(", "), "→", outputs.join(", ")].join(" ");
+}
 
 export function Palette({ table }: { table: Table }): JSX.Element {
   const query = useSignal("");
@@ -32,7 +37,7 @@ export function Palette({ table }: { table: Table }): JSX.Element {
         onFocus={explain}
         onPointerDown={(event) => event.button === 0 && table.loom.carry(kind.id, event)}
         // A pointer's click is handled as a carry that went nowhere. This one came from a key.
-        onClick={({ detail: clicks }) => clicks === 0 && table.loom.editor.place(kind.id)}
+        onClick={({ detail: clicks }) => clicks === 0 && place(table.loom.editor, kind.id)}
       >
         {content && <StoneIcon content={content} kind={kind} />}
         <span>{kind.name}</span>
@@ -58,7 +63,7 @@ export function Palette({ table }: { table: Table }): JSX.Element {
           onKeyDown={({ key }) => {
             const best = key === "Enter" && searching && found[0];
             if (!best && key !== "Escape") return;
-            if (best) table.loom.editor.place(best.id);
+            if (best) place(table.loom.editor, best.id);
             query.value = "";
             table.loom.host?.focus();
           }}
@@ -77,6 +82,7 @@ export function Palette({ table }: { table: Table }): JSX.Element {
       </div>
       <p class="explanation">
         {explained && <strong>{explained.name}</strong>}
+        {explained && <small>{portsOf(explained)}</small>}
         {explained ? explained.help : "Point at a rune to learn what it does."}
       </p>
     </aside>

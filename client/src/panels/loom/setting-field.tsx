@@ -3,6 +3,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Content } from "../../canvas/media";
 import { clamp } from "../../model/vec";
 import type { Name, Setting, Value } from "../../protocol/generated";
+import { Icon, type IconName } from "../icon";
 
 interface NumberProps {
   label: string;
@@ -27,6 +28,8 @@ function NumberInput({ label, value, min, max, set }: NumberProps): JSX.Element 
       aria-label={label}
       min={min}
       max={max}
+      inputMode="numeric"
+      onFocus={({ currentTarget }) => currentTarget.select()}
       onInput={() => {
         typing.current = true;
       }}
@@ -37,6 +40,32 @@ function NumberInput({ label, value, min, max, set }: NumberProps): JSX.Element 
         if (!Number.isNaN(typed) && typed !== value) set(typed);
       }}
     />
+  );
+}
+
+/** Its buttons are for fingers. In the field, the arrow keys do the same. */
+function Stepper(props: NumberProps): JSX.Element {
+  const { value, min, max, set } = props;
+  const button = (by: number, icon: IconName, name: string): JSX.Element => (
+    <button
+      type="button"
+      class="tool"
+      aria-label={name}
+      tabIndex={-1}
+      onClick={() => {
+        const next = clamp(typeof value === "number" ? value + by : min, min, max);
+        if (next !== value) set(next);
+      }}
+    >
+      <Icon name={icon} />
+    </button>
+  );
+  return (
+    <div class="row stepper">
+      {button(-1, "minus", "Less")}
+      <NumberInput {...props} />
+      {button(1, "plus", "More")}
+    </div>
   );
 }
 
@@ -78,11 +107,9 @@ function Control(props: Props): JSX.Element {
         />
       );
     case "number":
-      return <NumberInput label={id} value={value} min={domain.min} max={domain.max} set={set} />;
+      return <Stepper label={id} value={value} min={domain.min} max={domain.max} set={set} />;
     case "wisp":
-      return (
-        <NumberInput label={id} value={value} min={1} max={content.sheet.max_wisps} set={set} />
-      );
+      return <Stepper label={id} value={value} min={1} max={content.sheet.max_wisps} set={set} />;
     case "choice":
       return <Choice {...props} options={domain.options} />;
     case "tag":

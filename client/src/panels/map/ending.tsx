@@ -5,10 +5,16 @@ import { ActionButton } from "../action-button";
 import { sentence } from "../farewell";
 import { NextLevel } from "./next-level";
 
+/** At more steps a second than this, a repeated run's ending is gone before it can be read. */
+const READABLE_SPEED = 8;
+
 export function Ending({ table }: { table: Table }): JSX.Element | null {
   const [ending, content] = [table.ending.value, table.content.value];
   if (!ending || !content) return null;
   const { room } = table;
+  const [run, isOwn] = [room.run.value, !!room.stage.showing.value];
+  const isPassing = !isOwn && !!run?.repeating && run.playing;
+  if (isPassing && run.speed > READABLE_SPEED) return null;
   const won = ending.outcome === "won";
   const steps = counted(table.step.value, "step");
   return (
@@ -16,15 +22,16 @@ export function Ending({ table }: { table: Table }): JSX.Element | null {
       <div>
         <h2>{won ? `Won in ${steps}` : `Lost after ${steps}`}</h2>
         <p>{sentence(ending.reason)}</p>
-        {won && room.run.value?.changed && (
+        {won && !isOwn && run?.changed && (
           <small>
-            The run was {room.run.value.failure ? "staged" : "changed on its way"}. Run it afresh to
+            The run was {run.failure ? "staged" : "changed on its way"}. Run it afresh to
             make it count.
           </small>
         )}
       </div>
-      {room.mayEdit.value && !room.stage.showing.value && (
+      {room.mayEdit.value && !isOwn && !isPassing && (
         <div class="row">
+          {!won && <ActionButton table={table} id="stepBack" icon="stepBack" label="Look back" class="button">Look back</ActionButton>}
           <ActionButton table={table} id="restart" icon="restart" label="Start over" class="button">
             Start over
           </ActionButton>

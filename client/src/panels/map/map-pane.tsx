@@ -3,10 +3,11 @@ import { useEffect, useState } from "preact/hooks";
 import type { Table } from "../../app/table";
 import { cellKey } from "../../model/hex";
 import { ZoomButtons } from "../action-button";
+import { BreakNote, PastNote } from "../debug/run-notes";
 import { Icon } from "../icon";
 import { Pane, Surface } from "../pane";
 import { GoldStar } from "../verdict/gold-star";
-import { ShowingControls, ShowingNote } from "../verdict/showing";
+import { ShowingNote } from "../verdict/showing";
 import { VerdictCard } from "../verdict/verdict-card";
 import { BrushCard } from "./brush-card";
 import { Ending } from "./ending";
@@ -49,9 +50,10 @@ function CellName({ table: { map, room } }: { table: Table }): JSX.Element | nul
   const actors = [...scene.view.actors.values()]
     .filter(({ at }) => cellKey(at) === cellKey(cell))
     .map(({ kind, wisp }) => (wisp ? `Wisp ${wisp}` : (kinds.creatures.get(kind)?.name ?? kind)));
+  const marks = scene.view.cells.get(cellKey(cell))?.marks ?? [];
   return (
-    <p class="cell-name">
-      {[...new Set(actors), kinds.tiles.get(tile)?.name ?? tile].join(" · ")}
+    <p class="cell-name" data-part="cell-name">
+      {[...new Set(actors), ...marks, kinds.tiles.get(tile)?.name ?? tile].join(" · ")}
       <small>[{cell.join(", ")}]</small>
     </p>
   );
@@ -97,7 +99,6 @@ function Progress({ table: { room } }: { table: Table }): JSX.Element | null {
 }
 
 export function MapPane({ table }: { table: Table }): JSX.Element {
-  const showing = table.room.stage.showing.value;
   return (
     <Pane table={table} name="map">
       <Goal table={table} />
@@ -107,6 +108,8 @@ export function MapPane({ table }: { table: Table }): JSX.Element {
         <Surface view={table.map} label="Map" />
         <div class="notes">
           <ShowingNote table={table} />
+          <PastNote table={table} />
+          <BreakNote table={table} />
           <StatusLines table={table} />
         </div>
         <CellName table={table} />
@@ -118,11 +121,7 @@ export function MapPane({ table }: { table: Table }): JSX.Element {
         <GoldStar table={table} />
         <Progress table={table} />
       </div>
-      {showing ? (
-        <ShowingControls table={table} showing={showing} />
-      ) : (
-        <RunControls table={table} />
-      )}
+      <RunControls table={table} />
     </Pane>
   );
 }

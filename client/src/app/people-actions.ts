@@ -1,0 +1,32 @@
+import type { Action } from "./actions";
+import type { Table } from "./table";
+
+const isSeen = ({ room }: Table): boolean => room.mayEdit.value && room.online.value;
+
+export const PEOPLE_ACTIONS = {
+  chat: {
+    label: "Chat",
+    group: "People",
+    keys: ["c"],
+    run({ popover }) {
+      popover.value = popover.value === "chat" ? undefined : "chat";
+    },
+  },
+  point: {
+    label: "Point for all to see",
+    group: "People",
+    keys: ["p"],
+    enabled: isSeen,
+    run({ company }) {
+      if (company.isPointing.value) company.letGo();
+      else company.point();
+    },
+  },
+  followSomeone: {
+    label: "Follow someone's view",
+    group: "People",
+    keys: ["Shift+f"],
+    enabled: ({ room }) => room.people.value.editors.length > Number(room.mayEdit.value),
+    run: ({ company }) => company.followNext(),
+  },
+} satisfies Record<string, Action>;

@@ -1,0 +1,56 @@
+import type { JSX } from "preact";
+import { place } from "../../loom/commands";
+import { opposite } from "../../loom/hit";
+import { STONE } from "../../loom/layout";
+import type { Loom } from "../../loom/loom";
+import type { Ties } from "../../loom/prompt";
+import { FAMILIES, searchRunes } from "../../model/kinds";
+import { boxAround, grow, type Vec } from "../../model/vec";
+import type { RuneKind } from "../../protocol/generated";
+import { closePrompt } from "./floating";
+import { type Option, Picker } from "./picker";
+import { StoneIcon } from "./stone-icon";
+
+function fits({ inputs, outputs }: RuneKind, { port, replaces }: Ties): boolean {
+  if (port) return (opposite(port.side) === "input" ? inputs : outputs).length > 0;
+  return !replaces || (inputs.length > 0 && outputs.length > 0);
+}
+
+/** Picks a rune by name, of those that can take the thread that waits for one. */
+export function QuickAdd({
+  loom,
+  at,
+  ties = {},
+}: {
+  loom: Loom;
+  at: Vec;
+  ties?: Ties;
+}): JSX.Element {
+  const { editor } = loom;
+  const content = editor.content.value;
+  const runes = (content?.kinds.catalogue.runes ?? [])
+    .filter((kind) => fits(kind, ties))
+    .sort((a, b) => FAMILIES.indexOf(a.family) - FAMILIES.indexOf(b.family));
+  const optionOf = (kind: RuneKind): Option => ({
+    key: kind.id,
+    title: kind.name,
+    detail: kind.family,
+    help: kind.help,
+    icon: content && <StoneIcon content={content} kind={kind} />,
+    sketch: { type: "stone", kind: kind.id, at },
+    choose() {
+      closePrompt(loom);
+      place(editor, kind.id, at, ties);
+      editor.reveal();
+    },
+  });
+  return (
+    <Picker
+      loom={loom}
+      anchor={grow(boxAround([at]), STONE / 2 + 4)}
+      label="Add a rune"
+      options={(query) => searchRunes(runes, query).map(optionOf)}
+      lacking="No rune matches."
+    />
+  );
+}

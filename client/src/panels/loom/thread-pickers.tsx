@@ -1,0 +1,120 @@
+import type { JSX } from "preact";
+import { placeFor } from "../../loom/asking";
+import { cut, tie } from "../../loom/commands";
+import { extentOf, opposite, portIn } from "../../loom/hit";
+import type { Port, Stone } from "../../loom/layout";
+import type { Loom } from "../../loom/loom";
+import { nameOf, nameOfPort, nameOfThread, settingsOf, wayTo } from "../../loom/words";
+import { distance } from "../../model/vec";
+import { Icon } from "../icon";
+import { closePrompt } from "./floating";
+import { matches, type Option, Picker } from "./picker";
+import { StoneIcon } from "./stone-icon";
+
+interface Props {
+  loom: Loom;
+  stone: Stone;
+}
+
+const MOST_TARGETS = 50;
+
+function ownPorts({ loom: { editor }, stone }: Props, query: string): Option[] {
+  return [...stone.output, ...stone.input]
+    .map((port) => ({
+      key: `${port.side} ${port.name}`,
+      title: port.name,
+      detail: port.side,
+      choose() {
+        editor.prompt.value = { type: "link", stone, port };
+      },
+    }))
+    .filter(({ key }) => matches(query, key));
+}
+
+/** The nearest first, and last of all a rune that is not there yet. */
+function targets({ loom, stone }: Props, start: Port, query: string): Option[] {
+  const { editor } = loom;
+  const [layout, content] = [editor.settled.value, editor.content.value];
+  if (!portIn(layout, start)) return [];
+  const far = (other: Stone): number => (other.id === stone.id ? Infinity : distance(other, stone));
+  const [named, others] = [[] as Option[], [] as Option[]];
+  for (const other of layout.resting.stones.toSorted((a, b) => far(a) - far(b))) {
+    if (named.length >= MOST_TARGETS) break;
+    for (const end of other[opposite(start.side)]) {
+      const title = nameOfPort(layout, end);
+      const where = other.id === stone.id ? "itself" : wayTo(other, stone);
+      const detail = [where, ...settingsOf(other, editor.wisps.value)].join(", ");
+      if (!matches(query, title, other.kind?.name, detail)) continue;
+      (matches(query, title) ? named : others).push({
+        key: `${other.id} ${end.name}`,
+        title,
+        detail,
+        icon: content && <StoneIcon content={content} kind={other.kind} />,
+        sketch: { type: "thread", start, end, tied: true },
+        choose() {
+          closePrompt(loom);
+          tie(editor, start, end);
+        },
+      });
+    }
+  }
+  const fresh: Option = {
+    key: "new",
+    title: "A new rune…",
+    icon: <Icon name="plus" />,
+    choose() {
+      editor.prompt.value = { type: "add", at: placeFor(editor, start), ties: { port: start } };
+    },
+  };
+  const found = [...named, ...others].slice(0, MOST_TARGETS);
+  return matches(query, fresh.title) ? [...found, fresh] : found;
+}
+
+/** Ties a thread without a drag: first which port, if there is a choice, and then where to. */
+export function LinkPicker({ port, ...props }: Props & { port?: Port }): JSX.Element {
+  const { loom, stone } = props;
+  const layout = loom.editor.settled.value;
+  const ports = [...stone.output, ...stone.input];
+  const chosen = port ?? (ports.length === 1 ? ports[0] : undefined);
+  const start = chosen && (portIn(layout, chosen) ?? chosen);
+  const way = start?.side === "output" ? "to" : "from";
+  return (
+    <Picker
+      key={start ? "target" : "port"}
+      loom={loom}
+      anchor={extentOf(stone)}
+      label={start ? `Tie ${nameOfPort(layout, start)} ${way}…` : `Which port of ${nameOf(stone)}?`}
+      options={(query) => (start ? targets(props, start, query) : ownPorts(props, query))}
+      lacking={layout.stones.has(stone.id) ? "No port matches." : "Someone has removed this rune."}
+    />
+  );
+}
+
+export function UnlinkPicker({ loom, stone }: Props): JSX.Element {
+  const { editor } = loom;
+  const layout = editor.settled.value;
+  const own = layout.strands.filter(({ thread }) => [thread.from, thread.to].includes(stone.id));
+  const options = own.map((strand): Option => {
+    const { thread } = strand;
+    const other = layout.stones.get(thread.from === stone.id ? thread.to : thread.from);
+    return {
+      key: strand.key,
+      title: nameOfThread(layout, thread),
+      detail: other && other.id !== stone.id ? wayTo(other, stone) : undefined,
+      sketch: { type: "cut", stroke: [], strands: [strand] },
+      choose() {
+        closePrompt(loom);
+        cut(editor, [thread]);
+      },
+    };
+  });
+  return (
+    <Picker
+      loom={loom}
+      anchor={extentOf(stone)}
+      label="Cut which thread?"
+      options={(query) => options.filter(({ title, detail }) => matches(query, title, detail))}
+      lacking={own.length > 0 ? "No thread matches." : "It has no threads."}
+    />
+  );
+}
