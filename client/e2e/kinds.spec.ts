@@ -60,7 +60,8 @@ test("a rune, a tile and a creature are each one Luau file and one picture", asy
     await expect(host.selection).toContainText((await host.rune(lantern)).flaw.reason.slice(1));
 
     server.save(LANTERN_FILE, LANTERN);
-    await expect(host.selection.getByLabel("wick")).toHaveValue("3");
+    await expect(await host.setting("wick")).toHaveValue("3");
+    await host.page.keyboard.press("Escape");
     expect((await host.rune(lantern)).flaw).toBeUndefined();
   });
 

@@ -77,9 +77,10 @@ test("friends weave one network in a running world that is edited live", async (
     await friend.select(eye);
     await friend.set("range", 3);
     await host.select(eye);
-    await expect(host.selection.getByLabel("range")).toHaveValue("3");
+    await expect(await host.setting("range")).toHaveValue("3");
     await host.set("range", 1);
-    await expect(friend.selection.getByLabel("range")).toHaveValue("1");
+    await expect(await friend.setting("range")).toHaveValue("1");
+    await friend.page.keyboard.press("Escape");
 
     await friend.select(spare);
     await friend.page.keyboard.press("Delete");

@@ -52,6 +52,10 @@ export class Player {
     return this.page.getByRole("region", { name: "Selection" });
   }
 
+  get settings() {
+    return this.page.getByRole("group", { name: /^Settings of / });
+  }
+
   get ending() {
     return this.page.getByRole("alert", { name: "Ending" });
   }
@@ -141,12 +145,19 @@ export class Player {
 
   /** Changes a setting of the selected rune. */
   async set(setting: string, value: string | number) {
-    const field = this.selection.getByLabel(setting, { exact: true });
-    if (typeof value === "string") await field.selectOption(value);
-    else {
-      await field.fill(String(value));
-      await field.press("Enter");
-    }
+    const field = await this.setting(setting);
+    if (typeof value === "number") await field.fill(String(value));
+    else if ((await field.getAttribute("role")) === "radiogroup") {
+      await field.getByRole("radio", { name: value, exact: true }).check();
+    } else await field.selectOption(value);
+    await this.page.keyboard.press(typeof value === "number" ? "Enter" : "Escape");
+    await expect(this.settings).toBeHidden();
+  }
+
+  /** Opens the selected rune's settings, and gives the field of one. */
+  async setting(name: string) {
+    if (await this.settings.isHidden()) await this.button("Change its settings").click();
+    return this.settings.getByLabel(name, { exact: true });
   }
 
   /** The red, green and blue that a view's canvases show at a point of the page. */

@@ -1,5 +1,5 @@
 import { useSignal } from "@preact/signals";
-import type { JSX } from "preact";
+import type { JSX, TargetedKeyboardEvent } from "preact";
 import { useState } from "preact/hooks";
 import { ACTIONS, isEnabled } from "../../app/actions";
 import { keyName } from "../../app/keys";
@@ -28,7 +28,7 @@ export function RadialMenu({ table, at }: { table: Table; at: Vec }): JSX.Elemen
     table.pane = "loom";
   };
 
-  const steer = (event: JSX.TargetedKeyboardEvent<HTMLElement>): void => {
+  const steer = (event: TargetedKeyboardEvent<HTMLElement>): void => {
     const by = event.key === "Tab" ? (event.shiftKey ? -1 : 1) : TURNS[event.key];
     const petals = [...event.currentTarget.querySelectorAll("button")];
     const here = petals.findIndex((petal) => petal === document.activeElement);
