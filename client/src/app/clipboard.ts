@@ -31,7 +31,9 @@ export function selectionOf({ room, loom: { editor } }: Table): Fragment {
 /** Cheaper than `selectionOf`, which walks every thread. */
 export function hasSelection({ room, loom: { editor } }: Table): boolean {
   const { notes } = room.draft.value;
-  return editor.chosenStones.value.length > 0 || [...editor.notes.value].some((id) => notes.has(id));
+  return (
+    editor.chosenStones.value.length > 0 || [...editor.notes.value].some((id) => notes.has(id))
+  );
 }
 
 export function describe({ runes, notes }: Fragment): string {

@@ -16,6 +16,7 @@ import type { Vec } from "../model/vec";
 import type { Action } from "./actions";
 import { MAP_ACTIONS } from "./map-actions";
 import type { Table } from "./table";
+import { showsToolbox } from "./toolbox";
 
 type Rest = Partial<Pick<Action, "group" | "repeats" | "row">>;
 
@@ -104,7 +105,9 @@ function toggleMode(mode: Mode) {
 export const LOOM_ACTIONS = {
   add: editing("Add a rune by name", ["n"], always, askRune),
   search: editing("Search the palette", ["/"], always, () => {
-    document.getElementById("rune-search")?.focus();
+    showsToolbox.value = false;
+    // By then the palette has been drawn again.
+    queueMicrotask(() => document.getElementById("rune-search")?.focus());
   }),
   link: editing("Tie a thread", ["l"], isOneStone, (editor) => askOfStone(editor, "link")),
   unlink: editing("Cut one of its threads", ["u"], isOneStone, (editor) =>

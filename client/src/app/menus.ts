@@ -13,14 +13,19 @@ export const RUNE_MENU: readonly MenuEntry[] = [
   ["link", "link", "Tie"],
   ["label", "label", "Label"],
   ["muteRune", "sleep", "Mute"],
-  ["duplicate", "copy", "Duplicate"],
+  ["duplicate", "plus", "Duplicate"],
+  ["copy", "copy", "Copy"],
+  ["keep", "keep", "Keep"],
   ["point", "point", "Point"],
+  ["chart", "wave", "Chart"],
+  ["breakpoint", "breakpoint", "Break"],
   ["delete", "trash", "Delete"],
 ];
 
 export const SPACE_MENU: readonly MenuEntry[] = [
   ["add", "plus", "Add rune"],
   ["note", "note", "Note"],
+  ["paste", "paste", "Paste"],
   ["tidy", "tidy", "Tidy up"],
   ["knife", "scissors", "Knife"],
   ["selectAll", "look", "Select all"],

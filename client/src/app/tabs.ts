@@ -82,7 +82,9 @@ export class Tabs {
     const request = { type: "new-design", level, design, ...what } as const;
     const most = room.welcome.value?.limits.message_bytes ?? 0;
     if (pack(request).length > most) {
-      throw new Error(`the design takes more than the ${counted(most, "byte")} that the server accepts`);
+      throw new Error(
+        `the design takes more than the ${counted(most, "byte")} that the server accepts`,
+      );
     }
     this.asked.push(design);
     room.request(request);
@@ -90,7 +92,10 @@ export class Tabs {
 
   /** `stem`, with the first number that sets it apart. From 0, it is tried without one. */
   private unused(stem: string, first = 0): string {
-    const short = [...stem.trim()].slice(0, MAX_TAB_NAME - 3).join("").trim();
+    const short = [...stem.trim()]
+      .slice(0, MAX_TAB_NAME - 3)
+      .join("")
+      .trim();
     for (let number = first; ; number++) {
       const name = number === 0 ? short : `${short} ${number + 1 - first}`;
       if (!this.room.tabs.value.some((tab) => tab.name === name)) return name;

@@ -44,7 +44,11 @@ export class Toolbox {
   }
 
   keep(name: string, fragment: Fragment): Kept {
-    const kept = { id: randomHex(6), name: tidyLabel(name) ?? "Unnamed", code: writeCode(fragment) };
+    const kept = {
+      id: randomHex(6),
+      name: tidyLabel(name) ?? "Unnamed",
+      code: writeCode(fragment),
+    };
     this.add(kept);
     return kept;
   }

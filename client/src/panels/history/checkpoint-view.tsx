@@ -45,7 +45,11 @@ function Picture({
   );
 }
 
-export function CheckpointView({ table, checkpoint: { id, level, tab }, restored }: Props): JSX.Element {
+export function CheckpointView({
+  table,
+  checkpoint: { id, level, tab },
+  restored,
+}: Props): JSX.Element {
   const { room } = table;
   const welcome = room.welcome.value;
   const preview = room.preview.value?.checkpoint === id ? room.preview.value : undefined;

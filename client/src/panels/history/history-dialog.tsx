@@ -52,7 +52,8 @@ function Summary({ table, checkpoint }: { table: Table; checkpoint: Checkpoint }
         {name ?? date.toLocaleString([], { dateStyle: "medium", timeStyle: "short" })}
       </bdi>
       <small>
-        {levelName} · <bdi>{tab.name}</bdi> · {runes === 1 ? "1 rune" : `${runes.toLocaleString()} runes`} ·{" "}
+        {levelName} · <bdi>{tab.name}</bdi> ·{" "}
+        {runes === 1 ? "1 rune" : `${runes.toLocaleString()} runes`} ·{" "}
         <time dateTime={date.toISOString()}>{ago(time * 1000)}</time>
         {author && (
           <>

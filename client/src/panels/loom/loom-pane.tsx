@@ -2,12 +2,14 @@ import { useComputed } from "@preact/signals";
 import type { JSX } from "preact";
 import type { Table } from "../../app/table";
 import { ZoomButtons } from "../action-button";
+import { Diagram } from "../debug/diagram";
 import { Pane, Surface } from "../pane";
 import { Problems } from "../problems";
 import { FlawTip } from "./flaw-tip";
 import { Inspector } from "./inspector";
 import { LoomTools } from "./loom-tools";
 import { Announcer, Prompts } from "./prompts";
+import { TabStrip } from "./tabs";
 
 const KEYS =
   "N adds a rune. Alt and an arrow goes to another. L ties a thread, Enter opens settings, and a question mark lists all keys.";
@@ -60,6 +62,7 @@ export function LoomPane({ table }: { table: Table }): JSX.Element {
   const { loom } = table;
   return (
     <Pane table={table} name="loom">
+      <TabStrip table={table} />
       <div class="stage">
         <Surface view={loom} label="Loom" keys={KEYS} />
         <Hint table={table} />
@@ -68,6 +71,7 @@ export function LoomPane({ table }: { table: Table }): JSX.Element {
         <FlawTip editor={loom.editor} />
         <Inspector table={table} />
       </div>
+      <Diagram table={table} />
       <Problems table={table} />
       <Prompts table={table} />
       <Announcer table={table} />

@@ -1,10 +1,12 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import type { Table } from "../../app/table";
+import { showsToolbox } from "../../app/toolbox";
 import { place } from "../../loom/commands";
 import { FAMILIES, searchRunes } from "../../model/kinds";
 import type { RuneKind } from "../../protocol/generated";
 import { Icon } from "../icon";
+import { PaletteSwitch, ToolboxShelf } from "../share/toolbox";
 import { StoneIcon } from "./stone-icon";
 
 function portsOf({ inputs, outputs }: RuneKind): string {
@@ -45,8 +47,17 @@ export function Palette({ table }: { table: Table }): JSX.Element {
     );
   };
 
+  if (showsToolbox.value) {
+    return (
+      <aside class="palette" aria-label="Palette">
+        <PaletteSwitch />
+        <ToolboxShelf table={table} />
+      </aside>
+    );
+  }
   return (
     <aside class="palette" aria-label="Palette">
+      <PaletteSwitch />
       <label class="search">
         <Icon name="search" />
         <input

@@ -25,7 +25,12 @@ function CopyField({ label, help, text }: Record<"label" | "help" | "text", stri
     <div class="field">
       <label for={id}>{label}</label>
       <div class="row">
-        <input id={id} readOnly value={text} onFocus={({ currentTarget }) => currentTarget.select()} />
+        <input
+          id={id}
+          readOnly
+          value={text}
+          onFocus={({ currentTarget }) => currentTarget.select()}
+        />
         <button
           type="button"
           class="button"
@@ -54,7 +59,8 @@ function Codes({ table: { room, tabs } }: { table: Table }): JSX.Element {
     }
   }).value;
   const { world = "", links } = room.welcome.value ?? {};
-  const link = code && (links?.base ?? home.href) + designLink({ world, level: room.level.value, code });
+  const link =
+    code && (links?.base ?? home.href) + designLink({ world, level: room.level.value, code });
   return (
     <>
       <header>
@@ -70,11 +76,7 @@ function Codes({ table: { room, tabs } }: { table: Table }): JSX.Element {
             help="Opens a copy in a new room. It gives no way into this one."
             text={link}
           />
-          <CopyField
-            label="Share code"
-            help="Pastes onto any loom, on any server."
-            text={code}
-          />
+          <CopyField label="Share code" help="Pastes onto any loom, on any server." text={code} />
         </>
       )}
       {(trouble || (link && link.length > CHAT_LENGTH)) && (
