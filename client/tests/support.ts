@@ -30,7 +30,7 @@ export const snapshot = (changes = {}) => ({
   design: { runes: {}, threads: [] },
   overlay: { tiles: [], actors: {} },
   applied: {},
-  run: { playing: false, speed: 4, seed: 1, changed: false, fault: null },
+  run: { playing: false, speed: 4, seed: 1, changed: false, fault: null, breakpoints: [] },
   view: { step: 0, reset: true },
   people: { editors: [], spectators: 0 },
   problems: [],

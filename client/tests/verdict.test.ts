@@ -1,6 +1,6 @@
 import { afterEach, expect, test, vi } from "vitest";
 import { percent } from "../src/model/odds";
-import { Showing } from "../src/sync/showing";
+import { failureCourse, Showing } from "../src/sync/showing";
 
 afterEach(() => vi.useRealTimers());
 
@@ -16,7 +16,7 @@ const blinking = (count) => [
 ];
 
 test("a failing run can be wound either way", () => {
-  const showing = new Showing(blinking(9), () => {});
+  const showing = new Showing(failureCourse(blinking(9)), () => {});
   for (const index of [3, 8, 8, 5, 0, 9]) {
     showing.seek(index);
     const { view } = showing.now.value;
@@ -26,7 +26,7 @@ test("a failing run can be wound either way", () => {
 
 test("a long one is hurried, but its last steps are each shown, and then it stops", () => {
   vi.useFakeTimers();
-  const showing = new Showing(blinking(2000), () => {});
+  const showing = new Showing(failureCourse(blinking(2000)), () => {});
   const seen = [];
   showing.now.subscribe(({ view }) => seen.push(view.step));
   showing.play();

@@ -2,6 +2,7 @@ import { LOOM_ACTIONS } from "./loom-actions";
 import { MAP_ACTIONS } from "./map-actions";
 import { muted } from "./memory";
 import { PEOPLE_ACTIONS } from "./people-actions";
+import { RUN_ACTIONS } from "./run-actions";
 import { SHARE_ACTIONS } from "./share-actions";
 import type { Table } from "./table";
 
@@ -21,32 +22,7 @@ export interface Action {
   run(table: Table): void;
 }
 
-export const SPEEDS = [1, 2, 4, 8, 15, 30, 100, 1_000, 10_000];
-
 const mayEdit = ({ room }: Table): boolean => room.mayEdit.value;
-const maySteer = ({ room }: Table): boolean => room.mayEdit.value && room.online.value;
-/** A failing run that one watches alone takes the run's keys. */
-const showing = ({ room }: Table) => room.stage.showing.value;
-const hasFailure = ({ room }: Table): boolean => room.online.value && !!room.verdict.failure.value;
-
-function nextSpeed({ room }: Table, faster: boolean): number | undefined {
-  const now = room.run.value?.speed ?? 0;
-  return faster ? SPEEDS.find((speed) => speed > now) : SPEEDS.findLast((speed) => speed < now);
-}
-
-function changeSpeed(label: string, key: string, faster: boolean): Action {
-  return {
-    label,
-    group: "Run",
-    keys: [key],
-    enabled: (table) =>
-      maySteer(table) && !showing(table) && nextSpeed(table, faster) !== undefined,
-    run(table) {
-      const speed = nextSpeed(table, faster);
-      if (speed) table.room.request({ type: "speed", speed });
-    },
-  };
-}
 
 function zoom(label: string, keys: string[], factor: number): Action {
   return {
@@ -59,63 +35,7 @@ function zoom(label: string, keys: string[], factor: number): Action {
 }
 
 const registry = {
-  play: {
-    label: "Play or pause",
-    group: "Run",
-    keys: [" "],
-    enabled: (table) => !!showing(table) || maySteer(table),
-    run(table) {
-      const [{ room, ending }, shown] = [table, showing(table)];
-      if (shown?.playing.value) shown.pause();
-      else if (shown) shown.play();
-      else room.request({ type: room.run.value?.playing && !ending.value ? "pause" : "play" });
-    },
-  },
-  step: {
-    label: "Take one step",
-    group: "Run",
-    keys: ["."],
-    repeats: true,
-    enabled: (table) => (!!showing(table) || maySteer(table)) && !table.ending.value,
-    run(table) {
-      const shown = showing(table);
-      if (shown) shown.seek(shown.now.value.index + 1);
-      else table.room.request({ type: "step" });
-    },
-  },
-  restart: {
-    label: "Restart",
-    group: "Run",
-    keys: ["r"],
-    enabled: (table) => !!showing(table) || maySteer(table),
-    run(table) {
-      const shown = showing(table);
-      if (shown) shown.seek(0);
-      else table.room.request({ type: "restart" });
-    },
-  },
-  showMe: {
-    label: "Show me the failing run",
-    group: "Run",
-    keys: ["s"],
-    enabled: hasFailure,
-    run({ room }) {
-      room.inspect(undefined);
-      room.verdict.show();
-    },
-  },
-  showRoom: {
-    label: "Show the room the failing run",
-    group: "Run",
-    keys: ["a"],
-    enabled: (table) => maySteer(table) && hasFailure(table),
-    run({ room }) {
-      room.stage.endShowing();
-      room.request({ type: "show-failure", everyone: true });
-    },
-  },
-  slower: changeSpeed("Slower", "[", false),
-  faster: changeSpeed("Faster", "]", true),
+  ...RUN_ACTIONS,
   ...LOOM_ACTIONS,
   undo: {
     label: "Undo",

@@ -10,7 +10,9 @@ export class Chart {
   readonly isOpen = signal(false);
   /** One that has been removed keeps its place, for the sake of undo, until another is added. */
   private readonly chosen = signal<readonly RuneId[]>([]);
-  readonly runes = computed(() => this.chosen.value.filter((id) => this.room.draft.value.runes.has(id)));
+  readonly runes = computed(() =>
+    this.chosen.value.filter((id) => this.room.draft.value.runes.has(id)),
+  );
 
   constructor(private readonly room: Room) {}
 

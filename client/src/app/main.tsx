@@ -5,6 +5,7 @@ import "./styles/palette.css";
 import "./styles/loom.css";
 import "./styles/problems.css";
 import "./styles/map.css";
+import "./styles/debug.css";
 import "./styles/sandbox.css";
 import "./styles/verdict.css";
 import "./styles/roots.css";

@@ -9,14 +9,17 @@ const maySteer = ({ room }: Table): boolean => room.mayEdit.value && room.online
 const showing = ({ room }: Table) => room.stage.showing.value;
 const steersTheRoom = (table: Table): boolean => maySteer(table) && !showing(table);
 /** A spectator moves only their own view, and needs no server for what their page has. */
-const mayMove = (table: Table): boolean => maySteer(table) || !!showing(table) || !table.room.mayEdit.value;
+const mayMove = (table: Table): boolean =>
+  maySteer(table) || !!showing(table) || !table.room.mayEdit.value;
 const hasFailure = ({ room }: Table): boolean => room.online.value && !!room.verdict.failure.value;
 const selected = ({ loom }: Table): RuneId[] => loom.editor.chosenStones.value.map(({ id }) => id);
 
 /** Between two repeated runs it is still playing, though the one on show has ended. */
 export function isPlaying({ room, ending }: Table): boolean {
   const run = room.run.value;
-  return room.stage.showing.value?.playing.value ?? (!!run?.playing && (run.repeating || !ending.value));
+  return (
+    room.stage.showing.value?.playing.value ?? (!!run?.playing && (run.repeating || !ending.value))
+  );
 }
 
 /** Clears them if all have one, and otherwise sets them. */
@@ -68,7 +71,10 @@ export const RUN_ACTIONS = {
     group: "Run",
     keys: ["."],
     repeats: true,
-    enabled: (table) => (steersTheRoom(table) ? !table.ending.value : mayMove(table) && !table.room.timeline.isAtLast.value),
+    enabled: (table) =>
+      steersTheRoom(table)
+        ? !table.ending.value
+        : mayMove(table) && !table.room.timeline.isAtLast.value,
     run: (table) => stepBy(table, 1),
   },
   stepBack: {
@@ -134,7 +140,7 @@ export const RUN_ACTIONS = {
   clearBreakpoints: {
     label: "Clear all breakpoints",
     group: "Run",
-    keys: ["Alt+k"],
+    keys: ["Mod+k"],
     enabled: (table) => maySteer(table) && table.room.breakpoints.value.size > 0,
     run: (table) => toggleBreakpoints(table, [...table.room.breakpoints.value]),
   },

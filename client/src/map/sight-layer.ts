@@ -15,7 +15,13 @@ function cellsOf(areas: readonly Area[], terrain: Terrain): Map<number, Cell> {
   return new Map(cells.filter((at) => terrain.holds(at)).map((at) => [cellKey(at), at]));
 }
 
-function mark({ pen, zoom }: Pass, cells: Iterable<Cell>, fill: string, ink: string, width: number): void {
+function mark(
+  { pen, zoom }: Pass,
+  cells: Iterable<Cell>,
+  fill: string,
+  ink: string,
+  width: number,
+): void {
   pen.beginPath();
   for (const cell of cells) traceHex(pen, centreOf(cell), 0.88);
   Object.assign(pen, { fillStyle: fill, strokeStyle: ink, lineWidth: width / zoom });
@@ -34,8 +40,14 @@ export function sightLayer({ stage, gazing }: Room): Layer {
     draw(pass) {
       const [{ pen, zoom }, gazes, map] = [pass, gazing.gazes.value, terrain.value];
       if (!map) return;
-      const asked = cellsOf(gazes.flatMap((gaze) => gaze.asked), map);
-      const hidden = cellsOf(gazes.flatMap((gaze) => gaze.reach), map);
+      const asked = cellsOf(
+        gazes.flatMap((gaze) => gaze.asked),
+        map,
+      );
+      const hidden = cellsOf(
+        gazes.flatMap((gaze) => gaze.reach),
+        map,
+      );
       for (const key of asked.keys()) hidden.delete(key);
       const found = gazes.flatMap((gaze) => (gaze.found ? [gaze.found] : []));
       pen.lineJoin = "round";

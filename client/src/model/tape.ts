@@ -40,11 +40,12 @@ export class Tape {
 
   /** Takes a step of the room's run, and the view that it has just been applied to. */
   record(step: Step, view: RunView): void {
-    const isChange = step.step === this.head && !step.jump && Object.keys(step).length > 1;
+    // A change that shows nothing yet, such as a new setting, still alters the steps to come.
+    if (step.step === this.head && !step.jump) this.cut(step.step);
     this.head = step.step;
-    if (isChange) this.cut(step.step);
     const reel = this.recording;
-    const hasRoom = reel && reel.steps.length < REEL.steps && reel.weight < REEL.weight + reel.start.size;
+    const hasRoom =
+      reel && reel.steps.length < REEL.steps && reel.weight < REEL.weight + reel.start.size;
     if (hasRoom && !step.reset && step.step === lastOf(reel) + 1) {
       const weight = weightOf(step);
       reel.steps.push(step);
@@ -150,7 +151,12 @@ export class Tape {
  * Which `length` steps a diagram shows. They stay as they were while `step` is well inside them,
  * so that a click doesn't move what was clicked on.
  */
-export function pageAround(step: number, length: number, whole: Stretch, before?: Stretch): Stretch {
+export function pageAround(
+  step: number,
+  length: number,
+  whole: Stretch,
+  before?: Stretch,
+): Stretch {
   const margin = Math.min(2, Math.floor((length - 1) / 2));
   const near = clamp(before?.first ?? step - length, step + margin + 1 - length, step - margin);
   const first = Math.max(whole.first, Math.min(near, whole.last + margin + 1 - length));

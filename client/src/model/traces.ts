@@ -22,7 +22,11 @@ export interface Footprint {
 }
 
 /** A lane's level after each of a reel's steps, up to the last that is wanted. */
-function* levelsIn({ start, steps }: Reel, { rune, type, name }: Lane, last: number): Generator<Level> {
+function* levelsIn(
+  { start, steps }: Reel,
+  { rune, type, name }: Lane,
+  last: number,
+): Generator<Level> {
   const output = outputKey(rune, name);
   const number = type === "port" ? start.numberOf(output) : start.memoryNumber(rune, name);
   let level: Level = type === "port" ? start.lit.has(output) : start.held.get(rune)?.[name];

@@ -21,7 +21,8 @@ export class Gazing {
       // A new connection starts with no choice.
       const wanted = line.online.value ? this.wanted.value : "";
       const runes = wanted.split(" ").filter(Boolean);
-      if (wanted !== asked && line.online.value) untracked(() => line.request({ type: "gaze", runes }));
+      if (wanted !== asked && line.online.value)
+        untracked(() => line.request({ type: "gaze", runes }));
       asked = wanted;
     });
   }

@@ -27,16 +27,21 @@ export class Timeline<Content extends Source> {
   });
   /** The steps that can be gone to. */
   readonly stretch = computed((): Stretch => {
-    return this.stage.showing.value?.stretch ?? this.reach(this.stage.recording.value.tape, this.step.value);
+    return (
+      this.stage.showing.value?.stretch ??
+      this.reach(this.stage.recording.value.tape, this.step.value)
+    );
   });
   readonly isInThePast = computed(() => this.stage.showing.value?.course.kind === "past");
-  readonly isOfAnEarlierRun = computed(() => this.isInThePast.value && this.shown.value.tape !== this.stage.recording.value.tape);
+  readonly isOfAnEarlierRun = computed(
+    () => this.isInThePast.value && this.shown.value.tape !== this.stage.recording.value.tape,
+  );
   readonly isAtFirst = computed(() => this.step.value <= this.stretch.value.first);
   readonly isAtLast = computed(() => this.step.value >= this.stretch.value.last);
   /** The tape for which an answer is awaited. */
   private asking: Tape | undefined;
   /** Each is asked for once in one place, since a tape may be too short to hold all that is needed. */
-  private asked = { place: "", steps: new Set<number>() };
+  private asked: { tape: Tape; place: string; steps: Set<number> } | undefined;
 
   constructor(
     private readonly stage: Stage<Content>,
@@ -52,12 +57,15 @@ export class Timeline<Content extends Source> {
       line.request({ type: "seek", step: Math.max(0, step) });
       return;
     }
-    const shown = showing ?? this.holdOn();
-    if (!shown) return;
-    const [{ tape }, wanted] = [shown.course, Math.max(step, shown.stretch.first)];
-    // Between what this page has and what the server still has, there may be nothing.
-    const isOnTheServer = tape === stage.recording.value.tape && !tape.has(wanted);
-    shown.seek(isOnTheServer ? Math.max(wanted, this.kept.value.first) : wanted);
+    // As one move, so that nothing is recalled for the step that is being left.
+    batch(() => {
+      const shown = showing ?? this.holdOn();
+      if (!shown) return;
+      const [{ tape }, wanted] = [shown.course, Math.max(step, shown.stretch.first)];
+      // Between what this page has and what the server still has, there may be nothing.
+      const isOnTheServer = tape === stage.recording.value.tape && !tape.has(wanted);
+      shown.seek(isOnTheServer ? Math.max(wanted, this.kept.value.first) : wanted);
+    });
   }
 
   /** Stops this page's view where it is, while the room's run goes on. */
@@ -99,15 +107,17 @@ export class Timeline<Content extends Source> {
 
   private recallWhatIsMissing(): void {
     const { stage, line } = this;
-    const [{ tape }, showing] = [stage.recording.value, stage.showing.value];
+    const [{ tape, step: live }, showing] = [stage.recording.value, stage.showing.value];
     if (!line.online.value || this.asking === tape || this.shown.value.tape !== tape) return;
-    const [step, kept] = [showing?.wanted.value ?? this.step.value, this.kept.value];
+    const [step, kept] = [showing?.wanted.value ?? live, this.kept.value];
     const isLive = !showing && line.run.value?.playing;
     // A crowd that comes to watch a run go by needs nothing of its past.
     const trail = isLive ? undefined : { first: step - TRAIL_STEPS, last: step };
     const needs = [showing && { first: step, last: step }, this.charted.value, trail];
-    const place = JSON.stringify(needs);
-    if (place !== this.asked.place) this.asked = { place, steps: new Set() };
+    const place = JSON.stringify([needs, tape.cuts]);
+    if (this.asked?.tape !== tape || this.asked.place !== place) {
+      this.asked = { tape, place, steps: new Set() };
+    }
     for (const need of needs) {
       if (!need) continue;
       const [first, last] = [Math.max(need.first, kept.first), Math.min(need.last, kept.last)];

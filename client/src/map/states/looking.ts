@@ -9,6 +9,8 @@ import { Stroking } from "./stroking";
 
 /** No button is down over the map. */
 export class Looking implements State {
+  private isFinger = false;
+
   constructor(private readonly map: MapView) {}
 
   get cursor(): string {
@@ -16,7 +18,8 @@ export class Looking implements State {
     return mode.value === "look" && !picking.value ? "grab" : "crosshair";
   }
 
-  move({ world }: Pointer): undefined {
+  move({ world, touch }: Pointer): undefined {
+    this.isFinger = touch;
     const [cell, { hover }] = [this.cellUnder(world), this.map.editor];
     if (String(cell) !== String(hover.value)) hover.value = cell;
   }
@@ -45,7 +48,9 @@ export class Looking implements State {
   }
 
   away(): void {
-    this.map.editor.hover.value = undefined;
+    const { hover, mode } = this.map.editor;
+    // A finger leaves as it lifts, and until then it hides the cell.
+    if (!this.isFinger || mode.value !== "look") hover.value = undefined;
   }
 
   private cellUnder(world: Vec): Cell | undefined {

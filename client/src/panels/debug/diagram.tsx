@@ -1,5 +1,5 @@
 import { type Signal, useComputed, useSignal, useSignalEffect } from "@preact/signals";
-import type { JSX } from "preact";
+import type { JSX, TargetedMouseEvent, TargetedPointerEvent } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { MAX_CHARTED } from "../../app/chart";
 import { toggleBreakpoints } from "../../app/run-actions";
@@ -37,13 +37,21 @@ interface ToolProps {
 }
 
 function Tool({ label, icon, pressed, disabled, act }: ToolProps): JSX.Element {
-  const onClick = ({ detail: clicks, currentTarget }: JSX.TargetedMouseEvent<HTMLElement>): void => {
+  const onClick = ({ detail: clicks, currentTarget }: TargetedMouseEvent<HTMLElement>): void => {
     // After a click, Space should play and pause, not press this button again.
     if (clicks > 0) currentTarget.blur();
     act();
   };
   return (
-    <button type="button" class="tool" aria-label={label} title={label} aria-pressed={pressed} disabled={disabled} onClick={onClick}>
+    <button
+      type="button"
+      class="tool"
+      aria-label={label}
+      title={label}
+      aria-pressed={pressed}
+      disabled={disabled}
+      onClick={onClick}
+    >
       <Icon name={icon} />
     </button>
   );
@@ -54,7 +62,9 @@ function Reading({ table, lane }: { table: Table; lane: Lane }): JSX.Element {
   const text = useComputed(() => {
     const view = table.room.stage.scene.value?.view;
     if (view?.flaws.has(rune)) return written(undefined);
-    return written(type === "port" ? view?.lit.has(outputKey(rune, name)) : view?.held.get(rune)?.[name]);
+    return written(
+      type === "port" ? view?.lit.has(outputKey(rune, name)) : view?.held.get(rune)?.[name],
+    );
   }).value;
   return (
     <p class={`reading ${text === "lit" ? "lit" : ""}`} title={`${name}: ${text}`}>
@@ -68,12 +78,25 @@ function Legend({ table, id, lanes }: { table: Table; id: RuneId; lanes: Lane[] 
   const name = runeName(table, id);
   const family = content.value?.kinds.runes.get(room.draft.value.runes.get(id)?.kind ?? "")?.family;
   return (
-    <li class={loom.editor.runes.value.has(id) ? "chosen" : ""} style={{ "--tone": `var(--${family ?? "faint"})` }}>
+    <li
+      class={loom.editor.runes.value.has(id) ? "chosen" : ""}
+      style={{ "--tone": `var(--${family ?? "faint"})` }}
+    >
       <Tool label={`Take ${name} out of the diagram`} icon="close" act={() => chart.remove([id])} />
       {room.mayEdit.value && (
-        <Tool label={`Pause when ${name} lights`} icon="breakpoint" pressed={room.breakpoints.value.has(id)} act={() => toggleBreakpoints(table, [id])} />
+        <Tool
+          label={`Pause when ${name} lights`}
+          icon="breakpoint"
+          pressed={room.breakpoints.value.has(id)}
+          act={() => toggleBreakpoints(table, [id])}
+        />
       )}
-      <button type="button" class="name" title={`Show ${name} on the loom`} onClick={() => revealRune(table, id)}>
+      <button
+        type="button"
+        class="name"
+        title={`Show ${name} on the loom`}
+        onClick={() => revealRune(table, id)}
+      >
         {name}
       </button>
       <div>
@@ -97,7 +120,15 @@ function useWidth(): [Signal<number>, { current: HTMLDivElement | null }] {
   return [width, element];
 }
 
-function Plot({ table, lanes, pitch }: { table: Table; lanes: Lane[]; pitch: Signal<number> }): JSX.Element {
+function Plot({
+  table,
+  lanes,
+  pitch,
+}: {
+  table: Table;
+  lanes: Lane[];
+  pitch: Signal<number>;
+}): JSX.Element {
   const { timeline } = table.room;
   const [width, element] = useWidth();
   useSignalEffect(() => {
@@ -115,7 +146,7 @@ function Plot({ table, lanes, pitch }: { table: Table; lanes: Lane[]; pitch: Sig
   const [{ tape }, height] = [timeline.shown.value, lanes.length * LANE_HEIGHT];
   const middleOf = (at: number): number => (at - page.first + 0.5) * pitch.value;
   const ticks = ticksOf({ page, pitch: pitch.value });
-  const seek = (event: JSX.TargetedPointerEvent<HTMLElement>): void => {
+  const seek = (event: TargetedPointerEvent<HTMLElement>): void => {
     const across = event.clientX - event.currentTarget.getBoundingClientRect().left;
     const to = clamp(page.first + Math.floor(across / pitch.value), page.first, page.last);
     if (to !== step) timeline.seek(to);
@@ -130,7 +161,9 @@ function Plot({ table, lanes, pitch }: { table: Table; lanes: Lane[]; pitch: Sig
         // A finger may be about to scroll the lanes.
         if (event.pointerType !== "touch") seek(event);
       }}
-      onPointerMove={(event) => event.currentTarget.hasPointerCapture(event.pointerId) && seek(event)}
+      onPointerMove={(event) =>
+        event.currentTarget.hasPointerCapture(event.pointerId) && seek(event)
+      }
       onPointerUp={(event) => event.pointerType === "touch" && seek(event)}
     >
       <svg class="ruler" height={RULER_HEIGHT} aria-hidden="true">
@@ -145,7 +178,12 @@ function Plot({ table, lanes, pitch }: { table: Table; lanes: Lane[]; pitch: Sig
         <path class="ticks" d={ticks.map((tick) => `M${middleOf(tick)} 0V${height}`).join("")} />
         <rect class="cursor" {...cursor} height={height} />
         {lanes.map((lane, index) => (
-          <Wave key={index} wave={waveOf(tape, lane, page)} pitch={pitch.value} top={index * LANE_HEIGHT} />
+          <Wave
+            key={index}
+            wave={waveOf(tape, lane, page)}
+            pitch={pitch.value}
+            top={index * LANE_HEIGHT}
+          />
         ))}
       </svg>
     </div>
@@ -166,7 +204,9 @@ function Drawer({ table }: { table: Table }): JSX.Element {
     return <Tool label={label} icon={icon} disabled={!next} act={act} />;
   };
   const chartAll = (): void => {
-    const runes = [...room.draft.value.runes].sort(([, a], [, b]) => a.at[0] - b.at[0] || a.at[1] - b.at[1]);
+    const runes = [...room.draft.value.runes].sort(
+      ([, a], [, b]) => a.at[0] - b.at[0] || a.at[1] - b.at[1],
+    );
     chart.add(runes.map(([id]) => id));
   };
   const count = room.draft.value.runes.size;
@@ -181,7 +221,10 @@ function Drawer({ table }: { table: Table }): JSX.Element {
       {lanes.length > 0 ? (
         <div class="lanes">
           <ul>
-            {lanes.map((own) => own[0] && <Legend key={own[0].rune} table={table} id={own[0].rune} lanes={own} />)}
+            {lanes.map(
+              (own) =>
+                own[0] && <Legend key={own[0].rune} table={table} id={own[0].rune} lanes={own} />,
+            )}
           </ul>
           <Plot table={table} lanes={lanes.flat()} pitch={pitch} />
         </div>

@@ -15,7 +15,12 @@ export function BreakNote({ table }: { table: Table }): JSX.Element | null {
       <strong>Breakpoint.</strong>{" "}
       {runes.slice(0, MOST_NAMES).flatMap((id, index) => [
         index > 0 && ", ",
-        <button type="button" key={id} title="Show it on the loom" onClick={() => revealRune(table, id)}>
+        <button
+          type="button"
+          key={id}
+          title="Show it on the loom"
+          onClick={() => revealRune(table, id)}
+        >
           {runeName(table, id)}
         </button>,
       ])}

@@ -1,5 +1,5 @@
 import { useComputed, useSignal } from "@preact/signals";
-import type { JSX } from "preact";
+import type { JSX, TargetedKeyboardEvent } from "preact";
 import type { Table } from "../../app/table";
 import { toast } from "../../app/toasts";
 import { ActionButton } from "../action-button";
@@ -12,7 +12,7 @@ export function SeedField({ table }: { table: Table }): JSX.Element {
   const seed = useComputed(() => String(room.run.value?.seed ?? "")).value;
   // While it has the focus it keeps its text, whatever runs start meanwhile.
   const typed = useSignal<string | undefined>(undefined);
-  const onKeyDown = ({ key, currentTarget }: JSX.TargetedKeyboardEvent<HTMLInputElement>): void => {
+  const onKeyDown = ({ key, currentTarget }: TargetedKeyboardEvent<HTMLInputElement>): void => {
     const text = currentTarget.value.trim();
     if (key === "Enter" && !(/^\d+$/.test(text) && Number(text) <= MAX_SEED)) {
       toast(`A seed is a whole number from 0 to ${MAX_SEED}.`, "trouble");

@@ -24,7 +24,9 @@ export function Tally({ table: { room } }: { table: Table }): JSX.Element | null
   return (
     <section class="tally" aria-label="Tally" data-part="tally" title={mean}>
       <div class="shares" aria-hidden="true">
-        {shares.map(([tone, count]) => count > 0 && <i key={tone} class={tone} style={{ flexGrow: count }} />)}
+        {shares.map(
+          ([tone, count]) => count > 0 && <i key={tone} class={tone} style={{ flexGrow: count }} />,
+        )}
       </div>
       <p>
         <strong>{runs > 0 ? counted(runs, "run") : "Repeating"}</strong>
@@ -39,7 +41,11 @@ export function Tally({ table: { room } }: { table: Table }): JSX.Element | null
         )}
       </p>
       {seed !== null && room.mayEdit.value && (
-        <button type="button" title="Restart with the seed of the latest run that didn't win" onClick={replay}>
+        <button
+          type="button"
+          title="Restart with the seed of the latest run that didn't win"
+          onClick={replay}
+        >
           Replay a failure
         </button>
       )}

@@ -42,7 +42,9 @@ export function Wave({ wave, pitch, top }: WaveProps): JSX.Element {
   }
   return (
     <g class="wave" transform={`translate(0 ${top})`}>
-      {Object.entries(paths).map(([name, path]) => path && <path key={name} class={name} d={path} />)}
+      {Object.entries(paths).map(
+        ([name, path]) => path && <path key={name} class={name} d={path} />,
+      )}
       {words}
     </g>
   );
@@ -58,6 +60,7 @@ export function ticksOf({ page, pitch }: RulerProps): number[] {
   const least = ((page.last.toLocaleString("en").length + 2) * LETTER_WIDTH) / pitch;
   const gap = [1, 2, 5, 10, 20, 50].find((steps) => steps >= least) ?? 100;
   const ticks = [];
-  for (let step = Math.ceil(page.first / gap) * gap; step <= page.last; step += gap) ticks.push(step);
+  for (let step = Math.ceil(page.first / gap) * gap; step <= page.last; step += gap)
+    ticks.push(step);
   return ticks;
 }

@@ -24,14 +24,24 @@ export function Ending({ table }: { table: Table }): JSX.Element | null {
         <p>{sentence(ending.reason)}</p>
         {won && !isOwn && run?.changed && (
           <small>
-            The run was {run.failure ? "staged" : "changed on its way"}. Run it afresh to
-            make it count.
+            The run was {run.failure ? "staged" : "changed on its way"}. Run it afresh to make it
+            count.
           </small>
         )}
       </div>
       {room.mayEdit.value && !isOwn && !isPassing && (
         <div class="row">
-          {!won && <ActionButton table={table} id="stepBack" icon="stepBack" label="Look back" class="button">Look back</ActionButton>}
+          {!won && (
+            <ActionButton
+              table={table}
+              id="stepBack"
+              icon="stepBack"
+              label="Look back"
+              class="button"
+            >
+              Look back
+            </ActionButton>
+          )}
           <ActionButton table={table} id="restart" icon="restart" label="Start over" class="button">
             Start over
           </ActionButton>

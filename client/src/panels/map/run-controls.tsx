@@ -16,7 +16,13 @@ function PlayButton({ table, large }: Props & { large?: boolean }): JSX.Element 
   const playing = useComputed(() => isPlaying(table)).value;
   const [icon, label] = playing ? (["pause", "Pause"] as const) : (["play", "Play"] as const);
   return (
-    <ActionButton table={table} id="play" icon={icon} label={label} class={large ? "button primary play" : "tool"}>
+    <ActionButton
+      table={table}
+      id="play"
+      icon={icon}
+      label={label}
+      class={large ? "button primary play" : "tool"}
+    >
       {large && label}
     </ActionButton>
   );
@@ -46,7 +52,9 @@ function EditorControls({ table }: Props): JSX.Element {
       <PlayButton table={table} large />
       <Steppers table={table} />
       <ActionButton table={table} id="restart" icon="restart" />
-      {!table.content.value?.sheet.sandbox && <ActionButton table={table} id="repeat" icon="repeat" pressed={isRepeating} />}
+      {!table.content.value?.sheet.sandbox && (
+        <ActionButton table={table} id="repeat" icon="repeat" pressed={isRepeating} />
+      )}
       <SeedField table={table} />
       <div class="speed">
         <ActionButton table={table} id="slower" icon="minus" />
@@ -81,7 +89,13 @@ function OwnControls({ table }: Props): JSX.Element {
       <PlayButton table={table} />
       <Steppers table={table} />
       {timeline.isInThePast.value ? (
-        <ActionButton table={table} id="toEnd" icon="onward" label="Back to live" class="button primary leave">
+        <ActionButton
+          table={table}
+          id="toEnd"
+          icon="onward"
+          label="Back to live"
+          class="button primary leave"
+        >
           Back to live
         </ActionButton>
       ) : (
