@@ -246,6 +246,6 @@ pub struct Person {
     pub id: PeerId,
     pub name: String,
     pub role: Role,
-    /// Their colour, as a hue in degrees. It follows from their key.
+    /// Their colour, as a hue in degrees. It follows from their key, unless another has one like it.
     pub hue: u16,
 }

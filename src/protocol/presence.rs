@@ -11,7 +11,7 @@ use crate::model::{Cell, Name, Point, RuneId};
 pub struct Presence {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hand: Option<Hand>,
-    /// The selected runes. Of a large selection, only the first are passed on.
+    /// The selected runes and notes. Of a large selection, only the first are passed on.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub chosen: Option<Vec<RuneId>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -30,7 +30,7 @@ pub struct Hand {
     /// A cell is 112 wide, and rows are 96 apart.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub map: Option<Point>,
-    /// Where one rune of the selection has been dragged to. The others keep their distance from it.
+    /// Where one of the selection has been dragged to. The others keep their distance from it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub drag: Option<(RuneId, Point)>,
     /// A thread that is being drawn, from its output's end to its input's.

@@ -13,6 +13,8 @@ use crate::{
 };
 
 const MAX_NAME: usize = 32;
+/// In degrees, between colours that are told apart at a glance.
+const HUE_GAP: u16 = 40;
 /// How many edit streams a snapshot reports on, for one connection.
 const MAX_STREAMS: usize = 256;
 /// The least time between two announcements. It grows with the crowd, since telling everyone of
@@ -110,12 +112,32 @@ impl Roster {
         self.pages.extend(page.clone().map(|page| ((player, page), id)));
         self.peers.insert(id, Peer { player, role, page });
         if role.may_edit() {
-            let person = Person { id, name: tidy(name), role, hue: player.hue() };
+            let person = Person { id, name: tidy(name), role, hue: self.hue_for(player) };
             let (streams, allowance) = Default::default();
             self.editors.insert(id, Editor { person, streams, allowance });
         }
         self.stale = true;
         id
+    }
+
+    /// The player's usual hue, unless it could be taken for that of someone who is here. Then it is
+    /// the middle of the widest gap. A player's tabs all have one.
+    fn hue_for(&self, player: PlayerId) -> u16 {
+        let mut taken = Vec::new();
+        for (id, Editor { person, .. }) in &self.editors {
+            if self.peers[id].player == player {
+                return person.hue;
+            }
+            taken.push(person.hue);
+        }
+        let usual = player.hue();
+        if taken.iter().all(|hue| (HUE_GAP..=360 - HUE_GAP).contains(&hue.abs_diff(usual))) {
+            return usual;
+        }
+        taken.sort_unstable();
+        taken.push(taken[0] + 360);
+        let widest = taken.windows(2).max_by_key(|pair| pair[1] - pair[0]);
+        widest.map_or(usual, |pair| (pair[0] + pair[1]) / 2 % 360)
     }
 
     pub fn remove(&mut self, peer: PeerId) {
@@ -181,4 +203,21 @@ impl Roster {
 
 fn tidy(name: &str) -> String {
     names::tidy(name, MAX_NAME).unwrap_or_else(|| "Guest".into())
+}
+
+#[cfg(test)]
+#[test]
+fn editors_keep_their_usual_colours_only_while_those_can_be_told_apart() {
+    let player = |number: u32| PlayerId::of(&format!("{number:032x}").as_str().into()).unwrap();
+    for first in (0..200).step_by(5) {
+        let mut roster = Roster::default();
+        for number in (first..first + 5).chain([first + 4]) {
+            roster.add(player(number), Role::Editor, "", None);
+        }
+        let mut hues: Vec<_> = roster.people().editors.iter().map(|it| it.hue).collect();
+        assert_eq!((hues[0], hues.pop()), (player(first).hue(), Some(hues[4])));
+        hues.sort_unstable();
+        hues.push(hues[0] + 360);
+        assert!(hues.windows(2).all(|pair| pair[1] - pair[0] >= HUE_GAP), "{hues:?}");
+    }
 }

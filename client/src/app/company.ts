@@ -48,8 +48,9 @@ export class Company {
 
   /** Each friend in turn, and after the last, nobody. */
   followNext(): void {
-    const ids = this.room.presence.friends.value.map(({ person }) => person.id);
-    this.follow(ids[ids.findIndex((id) => id === this.leader.value) + 1]);
+    const friends = this.room.presence.friends.value;
+    const next = friends.findIndex(({ person }) => person.id === this.leader.value) + 1;
+    this.follow(friends[next]?.person.id);
   }
 
   /** At what is under the pointer, else at what is chosen. With neither, the next press says where. */
@@ -75,12 +76,16 @@ export class Company {
 
   /** Brings a spot to the middle of its view. */
   goTo(spot: Spot): void {
-    const { loom, map, panes } = this;
+    const { loom, map } = this;
     const isCell = spot.type === "cell";
     const at = isCell ? centreOf(spot.at) : loomPlaceOf(spot, loom.editor);
     if (isCell) map.follow(undefined);
-    if (panes.value === (isCell ? "loom" : "map")) panes.value = "both";
+    this.reveal(isCell ? "map" : "loom");
     if (at) (isCell ? map : loom.editor).camera.lookAt(at);
+  }
+
+  reveal(pane: "map" | "loom"): void {
+    if (this.panes.value !== pane) this.panes.value = "both";
   }
 
   /** Gives up pointing, or else following. Says whether there was either. */

@@ -48,7 +48,8 @@ export class OwnPresence {
       if (room.mayEdit.value) presence.report({ hand: this.hand() });
     });
     effect(() => {
-      if (room.mayEdit.value) presence.choose(loom.editor.runes.value);
+      const { runes, notes } = loom.editor;
+      if (room.mayEdit.value) presence.choose([...runes.value, ...notes.value]);
     });
     let isDue = false;
     const reportViews = (): void => {
@@ -78,8 +79,9 @@ export class OwnPresence {
     const { shift, sketch } = this.loom.editor;
     const [aim, by, drawn] = [this.aim.value, shift.value, sketch.value];
     const hand: Hand = aim ? { [aim.pane]: pointOf(this.worldOf(aim)) } : {};
-    const [id] = by?.runes ?? [];
-    const at = id === undefined ? undefined : this.room.draft.value.runes.get(id)?.at;
+    const [id] = (by?.runes.size ? by.runes : by?.notes) ?? [];
+    const draft = id === undefined ? undefined : this.room.draft.value;
+    const at = id && (draft?.runes.get(id) ?? draft?.notes.get(id))?.at;
     if (by && id && at) hand.drag = [id, pointOf({ x: at[0] + by.x, y: at[1] + by.y })];
     if (drawn?.type === "thread") {
       const [start, end] = [pointOf(drawn.start), pointOf(drawn.end)];

@@ -1,4 +1,5 @@
 import type { Action } from "./actions";
+import { isFramed } from "./address";
 import type { Table } from "./table";
 
 const isSeen = ({ room }: Table): boolean => room.mayEdit.value && room.online.value;
@@ -8,6 +9,7 @@ export const PEOPLE_ACTIONS = {
     label: "Chat",
     group: "People",
     keys: ["c"],
+    enabled: ({ room }) => !isFramed && !room.welcome.value?.showcase,
     run({ popover }) {
       popover.value = popover.value === "chat" ? undefined : "chat";
     },

@@ -6,7 +6,8 @@ import { contains, grow, type Vec } from "../model/vec";
 import type { Spot } from "../protocol/generated";
 import type { Friend } from "../sync/presence";
 import type { Editor } from "./editor";
-import { curveBetween, layOut, STONE, type Stone, stoneOf } from "./layout";
+import { curveBetween, type Layout, STONE, type Stone, stoneOf } from "./layout";
+import { frame } from "./selection-layer";
 import { outline } from "./stone-art";
 import { drawStone } from "./stone-layer";
 import { trace } from "./thread-layer";
@@ -29,7 +30,7 @@ function ring({ pen }: Pass, stone: Stone): void {
 function drawWork(
   pass: Pass,
   { person, hand, chosen = [] }: Friend,
-  stones: ReadonlyMap<string, Stone>,
+  { stones, notes }: Layout,
   editor: Editor,
 ): void {
   const { pen, zoom } = pass;
@@ -45,7 +46,7 @@ function drawWork(
   pen.lineWidth = Math.max(2, 1.5 / zoom);
 
   // The drag is told as a place, not a distance, so the ghosts vanish when its edit lands.
-  const held = hand?.drag && stones.get(hand.drag[0]);
+  const held = hand?.drag && (stones.get(hand.drag[0]) ?? notes.get(hand.drag[0]));
   const to = hand?.drag && vecOf(hand.drag[1]);
   const by = held && to ? { x: to.x - held.x, y: to.y - held.y } : { x: 0, y: 0 };
   const own = chosen.flatMap((id) => stones.get(id) ?? []);
@@ -53,6 +54,9 @@ function drawWork(
     if (by.x !== 0 || by.y !== 0) ghost({ ...stone, x: stone.x + by.x, y: stone.y + by.y });
     else if (contains(reach, stone)) ring(pass, stone);
   }
+  pen.translate(by.x, by.y);
+  for (const { box } of chosen.flatMap((id) => notes.get(id) ?? [])) frame(pen, grow(box, 7));
+  pen.translate(-by.x, -by.y);
   if (own[0] && !hand?.loom) {
     drawNameAbove(pass, person, { x: own[0].x, y: own[0].y - own[0].height / 2 - 6 });
   }
@@ -77,14 +81,14 @@ function drawWork(
 
 /** Friends' selections, gestures and cursors, and what is being pointed at. */
 export function presenceLayer(editor: Editor): Layer {
-  const { presence, draft } = editor.room;
+  const { presence } = editor.room;
   const cursors = new Cursors();
   const friends = computed(() =>
     presence.friends.value.filter(({ hand, chosen }) => hand?.loom || hand?.drag || chosen?.length),
   );
   const beacons = computed(() => presence.beacons.value.filter(({ spot }) => spot.type !== "cell"));
   // At rest, so that this page's own drag redraws nothing here.
-  const stones = computed(() => layOut(draft.value, editor.content.value?.kinds).stones);
+  const { settled } = editor;
   const isEmpty = (): boolean => friends.value.length + beacons.value.length === 0;
   const partsOf = ({ person, hand, chosen }: Friend): unknown[] => [
     ...[person, chosen, hand?.loom],
@@ -94,10 +98,15 @@ export function presenceLayer(editor: Editor): Layer {
     inputs: () =>
       isEmpty()
         ? []
-        : [stones.value, editor.content.value, ...friends.value.flatMap(partsOf), ...beacons.value],
+        : [
+            settled.value,
+            editor.content.value,
+            ...friends.value.flatMap(partsOf),
+            ...beacons.value,
+          ],
     isEmpty,
     draw(pass) {
-      for (const friend of friends.value) drawWork(pass, friend, stones.value, editor);
+      for (const friend of friends.value) drawWork(pass, friend, settled.value, editor);
       for (const beacon of beacons.value) {
         const at = loomPlaceOf(beacon.spot, editor);
         if (at) drawBeacon(pass, beacon, at, beacon.spot.type === "rune" ? 0.8 * STONE : 0);

@@ -292,7 +292,7 @@ export type Hand = { loom?: Point,
  */
 map?: Point,
 /**
- * Where one rune of the selection has been dragged to. The others keep their distance from it.
+ * Where one of the selection has been dragged to. The others keep their distance from it.
  */
 drag?: [RuneId, Point],
 /**
@@ -565,7 +565,7 @@ export type People = { editors: Array<Person>, spectators: number, };
 
 export type Person = { id: PeerId, name: string, role: Role,
 /**
- * Their colour, as a hue in degrees. It follows from their key.
+ * Their colour, as a hue in degrees. It follows from their key, unless another has one like it.
  */
 hue: number, };
 
@@ -607,7 +607,7 @@ export type PortId = number;
  */
 export type Presence = { hand?: Hand,
 /**
- * The selected runes. Of a large selection, only the first are passed on.
+ * The selected runes and notes. Of a large selection, only the first are passed on.
  */
 chosen?: Array<RuneId>, views?: Views,
 /**

@@ -61,11 +61,11 @@ export class Presences {
     this.renew(parts);
   }
 
-  choose(runes: Iterable<RuneId>): void {
+  choose(ids: Iterable<RuneId>): void {
     const half = (this.room.welcome.peek()?.limits.message_bytes ?? Infinity) / 2;
     let left = Math.min(MAX_CHOSEN_BYTES, half);
     const chosen = [];
-    for (const id of runes) {
+    for (const id of ids) {
       left -= new TextEncoder().encode(id).length + 1;
       if (left < 0) break;
       chosen.push(id);

@@ -60,9 +60,8 @@ export function RoomMenu({ table }: { table: Table }): JSX.Element | null {
     forkRoom(welcome).catch((error) => toast(messageOf(error), "trouble"));
   const face = (
     <>
-      <bdi>{welcome.name}</bdi>
-      <Icon name="down" />
       <Icon name="menu" />
+      <bdi>{welcome.name}</bdi>
     </>
   );
   return (

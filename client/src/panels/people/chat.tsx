@@ -3,51 +3,20 @@ import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import type { Table } from "../../app/table";
 import { toast } from "../../app/toasts";
-import { type Piece, piecesOf } from "../../model/chat-text";
-import type { ChatLine } from "../../protocol/generated";
 import { lineKey } from "../../sync/chat";
-import { CopyButton } from "../copy-button";
 import { sentence } from "../farewell";
 import { Icon } from "../icon";
 import { Popover } from "../popover";
+import { Line } from "./chat-line";
 
 /** In CSS pixels from the log's end. Whoever has scrolled farther back is left there. */
 const AT_THE_END = 40;
 
-function Copyable({ piece: { kind, text } }: { piece: Piece }): JSX.Element {
-  const input = useRef<HTMLInputElement>(null);
-  const select = (): void => input.current?.select();
-  const label = kind === "code" ? "Share code" : "Link";
-  return (
-    <span class="row copyable">
-      <input ref={input} readOnly aria-label={label} value={text} onFocus={select} />
-      <CopyButton text={text} select={select} />
-    </span>
-  );
-}
-
-function Line({ line, mayEdit }: { line: ChatLine; mayEdit: boolean }): JSX.Element {
-  const time = new Date(line.time * 1_000).toLocaleTimeString([], { timeStyle: "short" });
-  return (
-    <div class="chat-line" style={{ "--hue": String(line.hue) }}>
-      <header>
-        <bdi>{line.name}</bdi>
-        <small>{time}</small>
-      </header>
-      <p dir="auto">
-        {piecesOf(line.text).map((piece) =>
-          piece.kind === "words" ? piece.text : <Copyable piece={piece} />,
-        )}
-      </p>
-      {line.veiled && mayEdit && <small>Spectators are not shown this link.</small>}
-    </div>
-  );
-}
-
-function Log({ table: { room } }: { table: Table }): JSX.Element {
+function Log({ table }: { table: Table }): JSX.Element {
+  const { room } = table;
   const log = useRef<HTMLDivElement>(null);
   const isAtTheEnd = useRef(true);
-  const [lines, mayEdit] = [room.chat.lines.value, room.mayEdit.value];
+  const lines = room.chat.lines.value;
   useLayoutEffect(() => {
     const isOwn = lines.at(-1)?.from === room.welcome.peek()?.you;
     if (isAtTheEnd.current || isOwn) log.current?.scrollTo(0, log.current.scrollHeight);
@@ -66,7 +35,7 @@ function Log({ table: { room } }: { table: Table }): JSX.Element {
     >
       {lines.length === 0 && <p class="note">Nothing has been said yet.</p>}
       {lines.map((line) => (
-        <Line key={lineKey(line)} line={line} mayEdit={mayEdit} />
+        <Line key={lineKey(line)} table={table} line={line} />
       ))}
     </div>
   );
@@ -95,7 +64,7 @@ function Composer({ table: { room }, words, trouble }: ComposerProps): JSX.Eleme
           rows={1}
           aria-label="Message"
           placeholder="Write, or paste a share code"
-          enterKeyHint="send"
+          enterkeyhint="send"
           value={words.value}
           onInput={({ currentTarget }) => {
             words.value = currentTarget.value;
