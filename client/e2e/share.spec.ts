@@ -34,13 +34,10 @@ async function shape(player: Player) {
 
 async function importFile(player: Player, name: string, text: string) {
   const asked = player.page.waitForEvent("filechooser");
+  // The browser is told to hold back its file dialog only after `waitForEvent` has returned.
+  await player.scene();
   await press(player, "Mod+o");
   await (await asked).setFiles({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
-}
-
-async function clickLoom(player: Player) {
-  const { x, y } = await player.spot("Loom", 0.5, 0.75);
-  await player.page.mouse.click(x, y);
 }
 
 test("runes go by the clipboard through a chat to another room, and into the toolbox", async ({
@@ -67,7 +64,6 @@ test("runes go by the clipboard through a chat to another room, and into the too
     await message.fill(text);
     for (const key of ["a", "c"]) await message.press(`ControlOrMeta+${key}`);
     await ash.page.bringToFront();
-    await clickLoom(ash);
     await press(ash, "Mod+v");
   };
   await ash.makeRoom(server.url, "the-bend");
@@ -135,7 +131,7 @@ test("a level's designs are tabs that the room turns together", async ({ server,
   await birch.join(ash.page.url());
   await ash.place("spark", 0.3, 0.3);
   await ash.button("This design").click();
-  await ash.button("Duplicate").click();
+  await ash.page.locator("[data-action=duplicateDesign]").click();
   await ash.button("Design 1 copy").dblclick();
   await ash.page.keyboard.type("Bold\n");
   await allSee(both, tabs, ["Design 1", "Bold"]);

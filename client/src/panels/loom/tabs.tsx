@@ -64,6 +64,7 @@ function TabMenu({ table }: { table: Table }): JSX.Element {
           key={id}
           type="button"
           data-action={id}
+          aria-label={word}
           disabled={!isEnabled(ACTIONS[id], table)}
           onClick={() => {
             table.popover.value = undefined;
@@ -73,7 +74,7 @@ function TabMenu({ table }: { table: Table }): JSX.Element {
         >
           <Icon name={icon} />
           {word}
-          <kbd aria-hidden="true">{keyName(ACTIONS[id])}</kbd>
+          <kbd>{keyName(ACTIONS[id])}</kbd>
         </button>
       ))}
     </Popover>
