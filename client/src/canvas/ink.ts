@@ -6,6 +6,8 @@ export const INK = {
   night: "#08171b",
   text: "#e3f1ec",
   faint: "#9bb8b4",
+  /** For small print. */
+  small: "#c4dad5",
   dark: "#5d8588",
   lit: "#ffd666",
   litCore: "#fff7d6",

@@ -103,7 +103,7 @@ export function drawCaptions(pass: Pass, stones: readonly Stone[], content: Cont
     pen.fillText(title, stone.x, y, TITLE.width);
   }
 
-  Object.assign(pen, { font: `${CHIP.size}px ${FONT}`, textAlign: "left" });
+  pen.font = `${CHIP.size}px ${FONT}`;
   for (const stone of stones) {
     const [{ rows }, box] = [captionOf(stone), captionBox(stone)];
     if (!stone.kind || rows.length === 0) continue;
@@ -126,8 +126,8 @@ export function drawCaptions(pass: Pass, stones: readonly Stone[], content: Cont
           pen.translate(-x - SIGN / 2, -y);
         }
         const indent = sign ? CHIP.sign : 0;
-        pen.fillStyle = "#c4dad5";
-        pen.fillText(words, x + indent, y + 4, width - indent);
+        pen.fillStyle = INK.small;
+        pen.fillText(words, x + (width + indent) / 2, y + 4, width - indent);
         x += width + CHIP.gap;
       }
     }

@@ -88,8 +88,8 @@ function drawPorts(pen: Pen, stones: readonly Stone[]): void {
 
 function namePorts(pen: Pen, stones: readonly Stone[]): void {
   // Threads run behind the names of ports.
-  Object.assign(pen, { font: `11px ${FONT}`, fillStyle: INK.faint });
-  Object.assign(pen, { lineWidth: 3, lineJoin: "round", strokeStyle: INK.night });
+  Object.assign(pen, { font: `11px ${FONT}`, fillStyle: INK.small });
+  Object.assign(pen, { lineWidth: 4.5, lineJoin: "round", strokeStyle: INK.night });
   for (const side of ["input", "output"] as const) {
     pen.textAlign = side === "input" ? "right" : "left";
     for (const ports of stones.map((stone) => stone[side]).filter(({ length }) => length > 1)) {

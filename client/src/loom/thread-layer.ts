@@ -7,7 +7,8 @@ import { DETAIL_ZOOM, type Portion, SPECK_ZOOM, type Weave } from "./weave";
 
 /** With more threads than this in view, stitches and glow cost more than they tell. */
 const MOST_IN_DETAIL = 400;
-const WIDEST = 16;
+const MOST_WITH_HAZE = 60;
+const WIDEST = 18;
 
 export function trace(pen: Pen, curve: Curve): void {
   pen.moveTo(curve[0].x, curve[0].y);
@@ -85,7 +86,8 @@ function drawLit(pass: Pass, shown: Strand[], view: RunView | undefined): void {
     stroke(pass, lit, shown.length > MOST_IN_DETAIL ? 0 : 5, INK.lit);
     return;
   }
-  stroke(pass, lit, 11, "#ffc23d30");
+  if (lit.length <= MOST_WITH_HAZE) stroke(pass, lit, 18, "#ffb63d14");
+  stroke(pass, lit, 10, "#ffc23d34");
   stroke(pass, lit, 4.5, "#ffc94d");
   stroke(pass, lit, 1.6, INK.litCore);
   point(pass, lit, 8, INK.litCore);

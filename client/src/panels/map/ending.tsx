@@ -1,5 +1,7 @@
+import { untracked } from "@preact/signals";
 import type { JSX } from "preact";
 import type { Table } from "../../app/table";
+import { centreOf } from "../../model/hex";
 import { counted } from "../../model/odds";
 import { ActionButton } from "../action-button";
 import { sentence } from "../farewell";
@@ -7,6 +9,17 @@ import { NextLevel } from "./next-level";
 
 /** At more steps a second than this, a repeated run's ending is gone before it can be read. */
 const READABLE_SPEED = 8;
+
+/** How much of the map's height the card may cover, in CSS pixels. */
+const CARD_HEIGHT = 150;
+
+/** The card keeps clear of the wisp whose moment it is. */
+function sideOf({ room, map: { camera } }: Table): "above" | "below" {
+  const actors = [...(room.stage.scene.value?.view.actors.values() ?? [])];
+  const heights = actors.flatMap(({ wisp, at }) => (wisp ? camera.toScreen(centreOf(at)).y : []));
+  const [over, under] = [Math.min(...heights), camera.size.value.y - Math.max(...heights)];
+  return under < CARD_HEIGHT && over > under ? "above" : "below";
+}
 
 export function Ending({ table }: { table: Table }): JSX.Element | null {
   const [ending, content] = [table.ending.value, table.content.value];
@@ -18,7 +31,11 @@ export function Ending({ table }: { table: Table }): JSX.Element | null {
   const won = ending.outcome === "won";
   const steps = counted(table.step.value, "step");
   return (
-    <div class={`ending ${ending.outcome}`} role="alert" aria-label="Ending">
+    <div
+      class={`ending ${ending.outcome} ${untracked(() => sideOf(table))}`}
+      role="alert"
+      aria-label="Ending"
+    >
       <div>
         <h2>{won ? `Won in ${steps}` : `Lost after ${steps}`}</h2>
         <p>{sentence(ending.reason)}</p>
