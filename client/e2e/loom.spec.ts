@@ -33,9 +33,7 @@ test("runes are found, moved, selected and deleted, and threads cut", async ({
   });
 
   await host.tie(chance, move.id);
-  await keyboard.down("Shift");
-  await host.drag(await host.spot("Loom", 0.02, 0.02), await host.spot("Loom", 0.95, 0.65));
-  await keyboard.up("Shift");
+  await host.drag(await host.spot("Loom", 0.95, 0.7), await host.spot("Loom", 0.05, 0.1));
   await expect(host.selection).toContainText("2 runes");
   await keyboard.press("Control+d");
   expect([await kinds(), (await host.threads()).length]).toEqual([
@@ -43,10 +41,36 @@ test("runes are found, moved, selected and deleted, and threads cut", async ({
     2,
   ]);
   await keyboard.press("Delete");
+  await keyboard.press("f");
+
+  await test.step("the right button and Space pan, and the wheel zooms at the pointer", async () => {
+    const { page } = await host.rune(chance);
+    await host.drag(page, { x: page.x + 20, y: page.y }, "right");
+    await keyboard.down("Space");
+    await host.drag(page, { x: page.x, y: page.y + 30 });
+    await keyboard.up("Space");
+    const [x, y] = [page.x + 20, page.y + 30];
+    await mouse.move(x, y);
+    await mouse.wheel(0, 120);
+    await expect.poll(async () => (await host.rune(chance)).outputs.out.x - x).toBeLessThan(36);
+    const near = (value) => expect.closeTo(value, -0.3);
+    expect((await host.rune(chance)).page).toEqual({ x: near(x), y: near(y) });
+    expect((await host.run()).playing).toBe(false);
+  });
+
+  await test.step("a name typed at the pointer lays a rune there", async () => {
+    const spot = await host.spot("Loom", 0.25, 0.75);
+    await mouse.dblclick(spot.x, spot.y);
+    await host.page.getByRole("combobox", { name: "Add a rune" }).fill("echo");
+    await keyboard.press("Enter");
+    const { page } = (await host.runes()).find(({ kind }) => kind === "echo");
+    expect(Math.hypot(page.x - spot.x, page.y - spot.y)).toBeLessThan(12);
+    await keyboard.press("Control+z");
+  });
 
   const [{ page: middle }] = await host.threads();
   await mouse.click(middle.x, middle.y, { button: "right" });
-  await host.page.getByRole("menuitem", { name: "Delete" }).click();
+  await host.page.getByRole("menuitem", { name: "Cut" }).click();
   await expect(host.connection).toHaveText("Saved");
   const design = await host.design();
   expect([await kinds(), design.threads]).toEqual([["chance", "move"], []]);
@@ -66,7 +90,7 @@ test("a loop without memory is marked with its reason, until it is cut", async (
   await host.tie(second, first);
   await expect.poll(async () => (await host.rune(first)).flaw?.kind).toBe("loop");
   await host.select(first);
-  await expect(host.selection).toContainText(/loop/i);
+  await expect(host.page.getByRole("tooltip")).toContainText(/In a loop.*memory/);
 
   await test.step("the card keeps off the stone that it describes", async () => {
     const { page } = await host.rune(second);
@@ -90,9 +114,11 @@ test("a friend's edits neither break a drag nor wipe what is being typed", async
   const { page, at } = await host.rune(eye);
   await friend.select(eye);
 
-  await host.selection.getByLabel("range").fill("7");
+  const range = await host.setting("range");
+  await range.fill("7");
   await friend.set("range", 2);
   await expect.poll(async () => (await host.rune(eye)).settings).toEqual({ range: 2 });
+  await expect(range).toBeFocused();
   await host.page.keyboard.press("Enter");
 
   await host.page.mouse.move(page.x, page.y);

@@ -103,11 +103,11 @@ export class Player {
     return { play, watch };
   }
 
-  async drag(from, to) {
+  async drag(from, to, button = "left") {
     await this.page.mouse.move(from.x, from.y);
-    await this.page.mouse.down();
+    await this.page.mouse.down({ button });
     await this.page.mouse.move(to.x, to.y, { steps: 3 });
-    await this.page.mouse.up();
+    await this.page.mouse.up({ button });
   }
 
   /** A point of a canvas, given as shares of its width and height. */

@@ -1,7 +1,7 @@
 /** As much of a `KeyboardEvent` as tells which keys are down. */
 export type Stroke = Pick<
   KeyboardEvent,
-  "key" | "ctrlKey" | "metaKey" | "altKey" | "shiftKey" | "getModifierState"
+  "key" | "code" | "ctrlKey" | "metaKey" | "altKey" | "shiftKey" | "getModifierState"
 >;
 
 const KEY_NAMES = new Map([
@@ -16,16 +16,22 @@ const KEY_NAMES = new Map([
   ["ContextMenu", "Menu"],
 ]);
 
+/** A Cyrillic keyboard, or Option on a Mac, types no Latin letter. The key's place then names it. */
+function keyOf({ key, code }: Stroke): string {
+  return (/^[^ -~]$/u.test(key) && /^Key([A-Z])$/.exec(code)?.[1]) || key;
+}
+
 /** Whether a stroke is the chord, which is written as `Action.keys` describes. */
 export function isChord(stroke: Stroke, chord: string): boolean {
+  const key = keyOf(stroke);
   // Keyboards differ in what a sign takes: Shift for one, and for another AltGr, which some systems
   // report as Control and Alt, or on a Mac, Option.
-  const isSign = /^[^\p{L} ]$/u.test(stroke.key);
+  const isSign = /^[^\p{L} ]$/u.test(key);
   const altGraph = stroke.getModifierState("AltGraph");
   const mod = (stroke.ctrlKey || stroke.metaKey) && !altGraph ? "Mod+" : "";
-  const alt = stroke.altKey && !altGraph && (!isSign || /\d/.test(stroke.key)) ? "Alt+" : "";
+  const alt = stroke.altKey && !altGraph && (!isSign || /\d/.test(key)) ? "Alt+" : "";
   const shift = stroke.shiftKey && !isSign ? "Shift+" : "";
-  return `${mod}${alt}${shift}${stroke.key}`.toLowerCase() === chord.toLowerCase();
+  return `${mod}${alt}${shift}${key}`.toLowerCase() === chord.toLowerCase();
 }
 
 /** A chord as it is printed on the keyboard. */

@@ -52,7 +52,7 @@ export class Loom {
         untracked(() => this.aimAgain());
       }),
       effect(() => {
-        if (!room.level.value) return;
+        if (!room.place.value.level) return;
         untracked(() => {
           this.tool.cancel();
           // Words that are being typed are not thrown away.
