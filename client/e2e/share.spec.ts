@@ -82,6 +82,8 @@ test("runes go by the clipboard through a chat to another room, and into the too
   const { x, y } = await ash.button("Walker 2 runes").boundingBox();
   await ash.drag({ x: x + 30, y: y + 20 }, await ash.spot("Loom", 0.5, 0.4));
   expect(await shape(ash)).toEqual(made);
+  for (const _ of [1, 2]) await ash.button("Walker 2 runes").click();
+  expect(new Set((await ash.runes()).map(({ at }) => `${at}`)).size).toBe(6);
   await press(ash, "/");
   await expect(ash.page.getByLabel("Find a rune")).toBeFocused();
 });
@@ -119,6 +121,12 @@ test("a design comes as a file, and leaves as a file and as a link to a new room
   await birch.join(link);
   expect(birch.page.url()).not.toContain(room);
   expect([await shape(birch), await tabs(birch)]).toEqual([await shape(ash), ["Design 1"]]);
+  await birch.page.setViewportSize({ width: 390, height: 780 });
+  await press(birch, "Mod+e");
+  await expect(birch.page.getByLabel("Design link")).toBeInViewport();
+  await press(birch, "Enter");
+  await birch.page.getByLabel("Lay a friend's code").press("ControlOrMeta+v");
+  expect(await birch.runes()).toHaveLength(8);
   await birch.page.goto(link.slice(0, -5));
   await expect(birch.page.getByText("cut short")).toBeVisible();
 });

@@ -1,6 +1,7 @@
 // `navigator.clipboard` is missing on plain HTTP, which is how friends on a LAN come. The events
 // of copying and pasting are there everywhere.
 
+import { paste } from "../loom/pasting";
 import { type Fragment, fragmentOf, isEmpty } from "../model/fragment";
 import { counted } from "../model/odds";
 import { readCode, writeCode } from "../share/code";
@@ -61,7 +62,7 @@ export function pasteText(table: Table, text: string): void {
   }
   const fragment = readCode(text);
   if (isEmpty(fragment)) toast("That share code is of a bare loom.");
-  else table.loom.editor.lay(fragment);
+  else paste(table.loom.editor, fragment);
 }
 
 /** With nothing copied here, it shows the field to paste into. */

@@ -14,6 +14,7 @@ import "./styles/prompts.css";
 import "./styles/keys.css";
 import "./styles/history.css";
 import "./styles/share.css";
+import "./styles/toolbox.css";
 import "./styles/people.css";
 import "./styles/narrow.css";
 import { type JSX, render } from "preact";

@@ -55,8 +55,16 @@ function TabButton({ table, tab }: { table: Table; tab: Tab }): JSX.Element {
   );
 }
 
+/** It lists the other designs too, since the strip may not have room for them all. */
 function TabMenu({ table }: { table: Table }): JSX.Element {
+  const { room, tabs } = table;
   const face = <Icon name="down" />;
+  const others = room.tabs.value.filter(({ id }) => id !== tabs.open.value?.id);
+  const closing = (deed: () => void) => (): void => {
+    table.popover.value = undefined;
+    table.loom.host?.focus();
+    deed();
+  };
   return (
     <Popover table={table} name="design" label="This design" class="tool" face={face}>
       {MENU.map(([id, icon, word]) => (
@@ -66,15 +74,23 @@ function TabMenu({ table }: { table: Table }): JSX.Element {
           data-action={id}
           aria-label={word}
           disabled={!isEnabled(ACTIONS[id], table)}
-          onClick={() => {
-            table.popover.value = undefined;
-            table.loom.host?.focus();
-            ACTIONS[id].run(table);
-          }}
+          onClick={closing(() => ACTIONS[id].run(table))}
         >
           <Icon name={icon} />
           {word}
           <kbd>{keyName(ACTIONS[id])}</kbd>
+        </button>
+      ))}
+      {others.length > 0 && <hr />}
+      {others.map(({ id, name }) => (
+        <button
+          key={id}
+          type="button"
+          disabled={!room.online.value}
+          onClick={closing(() => tabs.turnTo(id))}
+        >
+          <Icon name="onward" />
+          <bdi>{name}</bdi>
         </button>
       ))}
     </Popover>
@@ -94,7 +110,10 @@ export function TabStrip({ table }: { table: Table }): JSX.Element {
   }
   return (
     <div class="tabs" data-part="tabs">
-      <nav aria-label="Designs">
+      <nav
+        aria-label="Designs"
+        onWheel={({ currentTarget, deltaY }) => currentTarget.scrollBy(deltaY, 0)}
+      >
         {room.tabs.value.map((tab) => (
           <TabButton key={tab.id} table={table} tab={tab} />
         ))}

@@ -1,6 +1,6 @@
 import { useComputed, useSignal } from "@preact/signals";
 import type { JSX } from "preact";
-import { useEffect, useId } from "preact/hooks";
+import { useEffect, useId, useLayoutEffect, useRef } from "preact/hooks";
 import { home } from "../../app/address";
 import { copyText, describe, pasteText } from "../../app/clipboard";
 import { importProblem } from "../../app/design-files";
@@ -58,12 +58,15 @@ function Codes({ table: { room, tabs } }: { table: Table }): JSX.Element {
       return { about: describe(fragment), trouble: messageOf(error) };
     }
   }).value;
+  // So that the panel's key and then Enter copy the link.
+  const head = useRef<HTMLElement>(null);
+  useLayoutEffect(() => head.current?.parentElement?.querySelector("button")?.focus(), []);
   const { world = "", links } = room.welcome.value ?? {};
   const link =
     code && (links?.base ?? home.href) + designLink({ world, level: room.level.value, code });
   return (
     <>
-      <header>
+      <header ref={head}>
         <h2>
           <bdi>{tabs.open.value?.name}</bdi>
         </h2>

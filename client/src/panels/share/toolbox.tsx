@@ -6,6 +6,7 @@ import type { Table } from "../../app/table";
 import { trying } from "../../app/toasts";
 import { naming, showsToolbox, toolbox } from "../../app/toolbox";
 import { DRAG_THRESHOLD } from "../../canvas/tool";
+import { paste } from "../../loom/pasting";
 import { MAX_LABEL } from "../../model/draft";
 import { type Fragment, isEmpty } from "../../model/fragment";
 import { contains, distance, type Vec } from "../../model/vec";
@@ -36,7 +37,7 @@ function Piece({ table, kept }: { table: Table; kept: Kept }): JSX.Element {
   const press = useRef<Vec & { place: unknown }>(undefined);
   const carried = useSignal<Vec | undefined>(undefined);
   const lay = (at: Vec): void => {
-    if (fragment) loom.editor.lay(fragment, at);
+    if (fragment) paste(loom.editor, fragment, at);
     loom.host?.focus({ preventScroll: true });
   };
   const letGo = (): void => {
@@ -112,7 +113,7 @@ export function ToolboxShelf({ table }: { table: Table }): JSX.Element {
   return (
     <section class="toolbox" aria-label="Toolbox" data-part="toolbox">
       <ActionButton table={table} id="keep" icon="keep" class="button" label="Keep the selection">
-        Keep the selection
+        <span>Keep the selection</span>
       </ActionButton>
       <ul>
         {items.map((kept) => (
@@ -149,7 +150,7 @@ export function ToolboxShelf({ table }: { table: Table }): JSX.Element {
           </button>
         </p>
       ) : (
-        <p class="note">
+        <p class="note advice">
           {items.length === 0
             ? "Select runes that you will want again, and keep them here. They stay in this browser, for every room."
             : "Drag one onto the loom, or click it."}
