@@ -93,7 +93,7 @@ const registry = {
     },
   },
   mute: {
-    label: "Mute or unmute",
+    label: "Mute or unmute sounds",
     group: "View",
     keys: ["m"],
     run() {

@@ -13,7 +13,7 @@ export const RUNE_MENU: readonly MenuEntry[] = [
   ["link", "link", "Tie"],
   ["label", "label", "Label"],
   ["muteRune", "sleep", "Mute"],
-  ["duplicate", "plus", "Duplicate"],
+  ["duplicate", "duplicate", "Duplicate"],
   ["copy", "copy", "Copy"],
   ["keep", "keep", "Keep"],
   ["point", "point", "Point"],

@@ -16,7 +16,7 @@ import { describeSelection, nameOf, nameOfThread } from "./words";
 
 const SPLICE_REACH = 20;
 
-function threadBetween(a: Port, b: Port): Thread {
+export function threadBetween(a: Port, b: Port): Thread {
   const [from, to] = a.side === "output" ? [a, b] : [b, a];
   return { from: from.rune, output: from.name, to: to.rune, input: to.name };
 }

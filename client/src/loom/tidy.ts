@@ -7,6 +7,8 @@ import { boxAroundBoxes } from "./space";
 /** The widest caption fits a column. */
 const COLUMN = 11 * GRID;
 const GAP = GRID;
+/** Room for a thread that runs back over the stones. */
+const ARCH = 3 * GRID;
 /** A longer chain goes on in a band below. */
 const MOST_COLUMNS = 48;
 /** Pieces that no thread joins are stacked at least this high, before the next stack is begun. */
@@ -55,7 +57,10 @@ function piecesOf(members: readonly Member[]): Member[][] {
 /** One piece, with the top of its first column at 0, 0. */
 function drawn(piece: readonly Member[]): { places: [Stone, Vec][]; size: Vec } {
   layer(piece);
-  const top = piece.reduce((least, { y, above }) => Math.min(least, snap(y) - above), Infinity);
+  const runsBack = piece.some(({ column, outs }) => outs.some(({ node }) => node.column < column));
+  const top =
+    piece.reduce((least, { y, above }) => Math.min(least, snap(y) - above), Infinity) -
+    (runsBack ? ARCH : 0);
   const band = piece.reduce((most, { y, below }) => Math.max(most, snap(y) + below - top), 0);
   const columns = piece.reduce((most, { column }) => Math.max(most, column + 1), 0);
   const places = piece.map(({ stone, column, y }): [Stone, Vec] => {

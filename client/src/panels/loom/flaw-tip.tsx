@@ -5,20 +5,17 @@ import { clamp, contains } from "../../model/vec";
 import { sentence } from "../farewell";
 
 /** Half its widest, and the room that it needs over a stone, in CSS pixels. */
-const ROOM = { side: 128, above: 110 };
+const ROOM = { side: 128, above: 130 };
 
-/** The whole reason that a rune takes no part, at any zoom, for the one pointed at or selected. */
+/** The whole reason that a rune takes no part, at any zoom, for the one that is pointed at. */
 export function FlawTip({ editor }: { editor: Editor }): JSX.Element | null {
   const flawed = useComputed(() => {
     if (editor.shift.value || editor.sketch.value || editor.prompt.value) return undefined;
     const hit = editor.hover.value;
-    const ids = [
-      hit?.type === "stone" && hit.stone.id,
-      hit?.type === "strand" && hit.strand.thread.to,
-      editor.onlyStone.value?.id,
-    ];
-    const flaws = ids.map((id) => (id ? editor.flaws.value?.get(id) : undefined));
-    return flaws.find((flaw) => flaw && flaw.kind !== "muted");
+    const id =
+      hit?.type === "stone" ? hit.stone.id : hit?.type === "strand" && hit.strand.thread.to;
+    const flaw = id ? editor.flaws.value?.get(id) : undefined;
+    return flaw?.kind === "muted" ? undefined : flaw;
   }).value;
   const stone = flawed && editor.settled.value.stones.get(flawed.rune);
   const { camera } = editor;
@@ -35,6 +32,7 @@ export function FlawTip({ editor }: { editor: Editor }): JSX.Element | null {
     >
       <strong>{flawed.kind === "loop" ? "In a loop" : "Dormant"}</strong>
       {sentence(flawed.reason)}
+      {flawed.kind === "loop" && " Cut the loop, or put one into it."}
     </p>
   );
 }

@@ -56,7 +56,10 @@ export function Floating({ loom, anchor, align, leave, children, ...props }: Pro
       middle: host.top + (from.y + to.y - height) / 2,
       corner: host.top + from.y,
     }[align];
-    element.style.left = `${clamp(left, MARGIN, innerWidth - width - MARGIN)}px`;
+    // A card keeps off the palette, and off the map, which shows what its settings do.
+    const isPenned = align === "below" && width + 2 * MARGIN <= host.width;
+    const [least, most] = isPenned ? [host.left, host.right] : [0, innerWidth];
+    element.style.left = `${clamp(left, least + MARGIN, most - width - MARGIN)}px`;
     element.style.top = `${Math.max(MARGIN, Math.min(top, lowest))}px`;
     if (isNew)
       (element.querySelector<HTMLElement>(FIRST) ?? element).focus({ preventScroll: true });

@@ -13,7 +13,7 @@ const CARD_ROOM = 130;
 const BUTTONS: readonly (readonly [ActionId, IconName])[] = [
   ["settings", "sliders"],
   ["splice", "plus"],
-  ["duplicate", "copy"],
+  ["duplicate", "duplicate"],
   ["delete", "trash"],
   ["menu", "ring"],
 ];

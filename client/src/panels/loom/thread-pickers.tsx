@@ -1,10 +1,11 @@
 import type { JSX } from "preact";
 import { placeFor } from "../../loom/asking";
-import { cut, tie } from "../../loom/commands";
+import { cut, threadBetween, tie } from "../../loom/commands";
 import { extentOf, opposite, portIn } from "../../loom/hit";
 import type { Port, Stone } from "../../loom/layout";
 import type { Loom } from "../../loom/loom";
 import { nameOf, nameOfPort, nameOfThread, settingsOf, wayTo } from "../../loom/words";
+import { threadKey } from "../../model/draft";
 import { distance } from "../../model/vec";
 import { Icon } from "../icon";
 import { closePrompt } from "./floating";
@@ -31,16 +32,18 @@ function ownPorts({ loom: { editor }, stone }: Props, query: string): Option[] {
     .filter(({ key }) => matches(query, key));
 }
 
-/** The nearest first, and last of all a rune that is not there yet. */
+/** The ports that it is not tied to yet, the nearest first, and last of all a rune that is not there yet. */
 function targets({ loom, stone }: Props, start: Port, query: string): Option[] {
   const { editor } = loom;
   const [layout, content] = [editor.settled.value, editor.content.value];
   if (!portIn(layout, start)) return [];
   const far = (other: Stone): number => (other.id === stone.id ? Infinity : distance(other, stone));
+  const { threads } = editor.room.draft.value;
   const [named, others] = [[] as Option[], [] as Option[]];
   for (const other of layout.resting.stones.toSorted((a, b) => far(a) - far(b))) {
     if (named.length >= MOST_TARGETS) break;
     for (const end of other[opposite(start.side)]) {
+      if (threads.has(threadKey(threadBetween(start, end)))) continue;
       const title = nameOfPort(layout, end);
       const where = other.id === stone.id ? "itself" : wayTo(other, stone);
       const detail = [where, ...settingsOf(other, editor.wisps.value)].join(", ");
