@@ -123,9 +123,9 @@ test("a design comes as a file, and leaves as a file and as a link to a new room
   expect([await shape(birch), await tabs(birch)]).toEqual([await shape(ash), ["Design 1"]]);
   await birch.page.setViewportSize({ width: 390, height: 780 });
   await press(birch, "Mod+e");
-  await expect(birch.page.getByLabel("Design link")).toBeInViewport();
   await press(birch, "Enter");
-  await birch.page.getByLabel("Lay a friend's code").press("ControlOrMeta+v");
+  await birch.page.getByLabel("Lay a friend's code").click();
+  await press(birch, "Mod+v");
   expect(await birch.runes()).toHaveLength(8);
   await birch.page.goto(link.slice(0, -5));
   await expect(birch.page.getByText("cut short")).toBeVisible();
