@@ -45,8 +45,8 @@ export function RoomPage({ table }: { table: Table }): JSX.Element {
           <Divider />
           <MapPane table={table} />
           <CompanyNote table={table} />
+          {!isFramed && <Bubbles table={table} />}
         </div>
-        {!isFramed && <Bubbles table={table} />}
       </main>
       <PaneSwitch table={table} />
       {table.dialog.value === "history" ? <HistoryDialog table={table} /> : <Toasts />}

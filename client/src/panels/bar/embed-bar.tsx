@@ -14,8 +14,10 @@ export function EmbedBar({ table }: { table: Table }): JSX.Element {
       <h1>
         {table.content.value?.sheet.name}
         <small>
-          <bdi>{table.room.welcome.value?.name}</bdi> · {editors.length} weaving · {spectators}{" "}
-          watching
+          <span class="room-title">
+            <bdi>{table.room.welcome.value?.name}</bdi> ·{" "}
+          </span>
+          {editors.length} weaving · {spectators} watching
         </small>
       </h1>
       {!table.room.online.value && <SaveState table={table} />}

@@ -14,7 +14,7 @@ const BUBBLE_MS = 7_000;
 const STAND_INS = { code: "(a share code)", link: "(a link)" };
 
 function nameOf(spot: Spot, { room, content }: Table): string {
-  if (spot.type === "cell") return `cell [${spot.at.join(", ")}]`;
+  if (spot.type === "cell") return `cell [${spot.at.join(",\u00a0")}]`;
   const rune = spot.type === "rune" ? room.draft.value.runes.get(spot.id) : undefined;
   if (!rune) return "the loom";
   return rune.label || (content.value?.kinds.runes.get(rune.kind)?.name ?? rune.kind);

@@ -6,7 +6,6 @@ import { trying } from "../../app/toasts";
 import { type Piece, piecesOf } from "../../model/chat-text";
 import type { ChatLine } from "../../protocol/generated";
 import { CopyButton } from "../copy-button";
-import { Icon } from "../icon";
 
 interface CopyableProps {
   table: Table;
@@ -33,13 +32,11 @@ function Copyable({ table, piece: { kind, text }, rest }: CopyableProps): JSX.El
       <CopyButton text={text} select={select} />
       {kind === "code" && table.room.mayEdit.value && (
         <button type="button" class="button" aria-label="Paste on the loom" onClick={paste}>
-          <Icon name="paste" />
           Paste
         </button>
       )}
       {kind === "link" && (
-        <a class="button" href={text} target="_blank" rel="noopener noreferrer">
-          <Icon name="outward" />
+        <a class="button" href={text} title={text} target="_blank" rel="noopener noreferrer">
           Open
         </a>
       )}
