@@ -76,12 +76,12 @@ test("a run is stepped both ways, charted, stopped by a breakpoint and scrubbed"
   });
 
   await test.step("the room steps back, and the wisp leaves a trail", async () => {
-    const bare = await host.cellColour([2, 1]);
+    const isGolden = async () => (await host.cellColour([1, 1]))[0] > 120;
     await press(host, ".", 4);
     await allSee(everyone, wispOf, [5, 1]);
-    await expect.poll(() => host.cellColour([2, 1])).not.toEqual(bare);
+    await expect.poll(isGolden).toBe(true);
     await press(host, "Shift+W");
-    await expect.poll(() => host.cellColour([2, 1])).toEqual(bare);
+    await expect.poll(isGolden).toBe(false);
     await press(host, ",");
     await allSee(everyone, wispOf, [4, 1]);
   });
@@ -95,11 +95,14 @@ test("a run is stepped both ways, charted, stopped by a breakpoint and scrubbed"
   });
 
   await test.step("the diagram reads ports and memory, and a click in it goes there", async () => {
-    for (const id of ["wall", "count"]) {
-      await host.select(id);
-      await press(host, "j");
-    }
+    await host.select("wall");
+    await host.page.keyboard.down("Shift");
+    await host.select("count");
+    await host.page.keyboard.up("Shift");
+    const covered = (await host.rune("late")).page.y;
+    await press(host, "j");
     await expect(readings).toHaveText(["dark", "dark", "3"]);
+    await expect.poll(async () => (await host.rune("late")).page.y).toBeLessThan(covered);
     await part(host, "diagram")
       .locator(".plot")
       .click({ position: { x: 30, y: 40 } });
@@ -116,7 +119,7 @@ test("a run is stepped both ways, charted, stopped by a breakpoint and scrubbed"
       const note = page.getByRole("status", { name: "Breakpoint" });
       await expect(note).toContainText("lit in step 5,000");
     }
-    await expect(readings).toHaveText([/lit|dark/, "lit", "4999"]);
+    await expect(readings).toContainText(["lit", "4999"]);
   });
 
   await test.step("a spectator looks back alone, at what an editor then shows the room", async () => {
@@ -153,7 +156,7 @@ test("runs repeat with a tally, and a loss is replayed from its seed", async ({
   await host.button("Replay a failure").click();
   await expect.poll(host.run).toMatchObject({ seed, repeating: false });
   await expect.poll(() => host.step()).toBe(0);
-  await press(host, ".", 2);
+  await press(host, "Space");
   await expect(host.ending).toContainText(/Lost after [12] steps?.*pit/);
 
   await press(host, "r");

@@ -155,8 +155,10 @@ export const RUN_ACTIONS = {
     label: "Show the timing diagram",
     group: "View",
     keys: ["Shift+J"],
-    run({ chart }) {
+    run({ chart, company: { panes } }) {
       chart.isOpen.value = !chart.isOpen.value;
+      // It lies under the loom, which a phone may have put away.
+      if (chart.isOpen.value && panes.value === "map") panes.value = "both";
     },
   },
   trail: {

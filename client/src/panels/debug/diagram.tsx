@@ -1,5 +1,5 @@
 import { type Signal, useComputed, useSignal, useSignalEffect } from "@preact/signals";
-import type { JSX, TargetedMouseEvent, TargetedPointerEvent } from "preact";
+import type { JSX, TargetedPointerEvent } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { MAX_CHARTED } from "../../app/chart";
 import { toggleBreakpoints } from "../../app/run-actions";
@@ -11,7 +11,8 @@ import { clamp } from "../../model/vec";
 import type { RuneId } from "../../protocol/generated";
 import { ActionButton } from "../action-button";
 import { Icon, type IconName } from "../icon";
-import { revealRune, runeName } from "./rune-name";
+import { lettingGo } from "./clicks";
+import { keepInView, revealRune, runeName } from "./runes";
 import { LANE_HEIGHT, RULER_HEIGHT, ticksOf, Wave, written } from "./waves";
 
 /** Pixels to a step. */
@@ -37,11 +38,6 @@ interface ToolProps {
 }
 
 function Tool({ label, icon, pressed, disabled, act }: ToolProps): JSX.Element {
-  const onClick = ({ detail: clicks, currentTarget }: TargetedMouseEvent<HTMLElement>): void => {
-    // After a click, Space should play and pause, not press this button again.
-    if (clicks > 0) currentTarget.blur();
-    act();
-  };
   return (
     <button
       type="button"
@@ -50,7 +46,7 @@ function Tool({ label, icon, pressed, disabled, act }: ToolProps): JSX.Element {
       title={label}
       aria-pressed={pressed}
       disabled={disabled}
-      onClick={onClick}
+      onClick={lettingGo(act)}
     >
       <Icon name={icon} />
     </button>
@@ -95,7 +91,7 @@ function Legend({ table, id, lanes }: { table: Table; id: RuneId; lanes: Lane[] 
         type="button"
         class="name"
         title={`Show ${name} on the loom`}
-        onClick={() => revealRune(table, id)}
+        onClick={lettingGo(() => revealRune(table, id))}
       >
         {name}
       </button>
@@ -193,6 +189,7 @@ function Plot({
 function Drawer({ table }: { table: Table }): JSX.Element {
   const { chart, room } = table;
   const pitch = useSignal(20);
+  useLayoutEffect(() => keepInView(table), []);
   // A scene changes at every step, and the lanes seldom do.
   const key = useComputed(() => JSON.stringify(chart.runes.value.map((id) => lanesOf(table, id))));
   const lanes = useComputed((): Lane[][] => JSON.parse(key.value)).value;

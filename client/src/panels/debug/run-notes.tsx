@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import type { Table } from "../../app/table";
-import { revealRune, runeName } from "./rune-name";
+import { lettingGo } from "./clicks";
+import { revealRune, runeName } from "./runes";
 
 const MOST_NAMES = 3;
 
@@ -19,7 +20,7 @@ export function BreakNote({ table }: { table: Table }): JSX.Element | null {
           type="button"
           key={id}
           title="Show it on the loom"
-          onClick={() => revealRune(table, id)}
+          onClick={lettingGo(() => revealRune(table, id))}
         >
           {runeName(table, id)}
         </button>,

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import type { Table } from "../../app/table";
 import { counted, percent } from "../../model/odds";
+import { lettingGo } from "./clicks";
 
 /** How the repeated runs have ended so far. */
 export function Tally({ table: { room } }: { table: Table }): JSX.Element | null {
@@ -44,7 +45,7 @@ export function Tally({ table: { room } }: { table: Table }): JSX.Element | null
         <button
           type="button"
           title="Restart with the seed of the latest run that didn't win"
-          onClick={replay}
+          onClick={lettingGo(replay)}
         >
           Replay a failure
         </button>

@@ -1,4 +1,5 @@
 import type { Table } from "../../app/table";
+import { contains } from "../../model/vec";
 import type { RuneId } from "../../protocol/generated";
 
 /** Its label, or else the name of its kind. */
@@ -13,7 +14,15 @@ export function revealRune({ loom: { editor } }: Table, id: RuneId): void {
   const stone = editor.layout.value.stones.get(id);
   if (!stone) return;
   editor.select([id]);
-  const { left, top, right, bottom } = editor.camera.visible;
-  const isInView = stone.x > left && stone.x < right && stone.y > top && stone.y < bottom;
-  if (!isInView) editor.camera.lookAt(stone);
+  if (!contains(editor.camera.visible, stone)) editor.camera.lookAt(stone);
+}
+
+/** Fits a loom that nobody has steered when the diagram covers its runes. Returns its undoing. */
+export function keepInView({ loom: { editor } }: Table): () => void {
+  const { camera, layout } = editor;
+  return camera.size.subscribe(({ y: height }) => {
+    const { bottom } = camera.visible;
+    const isCovered = [...layout.value.stones.values()].some((it) => it.y + it.height > bottom);
+    if (height > 0 && isCovered && !camera.steered) editor.fit();
+  });
 }
