@@ -271,7 +271,8 @@ fn a_new_picture_or_a_moved_stone_is_no_change() {
 fn a_step_says_only_what_changed() {
     let mut table = Table::new("map = '@ . #'", WALK);
     table.step(1);
-    assert_eq!(table.run.step().unwrap(), Step { step: 2, ..Step::default() });
+    let events = vec![Event::Bump { wisp: 1, toward: Facing::East }];
+    assert_eq!(table.run.step().unwrap(), Step { step: 2, events, ..Step::default() });
 }
 
 const NEST: &str =

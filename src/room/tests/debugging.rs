@@ -174,15 +174,19 @@ fn a_sense_tells_where_it_looks_as_the_wisp_moves() {
 
 #[test]
 fn so_does_one_that_an_author_writes_even_if_it_fails_on_another_map() {
+    // Loading a world tries only the ends of a setting's range, so it misses this fault.
     let rune = "return { icon = 'runes/eye.svg', family = 'sense', wisp = true, inputs = { 'in' },
+        settings = { { id = 'mood', min = 0, max = 9, default = 0 } },
         show = function(self)
             if not self:lit('in') then return false end
             if self.wisp:cell('behind'):has('gem') then return true end
-            error('no gem')
+            if self.settings.mood == 5 then error('no gem') end
+            return false
         end }";
     let level = ("world/levels/first-light.toml", "map = '* @ . X'");
     let world = World::base().with(&[("world/rules/runes/glance.luau", rune), level]);
-    let design = world.read_design("on = { kind = 'spark' }\nit = { kind = 'glance', in = 'on' }");
+    let runes = "on = { kind = 'spark' }\nit = { kind = 'glance', in = 'on', mood = 5 }";
+    let design = world.read_design(runes);
     let mut desk = Desk::on(world, &design);
     let dark = gaze(&mut desk, "it").unwrap();
     assert_eq!((dark.asked, dark.reach), (vec![], line(0..=0)));
