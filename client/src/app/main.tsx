@@ -6,6 +6,7 @@ import "./styles/loom.css";
 import "./styles/problems.css";
 import "./styles/map.css";
 import "./styles/debug.css";
+import "./styles/diagram.css";
 import "./styles/sandbox.css";
 import "./styles/verdict.css";
 import "./styles/roots.css";
