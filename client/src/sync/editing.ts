@@ -44,7 +44,7 @@ export class Editing {
   readonly canRedo = signal(false);
   readonly outbox: Outbox;
   readonly undoing: Undoing;
-  limits: EditLimits = { message_bytes: 0, runes: 0 };
+  limits: Pick<EditLimits, "message_bytes" | "runes"> = { message_bytes: 0, runes: 0 };
   private readonly replica = new Replica();
   private readonly courier: Courier;
   private seq = 0;

@@ -1,7 +1,7 @@
 //! A room in letters. The map is laid out as in a level's file, with odd rows half a cell across.
 
 use std::{
-    collections::{BTreeMap, VecDeque},
+    collections::{BTreeMap, BTreeSet, VecDeque},
     ops::Range,
 };
 
@@ -141,11 +141,15 @@ impl Picture<'_> {
         // The last on a cell is the one that shows.
         actors.sort_by_key(|actor| actor.wisp.is_some());
         let actors: BTreeMap<_, _> = actors.into_iter().map(|actor| (actor.at, actor)).collect();
+        let kinds = &self.chart.kinds;
+        let glyphs = kinds.tiles.iter().filter_map(|tile| tile.glyph).collect();
+        let letters = letters_for(kinds.creatures.iter().map(|kind| &*kind.name), glyphs);
         let (mut lines, mut legend) = (Vec::new(), BTreeMap::new());
         for row in rows {
             let mut line = " ".repeat(usize::from(row % 2));
             for at in columns.clone().map(|column| Cell(column, row)) {
-                let figure = actors.get(&at).map_or_else(|| self.tile(at), |it| self.actor(it));
+                let figure =
+                    actors.get(&at).map_or_else(|| self.tile(at), |it| self.actor(it, &letters));
                 let letter = if steers(figure.letter) { '?' } else { figure.letter };
                 let (text, width) = (letter.to_string(), measure_text_width(&letter.to_string()));
                 let text = match width {
@@ -162,14 +166,14 @@ impl Picture<'_> {
         (lines, legend.into_values().collect::<Vec<_>>().join("  "))
     }
 
-    fn actor<'a>(&'a self, actor: &'a Actor) -> Figure<'a> {
+    fn actor<'a>(&'a self, actor: &'a Actor, letters: &[char]) -> Figure<'a> {
         let arrow = Some(ARROWS[actor.facing as usize]);
         if actor.wisp.is_some() {
             return Figure { letter: '@', arrow, ink: WISP, name: "Wisp" };
         }
-        let kind = self.chart.kinds.creatures.iter().find(|kind| kind.id == actor.kind);
-        let name = kind.map_or(&*actor.kind, |kind| &kind.name);
-        Figure { letter: name.chars().next().unwrap_or('?'), arrow, ink: CREATURE, name }
+        let kind = self.chart.kinds.creatures.iter().zip(letters).find(|it| it.0.id == actor.kind);
+        let (name, letter) = kind.map_or((&*actor.kind, '?'), |(it, letter)| (&it.name, *letter));
+        Figure { letter, arrow, ink: CREATURE, name }
     }
 
     /// What the run made of the cell, else what was painted on it, else the level's own.
@@ -190,6 +194,16 @@ impl Picture<'_> {
         let letter = tile.glyph.or(tile.id.chars().next()).unwrap_or('?');
         Figure { letter, arrow: None, ink, name: &tile.name }
     }
+}
+
+/// For each name, a letter that stands for nothing else: one of its own, if any is left.
+fn letters_for<'a>(names: impl Iterator<Item = &'a str>, mut taken: BTreeSet<char>) -> Vec<char> {
+    let letter_for = |name: &str| {
+        let own = name.chars().filter(|letter| letter.is_alphanumeric());
+        let choices = own.flat_map(|letter| letter.to_uppercase().chain(letter.to_lowercase()));
+        choices.chain('A'..='Z').find(|letter| taken.insert(*letter)).unwrap_or('?')
+    };
+    names.map(letter_for).collect()
 }
 
 /// At most `room` of `length` cells, with `middle` among them. It moves in jumps, so that the map
@@ -214,6 +228,12 @@ mod tests {
                 assert_eq!(shown.len(), room.min(length.into()));
             }
         }
+    }
+
+    #[test]
+    fn a_creature_shares_its_letter_with_no_other_and_with_no_tile() {
+        let names = ["Sentry", "Shade", "Slug", "Dog", ""];
+        assert_eq!(letters_for(names.into_iter(), ['D'].into()), ['S', 's', 'L', 'd', 'A']);
     }
 
     #[test]
