@@ -15,7 +15,7 @@ test("a spectator follows the room from level to level, and can change nothing",
   await test.step("the link is copied without a secure context", async () => {
     const { watch } = await host.links();
     await host.button("Invite").click();
-    await host.button("Copy").last().click();
+    await host.button("Copy").nth(1).click();
     const search = host.page.getByRole("searchbox");
     await search.click();
     await search.press("ControlOrMeta+v");
