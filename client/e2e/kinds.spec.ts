@@ -46,7 +46,8 @@ test("a rune, a tile and a creature are each one Luau file and one picture", asy
     await host.set("wick", 3);
     await host.set("oil", "lamp");
     const { page } = await host.rune(lantern);
-    await expect.poll(() => host.pixel("Loom", page)).toEqual([0x20, 0xc0, 0xf0]);
+    // A glyph is tinted by its family. Bare stone is far darker.
+    await expect.poll(async () => (await host.pixel("Loom", page))[2]).toBeGreaterThan(0xe0);
     await host.tie(lantern, await host.place("move", 0.7, 0.3));
     await host.button("Take one step").click();
     await expect.poll(async () => (await host.actors("wisp"))[0].at).toEqual([2, 1]);

@@ -52,8 +52,10 @@ export function Picker({ loom, anchor, label, options, lacking }: Props): JSX.El
 
   useLayoutEffect(() => {
     loom.editor.sketch.value = active?.sketch;
+    return () => {
+      loom.editor.sketch.value = undefined;
+    };
   });
-  useLayoutEffect(() => () => void (loom.editor.sketch.value = undefined), [loom]);
 
   const steer = (event: KeyboardEvent): void => {
     if (event.isComposing) return;

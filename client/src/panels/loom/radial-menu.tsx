@@ -31,7 +31,7 @@ export function RadialMenu({ table, at }: { table: Table; at: Vec }): JSX.Elemen
   const steer = (event: TargetedKeyboardEvent<HTMLElement>): void => {
     const by = event.key === "Tab" ? (event.shiftKey ? -1 : 1) : TURNS[event.key];
     const petals = [...event.currentTarget.querySelectorAll("button")];
-    const here = petals.findIndex((petal) => petal === document.activeElement);
+    const here = petals.findIndex((petal) => petal.matches(":focus"));
     const next = by ? here + by : { Home: 0, End: -1 }[event.key];
     if (next !== undefined) {
       event.preventDefault();
