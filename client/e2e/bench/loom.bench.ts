@@ -24,6 +24,14 @@ const VIEWS = {
   close: 1,
 };
 const SAMPLES = "disabled-by-default-v8.cpu_profiler";
+const HEADS = [
+  ...["view", "gesture", "frames", "script, median", "script, p95", "its CPU, p95"],
+  ...["its CPU, worst", "main thread's CPU, p95", "frame's length, median"],
+];
+
+function printRow(cells: unknown[]) {
+  console.log(`| ${cells.join(" | ")} |`);
+}
 
 /** As text, since Playwright is slow to carry so many objects out of the page. */
 async function runesOf({ page }: Player) {
@@ -91,7 +99,13 @@ test("script time in a frame", async ({ server, newPlayer, browser }) => {
   }
   if (!(await player.run()).playing) await page.keyboard.press("Space");
 
-  const rows = [];
+  const { speed } = await player.run();
+  console.log(
+    `${RUNES} runes, ${THREADS} threads, ${speed} steps a second. Milliseconds in a frame.\n`,
+  );
+  printRow(HEADS);
+  printRow(HEADS.map(() => "---"));
+  let worst = 0;
   for (const [name, zoom] of Object.entries(VIEWS)) {
     for (const gesture of ["pan", "drag 1", `drag ${RUNES / 2}`]) {
       if (!new RegExp(ONLY).test(`${name} ${gesture}`)) continue;
@@ -127,24 +141,13 @@ test("script time in a frame", async ({ server, newPlayer, browser }) => {
         );
       const figures = [at("script", 0.5), at("script", 0.95), at("scriptCpu", 0.95)];
       figures.push(at("scriptCpu", 1, frames), at("busyCpu", 0.95), at("length", 0.5));
-      rows.push({
-        p95: figures[1],
-        cells: [name, gesture, moving.length, ...figures.map((it) => it.toFixed(1))],
-      });
+      worst = Math.max(worst, figures[1]);
+      printRow([name, gesture, moving.length, ...figures.map((it) => it.toFixed(1))]);
     }
   }
 
-  const { speed } = await player.run();
+  const verdict = worst < TARGET ? "meets" : "misses";
   console.log(
-    `${RUNES} runes, ${THREADS} threads, ${speed} steps a second. Milliseconds in a frame.\n`,
-  );
-  const heads = ["view", "gesture", "frames", "script, median", "script, p95", "its CPU, p95"];
-  heads.push("its CPU, worst", "main thread's CPU, p95", "frame's length, median");
-  for (const cells of [heads, heads.map(() => "---"), ...rows.map((row) => row.cells)]) {
-    console.log(`| ${cells.join(" | ")} |`);
-  }
-  const worst = Math.max(...rows.map(({ p95 }) => p95));
-  console.log(
-    `\nThe worst p95 is ${worst.toFixed(1)} ms, which ${worst < TARGET ? "meets" : "misses"} the target of ${TARGET}.`,
+    `\nThe worst p95 is ${worst.toFixed(1)} ms, which ${verdict} the target of ${TARGET}.`,
   );
 });
