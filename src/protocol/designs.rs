@@ -16,6 +16,13 @@ pub struct Tab {
     pub name: String,
 }
 
+/// The one that a level starts with, and the one that a save which names no tab means.
+impl Default for Tab {
+    fn default() -> Self {
+        Self { id: "main".parse().expect("a valid id"), name: "Design 1".into() }
+    }
+}
+
 /// Adds a design to the room's level, and opens it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]

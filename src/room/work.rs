@@ -14,6 +14,7 @@ pub struct Work {
     /// The one of `designs` that is on the loom.
     pub open: DesignId,
     /// One for each of `designs`, in the order in which they are shown.
+    #[serde(default = "first_tabs")]
     tabs: Vec<Tab>,
     designs: BTreeMap<DesignId, Design>,
     pub overlay: Overlay,
@@ -31,10 +32,13 @@ pub enum TabChange {
     Remove(DesignId),
 }
 
+fn first_tabs() -> Vec<Tab> {
+    vec![Tab::default()]
+}
+
 impl Work {
     pub(super) fn new(starter: &Design) -> Self {
-        let open: DesignId = "main".parse().expect("a valid id");
-        let tabs = vec![Tab { id: open.clone(), name: "Design 1".into() }];
+        let (open, tabs) = (Tab::default().id, first_tabs());
         let designs = BTreeMap::from([(open.clone(), starter.clone())]);
         Self { open, tabs, designs, overlay: Overlay::default() }
     }
