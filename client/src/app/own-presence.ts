@@ -1,5 +1,6 @@
 import { effect, type ReadonlySignal, signal } from "@preact/signals";
 import type { Camera } from "../canvas/camera";
+import { pointerOf } from "../canvas/input";
 import type { Room } from "../canvas/room";
 import type { Loom } from "../loom/loom";
 import type { MapView } from "../map/map";
@@ -65,14 +66,18 @@ export class OwnPresence {
     });
   }
 
-  aimOf({ target, clientX, clientY }: PointerEvent): Aim | undefined {
-    const pane = (["loom", "map"] as const).find((name) => this[name].host === target);
-    const { left = 0, top = 0 } = (pane && this[pane].host?.getBoundingClientRect()) ?? {};
-    return pane && { pane, screen: { x: clientX - left, y: clientY - top } };
+  aimOf(event: PointerEvent): Aim | undefined {
+    const pane = (["loom", "map"] as const).find((name) => this[name].host === event.target);
+    const host = pane && this[pane].host;
+    return host && { pane, screen: pointerOf(host, this.cameraOf(pane), event).screen };
   }
 
   worldOf({ pane, screen }: Aim): Vec {
-    return (pane === "loom" ? this.loom.editor : this.map).camera.toWorld(screen);
+    return this.cameraOf(pane).toWorld(screen);
+  }
+
+  private cameraOf(pane: Aim["pane"]): Camera {
+    return (pane === "loom" ? this.loom.editor : this.map).camera;
   }
 
   private hand(): Hand {

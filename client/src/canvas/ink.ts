@@ -62,14 +62,3 @@ const WISP_INKS = [
 export function wispInk(wisp: number): string {
   return WISP_INKS[(wisp - 1) % WISP_INKS.length] ?? INK.lit;
 }
-
-/** A wisp's number on a disc of its colour. */
-export function wispBadge(pen: Pen, wisp: number, x: number, y: number, radius: number): void {
-  pen.beginPath();
-  disc(pen, x, y, radius);
-  pen.fillStyle = wispInk(wisp);
-  pen.fill();
-  const font = `700 ${Math.round(radius * 1.3)}px ${FONT}`;
-  Object.assign(pen, { font, textAlign: "center", fillStyle: INK.night });
-  pen.fillText(String(wisp), x, y + radius * 0.46);
-}

@@ -8,8 +8,19 @@ const DOUBLE = { ms: 400, mouse: 6, touch: 24 };
 
 export const IS_APPLE = /Mac|iPhone|iPad/.test(navigator.userAgent);
 
+const measured = new WeakMap<HTMLElement, { size: Vec; box: DOMRect }>();
+
+/** Measuring lays out the page, which a run keeps changing. So a drag does it only after a resize. */
+function boxOf(host: HTMLElement, camera: Camera, { type, buttons }: MouseEvent): DOMRect {
+  const [known, size] = [measured.get(host), camera.size.peek()];
+  if (type === "pointermove" && buttons !== 0 && known?.size === size) return known.box;
+  const box = host.getBoundingClientRect();
+  measured.set(host, { size, box });
+  return box;
+}
+
 export function pointerOf(host: HTMLElement, camera: Camera, event: MouseEvent): Pointer {
-  const { left, top } = host.getBoundingClientRect();
+  const { left, top } = boxOf(host, camera, event);
   const screen = { x: event.clientX - left, y: event.clientY - top };
   return {
     screen,

@@ -1,6 +1,7 @@
-import { disc, FAMILY_INK, FONT, INK, wispBadge } from "../canvas/ink";
+import { disc, FAMILY_INK, FONT, INK } from "../canvas/ink";
 import { type Content, pictureOf } from "../canvas/media";
 import type { Layer, Pass, Pen } from "../canvas/surface";
+import { wispBadge } from "../canvas/wisp-badge";
 import { wispOf } from "../model/settings";
 import { contains, grow, overlaps } from "../model/vec";
 import type { Flaw } from "../protocol/generated";
@@ -193,7 +194,7 @@ export function stoneLayer(weave: Weave, { part, showing }: Portion): Layer {
         const [wisp, flaw] = [wispOf(stone.rune, stone.kind), flaws.get(stone.id)];
         if (wisp && (wisp > 1 || weave.wisps.value > 1)) {
           const [x, y] = [stone.x - STONE / 2 + 6, stone.y - stone.height / 2 + 4];
-          wispBadge(pen, wisp, x, y, detailed ? 11 : 16);
+          wispBadge(pass, wisp, x, y, detailed ? 11 : 16);
         }
         if (stone.rune.muted) drawSeal(pen, stone, "zz", INK.faint);
         else if (flaw) {

@@ -1,7 +1,8 @@
-import { disc, INK, wispBadge, wispInk } from "../canvas/ink";
+import { disc, INK, wispInk } from "../canvas/ink";
 import { type Content, pictureNow } from "../canvas/media";
 import type { Room } from "../canvas/room";
 import { type Layer, type Pass, prefersStillness } from "../canvas/surface";
+import { wispBadge } from "../canvas/wisp-badge";
 import { HEX_WIDTH } from "../model/hex";
 import { contains, grow } from "../model/vec";
 import type { Actor, Ending } from "../protocol/generated";
@@ -96,7 +97,7 @@ export function actorLayer(room: Room, motion: Motion): Layer {
       ];
     },
     draw(pass) {
-      const [scene, { pen, now }] = [room.stage.scene.value, pass];
+      const [scene, { now }] = [room.stage.scene.value, pass];
       if (!scene) return;
       const { content, view } = scene;
       catchUp(scene, now);
@@ -120,7 +121,7 @@ export function actorLayer(room: Room, motion: Motion): Layer {
         const mood = moodOf(wisp, at, now);
         pass.again(mood.lasts);
         drawWisp(clock, content, at, mood, isAlone ? undefined : wispInk(wisp));
-        if (!isAlone) wispBadge(pen, wisp, at.x - 40, at.y - 44, 21);
+        if (!isAlone) wispBadge(pass, wisp, at.x - 40, at.y - 44, 21);
       }
     },
   };
