@@ -193,7 +193,9 @@ export function stoneLayer(weave: Weave, { part, showing }: Portion): Layer {
       for (const stone of stones) {
         const [wisp, flaw] = [wispOf(stone.rune, stone.kind), flaws.get(stone.id)];
         if (wisp && (wisp > 1 || weave.wisps.value > 1)) {
-          const [x, y] = [stone.x - STONE / 2 + 6, stone.y - stone.height / 2 + 4];
+          // Clear of the groove, which burns when the stone is lit.
+          const inset = stone.kind?.family === "sense" ? 4 : -1;
+          const [x, y] = [stone.x - STONE / 2 + inset, stone.y - stone.height / 2 + inset];
           wispBadge(pass, wisp, x, y, detailed ? 11 : 16);
         }
         if (stone.rune.muted) drawSeal(pen, stone, "zz", INK.faint);
