@@ -142,4 +142,7 @@ test("the host renames, lists, renews, removes and deletes", async ({ server, ne
   await host.button("Delete this room").click();
   await host.button("Delete for good").click();
   await expect(host.page.getByRole("alert")).toContainText(/deleted/);
+  await host.page.getByRole("link", { name: "To the lobby" }).click();
+  await expect(host.button("Make a room")).toBeVisible();
+  await expect(host.page.getByRole("region", { name: "Your rooms" })).toBeHidden();
 });

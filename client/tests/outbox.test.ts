@@ -105,7 +105,8 @@ test("a spectator's tab leaves the outbox alone", async () => {
 test.each([
   [4001, ["a"]],
   [4003, ["a"]],
-  [4004, []],
+  [4004, ["a"]],
+  [4006, []],
 ])("after close %i the outbox holds %j", async (code, left) => {
   await leaveBehind("a");
   const { session, line } = tab();

@@ -13,7 +13,7 @@ export function join({ role = "editor", limits = LIMITS, store = undefined } = {
   const session = new Session(ticket, dial, async (order) => order, store);
   const [refusals, notices] = [[], []];
   session.refusals.listen((reason) => refusals.push(reason));
-  session.notices.listen((text) => notices.push(text));
+  for (const news of [session.notices, session.warnings]) news.listen((text) => notices.push(text));
   const room = { draft: EMPTY_DRAFT, revision: 0, applied: {} };
 
   const admit = (changes = {}, welcome = {}) => {

@@ -65,7 +65,7 @@ test("reconnecting backs off to a ceiling", () => {
   expect(pauses[7]).toBeLessThanOrEqual(5_000);
 });
 
-test.each([1002, 1003, 1007, 1008, 1009, 4000, 4001, 4003, 4004, 4005])(
+test.each([1002, 1003, 1007, 1008, 1009, 4000, 4001, 4003, 4004, 4005, 4006])(
   "close code %i is final",
   (code) => {
     const { session, lines, line } = join();

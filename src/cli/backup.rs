@@ -13,7 +13,7 @@ use super::{Failure, Result, export, inputs::enclosing_world, serve::DATA};
 use crate::{
     content::{Snapshot, Store},
     format::{WORLD_FILE, printable},
-    saves::{DATABASE, copy_database},
+    saves::{DATABASE, copy_database, damage_in, each_log},
     world::FOLDERS,
 };
 
@@ -61,6 +61,11 @@ fn copy(data: &Path, dest: &Path) -> std::result::Result<usize, Box<dyn Error>> 
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
     let mut draft = builder.prefix(".runeloom-backup-").tempdir_in(folder)?;
     let rooms = copy_database(data, draft.path())?;
+    each_log(draft.path(), |room, log| {
+        if let Some(damage) = damage_in(room, log) {
+            warn!("room {room} is copied as it is, so keep your earlier backups: {damage}");
+        }
+    })?;
     if data.join(CONTENT).is_dir() {
         copy_worlds(&Store::open(data.join(CONTENT))?, &Store::open(draft.path().join(CONTENT))?)?;
     }

@@ -215,7 +215,7 @@ impl RoomTask {
             Done::Delete(Ok(())) => {
                 info!("room {} was deleted by its host", self.id);
                 self.host.directory.report(&self.id, None);
-                let farewell = Farewell::new(CloseCode::NoRoom, "the host has deleted this room");
+                let farewell = Farewell::new(CloseCode::Deleted, "the host has deleted this room");
                 self.audience.close_all(&farewell);
                 return Break(());
             }

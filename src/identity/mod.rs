@@ -88,8 +88,16 @@ impl Access {
         }
     }
 
+    pub fn is_host(&self, player: PlayerId) -> bool {
+        player == self.host
+    }
+
     pub fn bars(&self, player: PlayerId) -> bool {
         self.barred.contains(&player)
+    }
+
+    pub fn lift_bars(&mut self) {
+        self.barred.clear();
     }
 
     pub fn bar(&mut self, player: PlayerId) {

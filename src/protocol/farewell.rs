@@ -26,12 +26,14 @@ pub enum CloseCode {
     Removed = 4003,
     NoRoom = 4004,
     CannotOpen = 4005,
+    /// Unlike a room that is merely not here, it will never come back.
+    Deleted = 4006,
 }
 
 impl CloseCode {
     /// Whether trying again would end the same way. A proxy may send codes of its own.
     pub fn is_final(code: u16) -> bool {
-        matches!(code, 1002 | 1003 | 1007..=1009 | 4000..=4005)
+        matches!(code, 1002 | 1003 | 1007..=1009 | 4000..=4006)
     }
 }
 

@@ -99,6 +99,8 @@ pub enum ServerMessage {
     /// Something to show.
     Notice {
         text: String,
+        /// It tells of a loss or a risk, and is to stay until it is put away.
+        lasting: bool,
     },
     /// Answers `history`, newest first, and comes again whenever the list changes.
     History {

@@ -126,6 +126,8 @@ pub enum ClientMessage {
         #[serde(default)]
         renew: bool,
     },
+    /// Lifts every bar.
+    Readmit,
     DeleteRoom,
 }
 

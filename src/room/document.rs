@@ -20,6 +20,8 @@ use crate::{
 
 /// How many edit streams a room remembers. The one that has been silent longest is forgotten first.
 const MAX_STREAMS: usize = 4_096;
+pub(super) const MAX_NAME: usize = 48;
+const FORKED: &str = " (fork)";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Document {
@@ -117,7 +119,9 @@ impl Document {
     /// A new room with what this one has built, and nothing of its past.
     pub(super) fn fork(&self, access: Access) -> Self {
         let Self { name, world, level, works, .. } = self;
-        Self::with(name.clone(), world.clone(), access, level.clone(), works.clone())
+        let name: String =
+            name.trim_end_matches(FORKED).chars().take(MAX_NAME - FORKED.len()).collect();
+        Self::with(name + FORKED, world.clone(), access, level.clone(), works.clone())
     }
 
     /// Puts a fork on a checkpoint's level and design, as they were then.

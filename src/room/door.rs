@@ -113,12 +113,17 @@ impl Room {
         self.notice = Some((text, Vec::new()));
     }
 
+    pub fn has_host_had_notice(&self) -> bool {
+        let access = &self.document().access;
+        self.notice.iter().flat_map(|(_, told)| told).any(|&player| access.is_host(player))
+    }
+
     fn notice_for(&mut self, player: PlayerId) -> Option<ServerMessage> {
         let (text, told) = self.notice.as_mut().filter(|(_, told)| !told.contains(&player))?;
-        if told.len() < MAX_NOTIFIED {
+        if told.len() < MAX_NOTIFIED || self.ledger.durable().access.is_host(player) {
             told.push(player);
         }
-        Some(ServerMessage::Notice { text: text.clone() })
+        Some(ServerMessage::Notice { text: text.clone(), lasting: true })
     }
 
     pub(super) fn forget(&mut self, peer: PeerId) {

@@ -269,6 +269,10 @@ impl Room {
             self.turn_to(peer, TabChange::Open(tab.id), now);
         }
         self.ledger.edit(peer, edit, None);
+        let who = self.roster.name(peer).unwrap_or_default();
+        let text = format!("{who} has restored an earlier version. The history has this one too.");
+        let others = self.roster.editors().into_iter().filter(|other| *other != peer).collect();
+        self.send_to(others, ServerMessage::Notice { text, lasting: false });
         Ok(())
     }
 }

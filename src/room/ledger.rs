@@ -133,6 +133,10 @@ impl Ledger {
         self.queue.is_empty() && self.deletion.is_none()
     }
 
+    pub fn backlog(&self) -> usize {
+        self.backlog
+    }
+
     pub fn is_full(&self) -> bool {
         self.backlog >= MAX_BACKLOG
     }

@@ -1,12 +1,11 @@
 //! What only the host may do. Each is saved like an edit, and takes effect once it is durable.
 
-use super::{Change, Room, names};
+use super::{Change, Room, document::MAX_NAME, names};
 use crate::{
     identity::{Access, Role, Secret},
     protocol::{CloseCode, LinkKind, Links, PeerId, ServerMessage},
 };
 
-const MAX_NAME: usize = 48;
 pub const REMOVED: &str = "the host has removed you from this room";
 
 impl Room {
@@ -41,6 +40,12 @@ impl Room {
         Ok(())
     }
 
+    pub(super) fn readmit(&mut self) {
+        let mut access = self.ledger.head().access.clone();
+        access.lift_bars();
+        self.ledger.amend(Change::Access(access));
+    }
+
     pub(super) fn links(&self, role: Role) -> Links {
         let Access { edit, watch, .. } = &self.document().access;
         let edit = role.may_edit().then(|| edit.clone());
@@ -69,9 +74,7 @@ impl Room {
                 self.dismiss(peer, CloseCode::Token, "the host has renewed the watch link");
             }
         }
-        if is_watch_renewed || access.edit != before.edit {
-            self.send_to(self.roster.editors(), self.details(Role::Editor));
-        }
+        self.send_to(self.roster.editors(), self.details(Role::Editor));
     }
 
     pub(super) fn deletion_failed(&mut self, cause: &str) {

@@ -16,6 +16,8 @@ use crate::{
 };
 
 const NO_STEERING: &str = "a spectator can't steer the run";
+const WAITS: &str = "That takes effect once the server can save again. If the server stops before \
+                     then, do it again.";
 
 /// Why someone in `role` may not ask for `message`.
 fn denial(role: Role, message: &ClientMessage) -> Option<&'static str> {
@@ -43,6 +45,7 @@ fn denial(role: Role, message: &ClientMessage) -> Option<&'static str> {
         | ListRoom { .. }
         | RenewLink { .. }
         | RemovePerson { .. }
+        | Readmit
         | DeleteRoom => (role == Role::Host, "only the room's host can do that"),
     };
     (!is_allowed).then_some(reason)
@@ -57,7 +60,13 @@ impl Room {
             }
             (Some(reason), _) => self.refuse(peer, reason.into()),
             (None, message) => {
+                let is_edit = matches!(message, ClientMessage::Edit(_));
+                let backlog = self.ledger.backlog();
                 self.grant(peer, message, now).unwrap_or_else(|reason| self.refuse(peer, reason));
+                // A client sends its edits again, but nothing else.
+                if !is_edit && self.ledger.failure().is_some() && self.ledger.backlog() > backlog {
+                    self.send(peer, ServerMessage::Notice { text: WAITS.into(), lasting: true });
+                }
             }
         }
     }
@@ -118,6 +127,7 @@ impl Room {
             RenameRoom { name } => self.rename(&name)?,
             ListRoom { listed } => self.ledger.amend(Change::List(listed)),
             RenewLink { link } => self.renew_link(link),
+            Readmit => self.readmit(),
             RemovePerson { person, renew } => self.remove_person(person, renew)?,
         }
         Ok(())

@@ -68,7 +68,8 @@ impl Roster {
             Role::Host | Role::Editor => (editors, limits.editors, "editors"),
             Role::Spectator => (spectators, limits.spectators, "spectators"),
         };
-        (count as usize >= most).then(|| format!("a room holds at most {most} {who}"))
+        (count as usize >= most)
+            .then(|| format!("this room is at its limit of {who}, which is {most}"))
     }
 
     pub fn identity(&self, peer: PeerId) -> Option<(PlayerId, Role)> {

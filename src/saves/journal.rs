@@ -22,6 +22,8 @@ use crate::{
 
 /// Changes are folded into a checkpoint once they outweigh both this and the last one.
 const MIN_FOLD: usize = 64 << 10;
+/// The attachment that tells of damage, until the room's host has heard of it.
+pub const NOTICE: &str = "notice";
 
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum OpenError {
@@ -76,7 +78,7 @@ impl Journal {
         };
         let (document, recovery) = off_the_runtime(move || rebuild(&id, &log)).await??;
         if let Some(recovery) = &recovery {
-            journal.begin_again(&document).await.map_err(|cause| {
+            journal.begin_again(&document, recovery).await.map_err(|cause| {
                 let damaged = recovery.sequence;
                 StorageError::Failed(format!(
                     "record {damaged} is damaged, and can't be set aside: {cause}"
@@ -86,12 +88,17 @@ impl Journal {
         Ok((journal, document, recovery))
     }
 
-    async fn begin_again(&mut self, document: &Document) -> Result<(), StorageError> {
+    async fn begin_again(
+        &mut self,
+        document: &Document,
+        recovery: &Recovery,
+    ) -> Result<(), StorageError> {
         let expected = self.sequence;
         (self.sequence, self.change_bytes) = (expected.wrapping_add(1), 0);
         let bytes = encode_whole(self.room.clone(), self.sequence, document.clone()).await?;
         self.whole_bytes.store(bytes.len(), Relaxed);
-        self.write(Write::Begin { expected, bytes }, Vec::new()).await
+        let notice = Attachment::new(NOTICE, &recovery.to_string());
+        self.write(Write::Begin { expected, bytes }, vec![notice]).await
     }
 
     /// Starts the next record, and with it writes or removes `attachments`. Call

@@ -15,11 +15,11 @@ mod storage;
 mod tests;
 
 pub use attachment::{Attachment, AttachmentError};
-pub use journal::{Journal, OpenError};
+pub use journal::{Journal, NOTICE, OpenError};
 #[cfg(test)]
 pub use memory::{Fault, Memory};
 #[cfg(test)]
 pub use record::unpack;
-pub use recovery::Recovery;
-pub use sqlite::{DATABASE, Sqlite, copy_database};
+pub use recovery::{Recovery, damage_in};
+pub use sqlite::{DATABASE, Sqlite, copy_database, each_log};
 pub use storage::{Storage, StorageError};

@@ -47,6 +47,14 @@ impl fmt::Display for Recovery {
     }
 }
 
+/// What opening the room would report, if anything.
+pub fn damage_in(room: &RoomId, log: &Log) -> Option<String> {
+    match rebuild(room, log) {
+        Ok((_, recovery)) => recovery.map(|it| format!("record {} {}", it.sequence, it.error)),
+        Err(error) => Some(error.to_string()),
+    }
+}
+
 pub fn rebuild(room: &RoomId, log: &Log) -> Result<(Document, Option<Recovery>), OpenError> {
     let mut wholes = log.checkpoint.iter().chain(log.records.first());
     // The damage that costs nothing, if there is any.

@@ -13,7 +13,7 @@ use std::{
     thread::{self, JoinHandle},
 };
 
-pub use file::{DATABASE, SetupError, copy as copy_database};
+pub use file::{DATABASE, SetupError, copy as copy_database, each_log};
 use rusqlite::Connection;
 use tokio::sync::{mpsc, oneshot};
 

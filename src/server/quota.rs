@@ -63,9 +63,10 @@ pub async fn charge(
 ) -> Response {
     let Some(Extension(source)) = source else { return next.run(request).await };
     if let Err(wait) = quota.take(source, Instant::now()) {
-        let (most, seconds) = (quota.per_hour, wait.as_secs_f64().ceil());
+        let (most, minutes) = (quota.per_hour, wait.as_secs().div_ceil(60).max(1));
+        let rooms = if most == 1 { "room" } else { "rooms" };
         let reason =
-            format!("your address may make {most} rooms an hour; try again in {seconds} s");
+            format!("your address may make {most} {rooms} an hour; try again in {minutes} min");
         let refusal = Refusal::new(StatusCode::TOO_MANY_REQUESTS, reason).retry_after(wait);
         return refusal.at(request.uri().path());
     }

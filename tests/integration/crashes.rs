@@ -9,7 +9,11 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use serde_json::{Value, json};
 use traffic::{LEVEL, Traffic, ops};
 
-use crate::{client::Client, server::Server, support::Folder};
+use crate::{
+    client::Client,
+    server::{HOST_KEY, Server},
+    support::Folder,
+};
 
 const ROUNDS_IN_A_ROOM: u32 = 5;
 
@@ -70,6 +74,7 @@ fn the_check_catches_a_loss_and_an_edit_applied_twice() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn a_record_damaged_on_disk_is_reported_and_the_room_opens_from_before_it() {
     let folder = Folder::empty();
@@ -85,12 +90,30 @@ fn a_record_damaged_on_disk_is_reported_and_the_room_opens_from_before_it() {
         "UPDATE records SET bytes = substr(bytes, 1, 99) WHERE instr(bytes, CAST('ash-2' AS BLOB))";
     assert_eq!(database(&folder).execute(damage, []), Ok(1));
 
-    let server = Server::start(&folder, &[]);
-    let mut ash = Client::join(&server, &link);
-    assert_eq!(ash.snapshot["revision"], 1);
+    let backup = folder.runeloom(["backup", "copy"]);
+    assert!(backup.stderr.contains("keep your earlier backups: record"), "{}", backup.stderr);
+
     let report = "is damaged: its checksum is wrong. It was set aside with the 1 after it";
-    assert!(ash.expect("notice")["text"].as_str().unwrap().contains(report));
-    crate::server::eventually("it is logged", || server.log().contains(report));
+    let friend = "f".repeat(32);
+    for (key, is_told) in [(&*friend, true), (HOST_KEY, true), (HOST_KEY, false)] {
+        let mut server = Server::start(&folder, &[]);
+        let mut hello = crate::client::hello(&link);
+        hello["key"] = key.into();
+        let mut client = Client::join_with(&server, hello);
+        assert_eq!(client.snapshot["revision"], 1);
+        client.send(json!({ "type": "ping" }));
+        let mut heard =
+            std::iter::from_fn(|| Some(client.next()).filter(|it| it["type"] != "pong"));
+        assert_eq!(
+            heard.any(|it| it["text"].as_str().is_some_and(|it| it.contains(report))),
+            is_told
+        );
+        if key == friend {
+            crate::server::eventually("it is logged", || server.log().contains(report));
+        }
+        drop(client);
+        assert_eq!(server.stop("TERM"), Some(0));
+    }
 }
 
 #[cfg(unix)]

@@ -105,7 +105,8 @@ fn cases() -> Vec<Case> {
         writes(Host, renew("edit"), says("room", "/type", "room")),
         writes(Host, renew("watch"), says("room", "/type", "room")),
         writes(Host, remove, says("room", "/type", "room")),
-        writes(Host, bare("delete-room"), Closes(4004)),
+        reads(Host, bare("readmit"), says("room", "/type", "room")),
+        writes(Host, bare("delete-room"), Closes(4006)),
     ]
 }
 

@@ -4,10 +4,10 @@ import { Loom } from "../loom/loom";
 import { MapView } from "../map/map";
 import type { Event, RoomId } from "../protocol/generated";
 import { roomLink } from "./address";
-import { Company } from "./company";
 import { Chart } from "./chart";
+import { Company } from "./company";
 import { prefetchWhenIdle } from "./content";
-import { playerName, rememberVisit } from "./memory";
+import { forgetVisit, playerName, rememberVisit } from "./memory";
 import { OwnWisp } from "./own-wisp";
 import { followSenses } from "./senses";
 import { enter, isHidden } from "./session";
@@ -15,7 +15,8 @@ import { soundEdits, soundGold, soundOut } from "./sounds";
 import { Tabs } from "./tabs";
 import { toast } from "./toasts";
 
-export type Popover = "levels" | "chat" | "invite" | "share" | "design" | "people" | "keys" | "roots" | "room";
+export type Popover =
+  "levels" | "chat" | "invite" | "share" | "design" | "people" | "keys" | "roots" | "room";
 
 /** Everything on one room's page, which panels show and actions act on. */
 export class Table {
@@ -59,6 +60,8 @@ export class Table {
 
     room.refusals.listen((reason) => toast(reason, "trouble"));
     room.notices.listen((text) => toast(text));
+    room.warnings.listen((text) => toast(text, "lasting"));
+    room.isDeleted.subscribe((isDeleted) => isDeleted && forgetVisit(id));
     room.verdict.golds.listen(soundGold);
     soundEdits(room);
     room.stage.events.listen((event) => {

@@ -7,13 +7,15 @@ interface Props {
   unsaved?: number;
   /** Whether the browser holds on to those. */
   isKept?: boolean;
+  /** Trying again can never help. */
+  isFinal?: boolean;
 }
 
 export function sentence(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1) + (/[.!?]$/.test(text) ? "" : ".");
 }
 
-export function Farewell({ reason, unsaved = 0, isKept }: Props): JSX.Element {
+export function Farewell({ reason, unsaved = 0, isKept, isFinal }: Props): JSX.Element {
   return (
     <div class="farewell">
       <div class="card" role="alert">
@@ -23,13 +25,17 @@ export function Farewell({ reason, unsaved = 0, isKept }: Props): JSX.Element {
         {unsaved > 0 && (
           <p class="trouble">
             Edits that were not saved: {unsaved}.
-            {isKept && " This browser keeps them, and sends them if it is let in again."}
+            {isKept &&
+              !isFinal &&
+              " This browser keeps them, and sends them if it is let in again."}
           </p>
         )}
         <div class="row">
-          <button type="button" class="button" onClick={() => location.reload()}>
-            Try again
-          </button>
+          {!isFinal && (
+            <button type="button" class="button" onClick={() => location.reload()}>
+              Try again
+            </button>
+          )}
           <a class="button primary" href={home.href} target={isFramed ? "_blank" : undefined}>
             To the lobby
           </a>

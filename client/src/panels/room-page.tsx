@@ -20,7 +20,14 @@ export function RoomPage({ table }: { table: Table }): JSX.Element {
   const { room } = table;
   const farewell = room.farewell.value;
   if (farewell)
-    return <Farewell reason={farewell} unsaved={room.unsaved.value} isKept={room.isKept.value} />;
+    return (
+      <Farewell
+        reason={farewell}
+        unsaved={room.unsaved.value}
+        isKept={room.isKept.value}
+        isFinal={room.isDeleted.value}
+      />
+    );
   if (!room.welcome.value) {
     return (
       <p class="arriving" role="status">

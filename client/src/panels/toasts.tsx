@@ -1,13 +1,18 @@
 import type { JSX } from "preact";
-import { toasts } from "../app/toasts";
+import { putAway, toasts } from "../app/toasts";
 import { sentence } from "./farewell";
 
 export function Toasts(): JSX.Element {
   return (
     <div class="toasts" role="log">
-      {toasts.value.map(({ text, tone }) => (
-        <p key={text} class={`toast ${tone}`}>
-          {sentence(text)}
+      {toasts.value.map((shown) => (
+        <p key={shown.text} class={`toast ${shown.tone}`}>
+          {sentence(shown.text)}
+          {shown.tone === "lasting" && (
+            <button type="button" class="button" onClick={() => putAway(shown)}>
+              Got it
+            </button>
+          )}
         </p>
       ))}
     </div>

@@ -29,7 +29,7 @@ export function pack(message: ClientMessage): Uint8Array<ArrayBuffer> {
   return encode(message, { ignoreUndefined: true }).slice();
 }
 
-export const NO_ROOM = 4004;
+export const DELETED = 4006;
 const TOO_FAST = 4029;
 
 /** Closes that trying again would only repeat, each with words for when the server gives none. */
@@ -42,8 +42,9 @@ const FINAL = new Map([
   [4000, "The server runs another version. Reload the page."],
   [4001, "This link is not valid for the room."],
   [4003, "The host has removed you from the room."],
-  [NO_ROOM, "There is no such room."],
+  [4004, "There is no such room."],
   [4005, "The server can't open the room."],
+  [DELETED, "The host has deleted the room."],
 ]);
 
 /** Closes after which a server that admits the page may well close again, so pauses keep growing. */

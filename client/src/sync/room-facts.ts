@@ -20,6 +20,7 @@ export class RoomFacts {
   readonly online = signal(false);
   /** Why the server turned this page away for good. */
   readonly farewell = signal<string | undefined>(undefined);
+  readonly isDeleted = signal(false);
   /** Why the server is saving nothing. */
   readonly trouble = signal<string | undefined>(undefined);
   readonly welcome = signal<Welcome | undefined>(undefined);
@@ -31,7 +32,9 @@ export class RoomFacts {
   readonly root = signal("");
   readonly run = signal<RunStatus | undefined>(undefined);
   /** The runes that pause the room's run when they light. */
-  readonly breakpoints = computed((): ReadonlySet<RuneId> => new Set(this.breakpointIds.value.split(" ").filter(Boolean)));
+  readonly breakpoints = computed(
+    (): ReadonlySet<RuneId> => new Set(this.breakpointIds.value.split(" ").filter(Boolean)),
+  );
   /** As one string, so that an equal list is no change. */
   private readonly breakpointIds = computed(() => this.run.value?.breakpoints.join(" ") ?? "");
   readonly people = signal<People>({ editors: [], spectators: 0 });
@@ -43,6 +46,8 @@ export class RoomFacts {
   /** Why something that this page asked for was not done. */
   readonly refusals = new Emitter<string>();
   readonly notices = new Emitter<string>();
+  /** Of a loss or a risk, which must not be missed. */
+  readonly warnings = new Emitter<string>();
 
   readonly mayEdit = computed(
     () => (this.welcome.value?.role ?? "spectator") !== "spectator" && !this.farewell.value,
@@ -65,7 +70,7 @@ export class RoomFacts {
         this.trouble.value = message.trouble ?? undefined;
         break;
       case "notice":
-        this.notices.emit(message.text);
+        (message.lasting ? this.warnings : this.notices).emit(message.text);
         break;
       case "refused":
         this.refusals.emit(message.reason);

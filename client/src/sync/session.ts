@@ -22,7 +22,7 @@ import {
   VERSION,
 } from "../protocol/generated";
 import { Chat } from "./chat";
-import { Connection, type Dial, NO_ROOM } from "./connection";
+import { Connection, DELETED, type Dial } from "./connection";
 import { Editing } from "./editing";
 import { Gazing } from "./gazing";
 import type { OutboxStore } from "./outbox";
@@ -110,7 +110,7 @@ export class Session<Content extends Source> extends RoomFacts {
       return isStuck && outbox.isBroken.value && !outbox.isKept.value;
     });
     effect(() => {
-      if (isAtRisk.value) untracked(() => this.notices.emit(UNKEPT));
+      if (isAtRisk.value) untracked(() => this.warnings.emit(UNKEPT));
     });
     this.connection = new Connection(dial, {
       opened: () => {
@@ -126,8 +126,10 @@ export class Session<Content extends Source> extends RoomFacts {
       ended: (reason, code) => {
         this.farewell.value = reason;
         this.dropReason.value = undefined;
-        // Whoever is only locked out may be given a new link, and still have their edits.
-        if (code === NO_ROOM) this.editing.discard();
+        // A room that is only missing may be back with the right data folder, and whoever is locked
+        // out may be given a new link.
+        this.isDeleted.value = code === DELETED;
+        if (code === DELETED) this.editing.discard();
       },
     });
     this.connection.open();
@@ -221,7 +223,7 @@ export class Session<Content extends Source> extends RoomFacts {
         if (!message.rewound) break;
         this.seen = undefined;
         this.editing.undoing.clear();
-        this.notices.emit(REWOUND);
+        this.warnings.emit(REWOUND);
         break;
       case "room":
         this.keepToken(message.links);

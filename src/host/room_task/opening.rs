@@ -18,7 +18,7 @@ use crate::{
     model::RoomId,
     protocol::{CloseCode, Farewell},
     room::{Document, Event, Opening, Room, showcase_id},
-    saves::{Attachment, Journal, OpenError, Recovery},
+    saves::{Attachment, Journal, NOTICE, OpenError},
     world::World,
 };
 
@@ -37,8 +37,8 @@ impl RoomTask {
             Some(world) => (world.id().clone(), None, None),
             None => {
                 let place = find_place(&host).await?;
-                let (journal, document, recovery) = load(&host, &id).await?;
-                (document.world.clone(), Some(place), Some((journal, document, recovery)))
+                let (journal, document) = load(&host, &id).await?;
+                (document.world.clone(), Some(place), Some((journal, document)))
             }
         };
         let Some(mut editions) = host.worlds.follow(&world) else {
@@ -54,7 +54,7 @@ impl RoomTask {
         };
         let (mut room, disk) = match saved {
             None => (Room::showcase(edition, opening())?, None),
-            Some((journal, document, recovery)) => {
+            Some((journal, document)) => {
                 let older = older_world(&host, &document, &edition.world).await;
                 let bookmark = match journal.attachment(RUN).await {
                     Ok(bookmark) => bookmark,
@@ -70,8 +70,9 @@ impl RoomTask {
                 if let Some(bookmark) = bookmark {
                     room.resume(bookmark, Instant::now().into_std());
                 }
-                if let Some(recovery) = recovery {
-                    room.post_notice(recovery.to_string());
+                match journal.attachment(NOTICE).await {
+                    Ok(notice) => notice.into_iter().for_each(|text| room.post_notice(text)),
+                    Err(cause) => warn!("room {id} opens without its notice: {cause}"),
                 }
                 (room, Some(Disk::new(host.clone(), id.clone(), journal)))
             }
@@ -96,7 +97,9 @@ impl RoomTask {
 
     pub(super) async fn store_bookmark(&mut self) {
         let Some(disk) = &self.disk else { return };
-        let storing = disk.journal.attach(vec![Attachment::new(RUN, &self.room.bookmark())]);
+        let mut attachments = vec![Attachment::new(RUN, &self.room.bookmark())];
+        attachments.extend(self.room.has_host_had_notice().then(|| Attachment::removed(NOTICE)));
+        let storing = disk.journal.attach(attachments);
         let cause = match timeout(LAST_BOOKMARK, storing).await {
             Ok(Ok(())) => return,
             Ok(Err(cause)) => cause.to_string(),
@@ -118,7 +121,7 @@ async fn find_place(host: &Host) -> Result<OwnedSemaphorePermit, Farewell> {
     })
 }
 
-async fn load(host: &Host, id: &RoomId) -> Result<(Journal, Document, Option<Recovery>), Farewell> {
+async fn load(host: &Host, id: &RoomId) -> Result<(Journal, Document), Farewell> {
     let opened = Journal::open(host.storage.clone(), id.clone()).await.map_err(|cause| {
         let code = match cause {
             OpenError::Missing => {
@@ -139,7 +142,7 @@ async fn load(host: &Host, id: &RoomId) -> Result<(Journal, Document, Option<Rec
             warn!("the lobby's card of room {id} may be out of date: {cause}");
         }
     }
-    Ok(opened)
+    Ok((opened.0, opened.1))
 }
 
 /// The last world that had the room's level, if `latest` lacks it.

@@ -7,7 +7,7 @@ use std::panic::AssertUnwindSafe;
 
 use audit::Breach;
 use editor::{Editor, Fault, deed_of};
-use rand::{RngExt, SeedableRng};
+use rand::{RngExt, SeedableRng, seq::IndexedRandom};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::*;
@@ -35,12 +35,15 @@ fn simulate(world: &Arc<World>, seed: u64, fault: Option<Fault>) -> Result<usize
     let mut editors = [("a", fault), ("b", None), ("c", None)]
         .map(|(stream, fault)| Editor::new(stream, fault, &mut rig));
     let mut log = Vec::new();
+    // From a short repertoire, editors often write the same values, which is hardest on undo.
+    let repertoire = [8, 16, 32, 256][seed as usize % 4];
+    let repertoire: Vec<Op> = (0..repertoire).map(|_| model::random_op(&mut rng)).collect();
     for _ in 0..150 {
         let editor = &mut editors[rng.random_range(0..3)];
         match rng.random_range(0..100) {
             0..16 => {
-                let ops = (0..rng.random_range(1..4)).map(|_| model::random_op(&mut rng));
-                editor.edit(ops.collect(), true);
+                let count = rng.random_range(1..4);
+                editor.edit(repertoire.sample(&mut rng, count).cloned().collect(), true);
             }
             16 => {
                 let (id, at) = ("a".parse().unwrap(), Point(LOOM_REACH + 1, 0));

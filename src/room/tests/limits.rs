@@ -36,7 +36,7 @@ fn a_full_room_turns_people_away_but_keeps_one_seat_for_its_host() {
     for role in [Role::Editor, Role::Spectator, Role::Host] {
         rig.join(role);
         let refusal = rig.room.join(&rig.hello(role, &[]), rig.now).unwrap_err();
-        assert!(refusal.code == CloseCode::Busy && refusal.reason().contains("at most 1"));
+        assert!(refusal.code == CloseCode::Busy && refusal.reason().ends_with("which is 1"));
     }
 }
 

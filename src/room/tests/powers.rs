@@ -28,6 +28,24 @@ fn nobody_is_told_of_a_hosts_change_until_it_is_durable_and_the_removed_can_do_n
 }
 
 #[test]
+fn the_removed_can_be_let_back_in_and_a_host_is_told_what_waits_for_a_failing_disk() {
+    let mut rig = Rig::new();
+    let hello = rig.hello(Role::Editor, &[]);
+    let (birch, _) = rig.room.join(&hello, rig.now).unwrap();
+    let ash = rig.join(Role::Host);
+    rig.say(ash, json!({ "type": "remove-person", "person": birch }));
+    rig.fail();
+    rig.take(ash);
+    rig.say(ash, edit("s", 1, walk()));
+    rig.say(ash, json!({ "type": "readmit" }));
+    assert_eq!(rig.kinds(ash), ["notice"]);
+    rig.wait(RETRY);
+    rig.settle();
+    assert_eq!(rig.closed, [(birch, CloseCode::Removed)]);
+    assert_eq!(rig.room.join(&hello, rig.now).unwrap().1, Role::Editor);
+}
+
+#[test]
 fn whoever_falls_behind_is_told_the_links_and_the_history_that_they_missed() {
     let mut rig = Rig::new();
     let [ash, birch, fern] = [Role::Host, Role::Editor, Role::Spectator].map(|role| rig.join(role));

@@ -10,7 +10,8 @@ use std::{
 use rusqlite::{Connection, OpenFlags};
 use tracing::warn;
 
-use super::tables::{SCHEMA, VERSION, count};
+use super::tables::{SCHEMA, VERSION, count, load};
+use crate::{model::RoomId, saves::storage::Log};
 
 pub const DATABASE: &str = "rooms.sqlite";
 /// The write-ahead log is cut back to this after a burst.
@@ -47,6 +48,9 @@ pub fn open_to_write(folder: &Path) -> Result<Connection, SetupError> {
     let path = folder.join(DATABASE);
     if path.exists() {
         move_stale_log(folder)?;
+        if path.metadata()?.len() == 0 {
+            warn!("{} is empty; if it held rooms, stop and restore a backup", path.display());
+        }
         // Closing a connection that may write would fold the write-ahead log into the file.
         if let Ok(Err(newer @ SetupError::Newer(_))) =
             open_to_read(folder).map(|it| version_of(&it))
@@ -115,4 +119,16 @@ pub fn copy(from: &Path, to: &Path) -> Result<usize, SetupError> {
     }
     file.sync_all()?;
     Ok(count(&copy)?)
+}
+
+/// Reads the database in `folder` one room at a time.
+pub fn each_log(folder: &Path, mut visit: impl FnMut(&RoomId, &Log)) -> Result<(), SetupError> {
+    let database = open_to_read(folder)?;
+    let mut rooms =
+        database.prepare("SELECT room FROM records UNION SELECT room FROM checkpoints")?;
+    let rooms: Vec<String> = rooms.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
+    for room in rooms.iter().filter_map(|room| room.parse::<RoomId>().ok()) {
+        visit(&room, &load(&database, &room)?);
+    }
+    Ok(())
 }

@@ -73,6 +73,6 @@ fn the_lobbys_sandbox_can_be_forked_until_the_server_is_full() {
     let second = fork(&server, &showcase, None);
     assert!(second.status == 503 && second.text().contains("at most 1 rooms"));
     fern.send(json!({ "type": "delete-room" }));
-    assert_eq!(fern.closed().0, 4004);
+    assert_eq!(fern.closed().0, 4006);
     assert_eq!(fork(&server, &showcase, None).status, 201);
 }

@@ -127,9 +127,11 @@ fn a_deleted_room_leaves_nothing_though_edits_and_joins_race_it() {
     }
     ash.send(json!({ "type": "delete-room" }));
     racers.iter_mut().for_each(|racer| racer.send(hello(&link)));
-    assert_eq!(ash.closed(), (4004, "the host has deleted this room".into()));
-    for mut client in racers.into_iter().chain([birch]) {
-        assert_eq!(client.closed().0, 4004);
+    assert_eq!(ash.closed(), (4006, "the host has deleted this room".into()));
+    assert_eq!(birch.closed().0, 4006);
+    drop(birch);
+    for mut client in racers {
+        assert!(matches!(client.closed().0, 4004 | 4006));
     }
     drop(ash);
     assert_eq!((listed(&server), turned_away(&server, &link, HOST_KEY)), (json!([]), 4004));

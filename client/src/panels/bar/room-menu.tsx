@@ -90,6 +90,14 @@ export function RoomMenu({ table }: { table: Table }): JSX.Element | null {
       </div>
       {isHost && (
         <Confirming
+          label="Let removed people back in"
+          warning="Everyone you have removed can come in again, by a link that works."
+          verb="Let them in"
+          confirm={() => table.room.request({ type: "readmit" })}
+        />
+      )}
+      {isHost && (
+        <Confirming
           label="Delete this room"
           warning="Its designs and history go too, for everyone."
           verb="Delete for good"

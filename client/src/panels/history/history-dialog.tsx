@@ -8,7 +8,7 @@ import { Dialog } from "../dialog";
 import { Icon } from "../icon";
 import { CheckpointView } from "./checkpoint-view";
 
-const MAX_NAME = 48;
+const MAX_NAME = 64;
 
 function Naming({ table: { room } }: { table: Table }): JSX.Element {
   const name = useSignal("");
