@@ -64,7 +64,7 @@ export class Loom {
       }),
       // A spectator's view keeps up with the design. An editor's never moves under their hand.
       effect(() => {
-        const inView = editor.layout.value.stones.size > 0 && camera.size.value.x > 0;
+        const inView = editor.settled.value.stones.size > 0 && camera.size.value.x > 0;
         if (inView && !room.mayEdit.value && !camera.steered) untracked(() => editor.fit());
       }),
     ];

@@ -30,15 +30,17 @@ export class EffectLayer implements Layer {
 
   show(event: Event): void {
     if (event.type !== "fate" && event.type !== "flash") return;
-    const [now, isFate] = [performance.now(), event.type === "fate"];
+    const now = performance.now();
+    const isFate = event.type === "fate";
     const isSandbox = this.room.stage.scene.peek()?.content.sheet.sandbox;
     const isGrand = isFate && !isSandbox && now - this.lastFate > GRAND_GAP_MS;
     if (isFate) this.lastFate = now;
     // The wisp gets there first.
     const start = now + (isFate && !isSandbox ? glideTime(this.room) : 0);
-    const others = this.effects.filter(
-      (other) => isSandbox || !isFate || other.isGrand || other.event.type !== "fate",
-    );
+    // A wisp has one ending on show, however quickly they follow one another.
+    const isReplaced = ({ event: old, isGrand }: Effect): boolean =>
+      isFate && old.type === "fate" && old.wisp === event.wisp && !isGrand;
+    const others = this.effects.filter((other) => !isReplaced(other));
     this.effects = [...others, { event, start, isGrand }].slice(-MAX_EFFECTS);
     this.added.value++;
   }

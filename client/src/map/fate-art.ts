@@ -6,6 +6,7 @@ import type { Vec } from "../model/vec";
 // In all of these, `age` runs from 0 to 1.
 
 const MOTE_INKS = [INK.litCore, INK.lit, "#d6ffb0"];
+const FLUFF_INKS = ["#ffb02e", INK.lit];
 
 function easeOut(age: number): number {
   return 1 - (1 - age) ** 3;
@@ -71,13 +72,18 @@ export function drawLoss({ pen }: Pass, at: Vec, age: number): void {
   drawRing(pen, at, 0.8, age * 2.5, INK.danger);
   const random = scatter(5);
   Object.assign(pen, { globalAlpha: 1 - age * age, lineCap: "round", lineWidth: 4 });
-  for (let tuft = 0; tuft < 16; tuft++) {
-    const [angle, far] = [tuft * 2.4, 30 + (25 + random() * 55) * easeOut(Math.min(1, age * 2))];
-    const sway = Math.sin(age * 8 + tuft);
-    const [x, y] = [at.x + Math.cos(angle) * far + sway * 7, at.y + Math.sin(angle) * far];
+  for (const [shade, ink] of FLUFF_INKS.entries()) {
     pen.beginPath();
-    pen.arc(x, y + 70 * age * age, 5 + random() * 3, 0.5 + sway * 0.6, 2.4 + sway * 0.6);
-    pen.strokeStyle = tuft % 2 ? INK.lit : "#ffb02e";
+    for (let tuft = shade; tuft < 16; tuft += FLUFF_INKS.length) {
+      const [angle, far] = [tuft * 2.4, 30 + (25 + random() * 55) * easeOut(Math.min(1, age * 2))];
+      const [sway, size] = [Math.sin(age * 8 + tuft), 5 + random() * 3];
+      const x = at.x + Math.cos(angle) * far + sway * 7;
+      const y = at.y + Math.sin(angle) * far + 70 * age * age;
+      const start = 0.5 + sway * 0.6;
+      pen.moveTo(x + Math.cos(start) * size, y + Math.sin(start) * size);
+      pen.arc(x, y, size, start, start + 1.9);
+    }
+    pen.strokeStyle = ink;
     pen.stroke();
   }
 }

@@ -11,7 +11,7 @@ export function runeName({ room, content }: Table, id: RuneId): string {
 
 /** Selects a rune, and brings it into view if it is not. */
 export function revealRune({ loom: { editor } }: Table, id: RuneId): void {
-  const stone = editor.layout.value.stones.get(id);
+  const stone = editor.settled.value.stones.get(id);
   if (!stone) return;
   editor.select([id]);
   if (!contains(editor.camera.visible, stone)) editor.camera.lookAt(stone);
