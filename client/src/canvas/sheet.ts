@@ -55,7 +55,7 @@ export class Sheet {
       if (drawn) this.hide();
       return false;
     }
-    const [view, { margin }] = [this.framing(), this];
+    const [view, margin] = [this.framing(), this.margin];
     const [x, y] = drawn ? [drawn.left - view.left, drawn.top - view.top] : [0, 0];
     const slid = Math.max(Math.abs(x), Math.abs(y));
     const fits =
