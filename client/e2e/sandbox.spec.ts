@@ -176,6 +176,8 @@ test("the map is edited and inspected, and what the rules lose lies dormant", as
     await host.button("Beetle").click();
     await click(host, [3, 3]);
     await expect.poll(() => spectator.actors("beetle")).toHaveLength(1);
+    // Everyone sees the host's cursor, which would hide the beetle.
+    await host.page.mouse.move(0, 0);
     await expect.poll(() => spectator.cellColour([3, 3])).toEqual([0xc0, 0x20, 0xa0]);
     await click(spectator, [3, 3]);
     await expect(fact(spectator, "tags")).toContainText(["bug"]);

@@ -1,3 +1,4 @@
+import "./screen";
 import { expect, test } from "vitest";
 import { Camera } from "../src/canvas/camera";
 import { hitAt, snapPort } from "../src/loom/hit";

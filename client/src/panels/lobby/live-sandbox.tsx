@@ -52,7 +52,7 @@ export function LiveSandbox({ sandbox, makeRoom }: Props): JSX.Element | null {
   return (
     <section class="live-sandbox" aria-label={`${sandbox.name}, live`}>
       <div class="stage">
-        <a class="surface" ref={host} href={link} tabIndex={-1}>
+        <a class="surface" ref={host} href={link} tabIndex={-1} aria-label={sandbox.name}>
           <span hidden>{sandbox.name}</span>
         </a>
         <p class={`run-state ${room.online.value && !fault ? "live" : ""}`}>
