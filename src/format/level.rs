@@ -1,6 +1,6 @@
 //! A level's file.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{
     Diagnostic, Result, Severity, TextFile,
@@ -27,6 +27,11 @@ pub fn read_level(file: &TextFile, id: &str, catalogue: &Catalogue) -> Result<Le
         "name",
         "goal",
         "order",
+        "chapter",
+        "hints",
+        "par",
+        "allow",
+        "max_runes",
         "limit",
         "sandbox",
         "murphy",
@@ -39,11 +44,17 @@ pub fn read_level(file: &TextFile, id: &str, catalogue: &Catalogue) -> Result<Le
     ])?;
     let map = top.need("map")?;
     let (rows, wisps) = read_map(map, catalogue)?;
+    let mut warnings = Vec::new();
     let mut level = Level {
         name: top.read("name", |name| name.prose(80))?.unwrap_or_else(|| id.into()),
         goal: top.read("goal", |goal| goal.prose(500))?.unwrap_or_default(),
         order: top.read("order", |order| order.number(-1_000_000..=1_000_000))?.unwrap_or(1_000),
-        limit: top.read("limit", |limit| Ok(limit.number(1..=MAX_LIMIT as i32)? as u32))?,
+        chapter: top.read("chapter", |it| it.prose(40))?.filter(|it| !it.is_empty()),
+        hints: top.read("hints", read_hints)?.unwrap_or_default(),
+        par: top.read("par", read_par)?.unwrap_or_default(),
+        allow: top.read("allow", |it| read_allowed(it, catalogue, &mut warnings))?,
+        max_runes: top.read("max_runes", count_of_runes)?,
+        limit: top.read("limit", count_of_steps)?,
         sandbox: top.read("sandbox", |it| it.flag())?.unwrap_or(false),
         murphy: top.read("murphy", |it| it.flag())?.unwrap_or(true),
         rows,
@@ -83,7 +94,6 @@ pub fn read_level(file: &TextFile, id: &str, catalogue: &Catalogue) -> Result<Le
     (level.placements, level.variants) = (own.finish()?, variants);
 
     // A rune's file may come and go without taking the level with it.
-    let mut warnings = Vec::new();
     match top.read("runes", |runes| read_runes(runes, catalogue)) {
         Ok(design) => level.design = design.map(|(design, _)| design).unwrap_or_default(),
         Err(error) => {
@@ -92,6 +102,44 @@ pub fn read_level(file: &TextFile, id: &str, catalogue: &Catalogue) -> Result<Le
         }
     }
     Ok(LevelFile { level, text: file.text.clone(), warnings })
+}
+
+fn count_of_runes(node: Node) -> Result<u32> {
+    Ok(node.number(1..=MAX_RUNES as i32)? as u32)
+}
+
+fn count_of_steps(node: Node) -> Result<u32> {
+    Ok(node.number(1..=MAX_LIMIT as i32)? as u32)
+}
+
+fn read_hints(list: Node) -> Result<Vec<String>> {
+    let hints = list.items();
+    match hints.get(MAX_HINTS) {
+        Some(extra) => extra.fail(format!("a level has at most {MAX_HINTS} hints")),
+        None => hints.iter().map(|hint| hint.prose(MAX_HINT)).collect(),
+    }
+}
+
+fn read_par(table: Node) -> Result<Par> {
+    let par = table.keyed(&["runes", "steps"])?;
+    Ok(Par { runes: par.read("runes", count_of_runes)?, steps: par.read("steps", count_of_steps)? })
+}
+
+/// A rune that the rules lack is only warned of, since its file may come back.
+fn read_allowed(
+    list: Node,
+    catalogue: &Catalogue,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<BTreeSet<Name>> {
+    let mut allowed = BTreeSet::new();
+    for item in list.items() {
+        item.text()?;
+        match item.among("rune", catalogue.runes.iter().map(|rune| &*rune.kind.id)) {
+            Ok(index) => drop(allowed.insert(catalogue.runes[index].kind.id.clone())),
+            Err(error) => warnings.push(Diagnostic { severity: Severity::Warning, ..*error }),
+        }
+    }
+    Ok(allowed)
 }
 
 /// Gives the rows, and the wisps' cells in reading order.

@@ -28,6 +28,13 @@ pub struct Design {
     pub notes: BTreeMap<NoteId, Note>,
 }
 
+impl Design {
+    /// The runes that count towards a cap, a par or a score: all but the muted.
+    pub fn runes_in_play(&self) -> impl Iterator<Item = &Rune> {
+        self.runes.values().filter(|rune| !rune.muted)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Rune {

@@ -1,6 +1,8 @@
 //! A level, as its file describes it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
 
 use super::{Cell, Design, Facing, MechanicKind, Name, PlacementId, Settings};
 
@@ -13,6 +15,9 @@ pub const MAX_CREATURES: usize = 2_000;
 /// The most placements in a level, and in all of its variants together.
 pub const MAX_PLACEMENTS: usize = 10_000;
 pub const MAX_LIMIT: u32 = 12_000;
+pub const MAX_HINTS: usize = 8;
+/// In characters.
+pub const MAX_HINT: usize = 300;
 /// The `kind` that places a wisp, and the tag that every wisp has.
 pub const WISP: &str = "wisp";
 
@@ -23,6 +28,15 @@ pub struct Level {
     pub goal: String,
     /// Levels are listed by this, then by id.
     pub order: i32,
+    /// Levels with a chapter make the campaign. The others are always open.
+    pub chapter: Option<String>,
+    /// Revealed one at a time.
+    pub hints: Vec<String>,
+    pub par: Par,
+    /// The kinds of rune that a winning design may have. Nothing means all.
+    pub allow: Option<BTreeSet<Name>>,
+    /// The most runes that a winning design may have.
+    pub max_runes: Option<u32>,
     /// Steps allowed for a gold star.
     pub limit: Option<u32>,
     /// It never ends: a wisp that is lost or leaves starts again.
@@ -39,6 +53,15 @@ pub struct Level {
     pub mechanics: BTreeMap<Name, Option<Settings>>,
     /// What is on the loom when a room first comes here.
     pub design: Design,
+}
+
+/// What a good gold design achieves. Each may be met by a different design.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Par {
+    pub runes: Option<u32>,
+    /// Judged on the proof's mean.
+    pub steps: Option<u32>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -70,6 +93,17 @@ impl Level {
         self.mechanics.get(&mechanic.kind.id).map_or(usual, Option::as_ref)
     }
 
+    /// Why a design earns nothing here, however well it does. It may still be built and run.
+    pub fn objection_to(&self, design: &Design) -> Option<String> {
+        let is_barred = |kind: &Name| self.allow.as_ref().is_some_and(|it| !it.contains(kind));
+        if let Some(rune) = design.runes_in_play().find(|rune| is_barred(&rune.kind)) {
+            return Some(format!("this level does not allow the rune `{}`", rune.kind));
+        }
+        let (count, cap) = (design.runes_in_play().count(), self.max_runes?);
+        (count > cap as usize)
+            .then(|| format!("the design has {count} runes, and this level allows {cap}"))
+    }
+
     pub fn max_wisps(&self) -> u8 {
         if self.sandbox { MAX_WISPS } else { MAX_PUZZLE_WISPS }
     }
@@ -88,7 +122,7 @@ impl PlacementId {
 }
 
 /// How a run, or one wisp's part in it, ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
 pub enum Outcome {

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::LevelId;
+use super::{LevelId, Name, Par};
 
 /// An entry of `derived/levels.json`, which lists a world's levels in order.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -12,6 +12,9 @@ pub struct LevelEntry {
     pub name: String,
     pub goal: String,
     pub sandbox: bool,
+    /// Levels with a chapter make the campaign. The others are always open.
+    pub chapter: Option<String>,
+    pub par: Par,
 }
 
 /// `derived/levels/<id>.json`.
@@ -21,6 +24,10 @@ pub struct LevelSheet {
     #[serde(flatten)]
     pub entry: LevelEntry,
     pub limit: Option<u32>,
+    pub hints: Vec<String>,
+    /// The kinds of rune that a winning design may have. Null means all.
+    pub allow: Option<Vec<Name>>,
+    pub max_runes: Option<u32>,
     pub width: u16,
     pub height: u16,
     /// A tile's glyph for each cell, one code point each. A row may be shorter than `width`.

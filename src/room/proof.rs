@@ -47,6 +47,11 @@ impl ProofKey {
     pub fn of_stage(stage: &Stage) -> Self {
         #[rustfmt::skip]
         let Level {
+            chapter: _,
+            hints: _,
+            par: _,
+            allow: _,
+            max_runes: _,
             limit, sandbox, murphy, rows, placements, variants, mechanics,
             name: _, goal: _, order: _, design: _,
         } = stage.definition();

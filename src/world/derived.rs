@@ -65,6 +65,8 @@ fn entry(id: &LevelId, level: &Level) -> LevelEntry {
         name: level.name.clone(),
         goal: level.goal.clone(),
         sandbox: level.sandbox,
+        chapter: level.chapter.clone(),
+        par: level.par,
     }
 }
 
@@ -75,6 +77,9 @@ fn sheet(rules: &Rules, id: &LevelId, level: &Level) -> LevelSheet {
     LevelSheet {
         entry: entry(id, level),
         limit: level.limit,
+        hints: level.hints.clone(),
+        allow: level.allow.as_ref().map(|kinds| kinds.iter().cloned().collect()),
+        max_runes: level.max_runes,
         width: level.width(),
         height: level.height(),
         rows: level.rows.iter().map(|row| row.iter().map(|tile| glyphs[tile]).collect()).collect(),
