@@ -13,6 +13,7 @@ mod embedded;
 mod format;
 #[cfg(test)]
 mod fuzz;
+mod gallery;
 mod host;
 mod identity;
 mod model;

@@ -13,6 +13,7 @@ use super::{Failure, Result, export, inputs::enclosing_world, serve::DATA};
 use crate::{
     content::{Snapshot, Store},
     format::{WORLD_FILE, printable},
+    gallery,
     saves::{DATABASE, copy_database, damage_in, each_log},
     world::FOLDERS,
 };
@@ -66,6 +67,9 @@ fn copy(data: &Path, dest: &Path) -> std::result::Result<usize, Box<dyn Error>> 
             warn!("room {room} is copied as it is, so keep your earlier backups: {damage}");
         }
     })?;
+    if data.join(gallery::FILE.name).is_file() {
+        gallery::FILE.copy(data, draft.path())?;
+    }
     if data.join(CONTENT).is_dir() {
         copy_worlds(&Store::open(data.join(CONTENT))?, &Store::open(draft.path().join(CONTENT))?)?;
     }

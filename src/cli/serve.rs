@@ -16,6 +16,7 @@ use super::{Failure, Result, inputs::enclosing_world, limits::LimitArgs, report,
 use crate::{
     content::Store,
     format::printable,
+    gallery,
     host::{Host, Metrics, Worlds, WorldsError},
     saves::Sqlite,
     server,
@@ -135,6 +136,7 @@ fn open_host(args: &Args, data: &Path, base: Option<String>) -> Result<Arc<Host>
         ));
     }
     let storage = Sqlite::open(data).map_err(|error| unusable(&error))?;
+    let gallery = gallery::Store::open(data).map_err(|error| unusable(&error))?;
     let store = Store::open(data.join("content")).map_err(|error| unusable(&error))?;
     let metrics = Arc::new(Metrics::new());
     let mut worlds = Worlds::new(store, metrics.clone(), report);
@@ -149,7 +151,9 @@ fn open_host(args: &Args, data: &Path, base: Option<String>) -> Result<Arc<Host>
         }),
     };
     match added {
-        Ok(()) => Ok(Host::new(worlds, Arc::new(storage), base, metrics, args.limits.limits())),
+        Ok(()) => {
+            Ok(Host::new(worlds, Arc::new(storage), gallery, base, metrics, args.limits.limits()))
+        }
         Err(WorldsError::Invalid(problems)) => Err(problems.into()),
         Err(error) => Err(Failure::new(error)),
     }

@@ -162,7 +162,8 @@ fn host() -> (Arc<Host>, Arc<Memory>) {
     let mut worlds = Worlds::new(Store::memory(), metrics.clone(), |_| {});
     worlds.add_built_in().unwrap();
     let (limits, pool) = (Limits::default(), pool::tests::odd_pool());
-    (Host::with_pool(worlds, storage.clone(), None, metrics, limits, pool), storage)
+    let gallery = crate::gallery::Store::in_memory();
+    (Host::with_pool(worlds, storage.clone(), gallery, None, metrics, limits, pool), storage)
 }
 
 /// How a life goes with the fault at its first operation, at its second, and so on to its last.

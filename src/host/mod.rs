@@ -33,6 +33,7 @@ pub use worlds::{Worlds, WorldsError};
 
 use crate::{
     format::Diagnostic,
+    gallery,
     identity::Role,
     model::{RoomId, WorldId},
     protocol::{ClientMessage, CloseCode, Farewell, Hello, Limits, PeerId},
@@ -52,6 +53,7 @@ pub struct Host {
     pub base: Option<String>,
     pub metrics: Arc<Metrics>,
     pub limits: Limits,
+    pub gallery: gallery::Store,
     faults: Faults,
     pool: Pool,
     /// For each world, a warning for each solution that a reload has broken.
@@ -73,16 +75,19 @@ impl Host {
     pub fn new(
         worlds: Worlds,
         storage: Arc<dyn Storage>,
+        gallery: gallery::Store,
         base: Option<String>,
         metrics: Arc<Metrics>,
         limits: Limits,
     ) -> Arc<Self> {
-        Self::with_pool(worlds, storage, base, metrics.clone(), limits, Pool::new(metrics))
+        let pool = Pool::new(metrics.clone());
+        Self::with_pool(worlds, storage, gallery, base, metrics, limits, pool)
     }
 
     fn with_pool(
         worlds: Worlds,
         storage: Arc<dyn Storage>,
+        gallery: gallery::Store,
         base: Option<String>,
         metrics: Arc<Metrics>,
         limits: Limits,
@@ -104,6 +109,7 @@ impl Host {
             metrics,
             limits,
             storage,
+            gallery,
         });
         for (id, warnings) in &host.broken_solutions {
             let editions = host.worlds.follow(id).expect("it was just listed");

@@ -82,7 +82,8 @@ impl Rig {
         let mut worlds = Worlds::new(Store::memory(), metrics.clone(), |_| {});
         worlds.add_built_in().unwrap();
         let pool = pool::tests::odd_pool();
-        let host = Host::with_pool(worlds, storage.clone(), None, metrics, limits, pool);
+        let gallery = crate::gallery::Store::in_memory();
+        let host = Host::with_pool(worlds, storage.clone(), gallery, None, metrics, limits, pool);
         let (key, world) = (Secret::random(), "base".parse().unwrap());
         let wanted = NewRoom { world, level: "crossing".parse().ok(), key: key.clone() };
         let RoomMade { room, token } = host.create_room(wanted).await.unwrap();

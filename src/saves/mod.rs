@@ -4,6 +4,7 @@
 mod attachment;
 #[cfg(test)]
 mod conformance;
+mod database;
 mod journal;
 #[cfg(test)]
 mod memory;
@@ -15,6 +16,7 @@ mod storage;
 mod tests;
 
 pub use attachment::{Attachment, AttachmentError};
+pub use database::{DatabaseFile, SetupError};
 pub use journal::{Journal, NOTICE, OpenError};
 #[cfg(test)]
 pub use memory::{Fault, Memory};

@@ -13,11 +13,14 @@ use std::{
     thread::{self, JoinHandle},
 };
 
-pub use file::{DATABASE, SetupError, copy as copy_database, each_log};
+pub use file::{DATABASE, copy as copy_database, each_log};
 use rusqlite::Connection;
 use tokio::sync::{mpsc, oneshot};
 
-use super::storage::{Log, Named, Reply, Storage, StorageError, Write};
+use super::{
+    SetupError,
+    storage::{Log, Named, Reply, Storage, StorageError, Write},
+};
 use crate::model::RoomId;
 
 /// How many jobs may wait for a thread, and so the most in one transaction.
@@ -87,8 +90,8 @@ impl Sqlite {
             TryLockError::WouldBlock => SetupError::InUse,
             TryLockError::Error(error) => error.into(),
         })?;
-        let writer = Worker::start("saves", file::open_to_write(folder)?, write_all)?;
-        let reader = Worker::start("loads", file::open_to_read(folder)?, read_all)?;
+        let writer = Worker::start("saves", file::FILE.open_to_write(folder)?, write_all)?;
+        let reader = Worker::start("loads", file::FILE.open_to_read(folder)?, read_all)?;
         Ok(Self { reader, writer, _lock: lock })
     }
 

@@ -40,7 +40,8 @@ async fn a_spectator_holds_under_8_kib_even_after_a_large_message() {
     let metrics = Arc::new(Metrics::new());
     let mut worlds = Worlds::new(Store::memory(), metrics.clone(), |_| {});
     worlds.add_built_in().unwrap();
-    let host = Host::new(worlds, Arc::new(Memory::default()), None, metrics, Limits::default());
+    let (storage, gallery) = (Arc::new(Memory::default()), crate::gallery::Store::in_memory());
+    let host = Host::new(worlds, storage, gallery, None, metrics, Limits::default());
     let wanted = serde_json::from_value(json!({ "world": "base", "key": KEY })).unwrap();
     let made = host.create_room(wanted).await.unwrap();
     let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();

@@ -41,7 +41,7 @@ fn a_newer_database_is_refused_untouched() {
     drop(database);
     for folder in [newer.path(), killed.path()] {
         let before = on_disk(folder);
-        assert!(matches!(Sqlite::open(folder), Err(SetupError::Newer(2))));
+        assert!(matches!(Sqlite::open(folder), Err(SetupError::Newer { found: 2, .. })));
         assert!(on_disk(folder) == before);
     }
 }

@@ -1,0 +1,5 @@
+//! What outlasts rooms and belongs to players: published levels, scores and progress.
+
+mod store;
+
+pub use store::{FILE, Store, StoreError};
