@@ -58,6 +58,12 @@ fn typescript_types_match() {
     all.visit::<Exported>();
     all.visit::<RoomMade>();
     all.visit::<ApiError>();
+    all.visit::<Asker>();
+    all.visit::<Feats>();
+    all.visit::<Account>();
+    all.visit::<AccountRequest>();
+    all.visit::<SignInRequest>();
+    all.visit::<SignInBegun>();
     all.visit::<Catalogue>();
     all.visit::<LevelEntry>();
     all.visit::<LevelSheet>();

@@ -107,6 +107,8 @@ pub enum ServerMessage {
         checkpoints: Vec<Checkpoint>,
     },
     Preview(Box<Preview>),
+    /// To an editor: this is now stored among their feats.
+    Feat(super::Feat),
     /// One of the level's designs has been renamed or deleted.
     Tabs {
         tabs: Vec<Tab>,

@@ -17,6 +17,7 @@ mod limits;
 mod messages;
 mod packet;
 mod presence;
+mod progress;
 mod requests;
 mod step;
 
@@ -34,6 +35,7 @@ pub use limits::*;
 pub use messages::*;
 pub use packet::*;
 pub use presence::*;
+pub use progress::*;
 pub use requests::*;
 pub use step::*;
 
