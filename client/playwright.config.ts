@@ -23,6 +23,8 @@ export default defineConfig({
   use: {
     actionTimeout: 30_000,
     viewport: { width: 1366, height: 768 },
+    // With no GPU, motion is most of what a page costs. A test of motion asks for it.
+    contextOptions: { reducedMotion: "reduce" },
     screenshot: "only-on-failure",
     launchOptions: {
       executablePath: chromium(),

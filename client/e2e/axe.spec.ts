@@ -15,8 +15,7 @@ async function expectNothingSerious({ page }: Player, what: string, within = "ht
 
 test("axe finds nothing serious on any page or panel", async ({ server, newPlayer }) => {
   await server.start();
-  // Axe would otherwise measure the contrast of a panel that is still fading in.
-  const ash = await newPlayer({ reducedMotion: "reduce" });
+  const ash = await newPlayer();
   await ash.page.goto(server.url);
   await expect(ash.button("Make a room")).toBeVisible();
   await expectNothingSerious(ash, "the lobby");
@@ -38,7 +37,7 @@ test("axe finds nothing serious on any page or panel", async ({ server, newPlaye
     await expect(ash.page.locator(OPENED), key).toBeHidden();
   }
 
-  const phone = await newPlayer({ viewport: { width: 390, height: 844 }, reducedMotion: "reduce" });
+  const phone = await newPlayer({ viewport: { width: 390, height: 844 } });
   await phone.join((await ash.links()).watch);
   await expectNothingSerious(phone, "a spectator's phone");
 });

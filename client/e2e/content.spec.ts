@@ -139,6 +139,7 @@ test("pictures of every format make an animation, which is freed when it goes", 
   const rule = server.read(WALL_RULE);
   server.save(WALL_RULE, rule.replace("tiles/wall.svg", "blink.anim.toml"));
 
+  await page.emulateMedia({ reducedMotion: "no-preference" });
   await player.button("Play").click();
   const rough = async () => (await wallColour(player)).map((it) => Math.round(it / 255)).join("");
   const seen = new Set();

@@ -23,7 +23,7 @@ const [FAINT, BRIGHT] = [75, 170];
 
 async function enterLane(server, newPlayer, options?) {
   await server.init({ "world/levels/lane.toml": LANE }).start();
-  const player: Player = await newPlayer(options);
+  const player: Player = await newPlayer({ reducedMotion: "no-preference", ...options });
   const onlooker = await Onlooker.of(player);
   const scripts = [];
   player.page.on("requestfinished", (request) => {

@@ -1,3 +1,5 @@
 import tests from "../../playwright.config";
 
-export default { ...tests, testDir: ".", testMatch: "*.bench.ts" };
+const use = { ...tests.use, contextOptions: {} };
+
+export default { ...tests, use, testDir: ".", testMatch: "*.bench.ts" };

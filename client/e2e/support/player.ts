@@ -1,3 +1,4 @@
+import { randomBytes } from "node:crypto";
 import { expect, type Page } from "@playwright/test";
 
 const IN_A_ROOM = /\/(play|watch)#/;
@@ -70,13 +71,35 @@ export class Player {
     return { runes: Object.fromEntries(runes), threads: threads.sort() };
   }
 
+  /** With no level, by the lobby's button. With one, by the API, since the lobby is slow to draw. */
   async makeRoom(lobby: string, level?: string) {
+    if (level) return this.join(lobby + (await this.orderRoom(lobby, level)));
     await this.page.goto(lobby);
-    await (level
-      ? this.page.locator(`[data-level="${level}"]`)
-      : this.button("Make a room")
-    ).click();
+    await this.button("Make a room").click();
     await this.arrive();
+  }
+
+  private async orderRoom(lobby: string, level: string) {
+    const blank = `${lobby}blank`;
+    await this.page.route(blank, (route) => route.fulfill({ contentType: "text/html", body: "" }));
+    await this.page.goto(blank);
+    await this.page.unroute(blank);
+    return this.page.evaluate(
+      async ([level, fresh]) => {
+        localStorage["runeloom.key"] ??= JSON.stringify(fresh);
+        const key = JSON.parse(localStorage["runeloom.key"]);
+        const { worlds } = await (await fetch("api/lobby")).json();
+        const made = await fetch("api/rooms", {
+          method: "POST",
+          headers: { "content-type": "application/json" },
+          body: JSON.stringify({ world: worlds[0].id, level, key }),
+        });
+        const { room, token, error } = await made.json();
+        if (error) throw new Error(error);
+        return `play#${room}.${token}`;
+      },
+      [level, randomBytes(16).toString("hex")],
+    );
   }
 
   async join(link: string) {
