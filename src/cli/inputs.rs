@@ -58,6 +58,9 @@ impl Args {
         let file = self.design(&world)?;
         world.try_runes(&file.design)?;
         let program = compile(&world, &level.level, &file)?;
+        if let Some(objection) = level.level.objection_to(&file.design) {
+            tell(&format!("Warning: {objection}, so a win does not count."));
+        }
         Ok(Job { world, level, design: file.design, program })
     }
 

@@ -114,7 +114,7 @@ pub fn run(args: Args) -> Result {
         )));
     }
     let mut is_partial = false;
-    let Proof { report: found, failing_run } =
+    let Proof { report: mut found, failing_run } =
         args.budget.spend(&level.name, |budget, progress| -> Result<_> {
             let exploration = Exploration::new(&job.program, level, budget, progress);
             args.drn
@@ -123,6 +123,7 @@ pub fn run(args: Args) -> Result {
             is_partial = !exploration.is_whole();
             Ok(exploration.conclude())
         })?;
+    found.gold &= level.objection_to(&job.design).is_none();
     report(found.fault.as_slice());
     if let Some(path) = args.drn.filter(|_| is_partial) {
         tell(&format!(

@@ -7,12 +7,12 @@ use super::{
     design::read_runes,
     placement::{Placements, facings},
     toml::{Node, keys_of},
+    tutorial::read_tutorial,
 };
 use crate::model::*;
 
 /// In a map: the world's ground, with a wisp on it.
 pub const WISP_GLYPH: char = '@';
-const MAX_VARIANTS: usize = 1_000;
 
 pub struct LevelFile {
     pub level: Level,
@@ -41,16 +41,18 @@ pub fn read_level(file: &TextFile, id: &str, catalogue: &Catalogue) -> Result<Le
         "variant",
         "mechanics",
         "runes",
+        "tutorial",
     ])?;
     let map = top.need("map")?;
     let (rows, wisps) = read_map(map, catalogue)?;
     let mut warnings = Vec::new();
     let mut level = Level {
-        name: top.read("name", |name| name.prose(80))?.unwrap_or_else(|| id.into()),
-        goal: top.read("goal", |goal| goal.prose(500))?.unwrap_or_default(),
-        order: top.read("order", |order| order.number(-1_000_000..=1_000_000))?.unwrap_or(1_000),
-        chapter: top.read("chapter", |it| it.prose(40))?.filter(|it| !it.is_empty()),
+        name: top.read("name", |name| name.prose(MAX_LEVEL_NAME))?.unwrap_or_else(|| id.into()),
+        goal: top.read("goal", |goal| goal.prose(MAX_GOAL))?.unwrap_or_default(),
+        order: top.read("order", |it| it.number(-MAX_ORDER..=MAX_ORDER))?.unwrap_or(DEFAULT_ORDER),
+        chapter: top.read("chapter", |it| it.prose(MAX_CHAPTER))?.filter(|it| !it.is_empty()),
         hints: top.read("hints", read_hints)?.unwrap_or_default(),
+        tutorial: Vec::new(),
         par: top.read("par", read_par)?.unwrap_or_default(),
         allow: top.read("allow", |it| read_allowed(it, catalogue, &mut warnings))?,
         max_runes: top.read("max_runes", count_of_runes)?,
@@ -96,12 +98,18 @@ pub fn read_level(file: &TextFile, id: &str, catalogue: &Catalogue) -> Result<Le
     // A rune's file may come and go without taking the level with it.
     match top.read("runes", |runes| read_runes(runes, catalogue)) {
         Ok(design) => level.design = design.map(|(design, _)| design).unwrap_or_default(),
-        Err(error) => {
-            let message = format!("{}, so new rooms start with an empty loom", error.message);
-            warnings.push(Diagnostic { severity: Severity::Warning, message, ..*error });
-        }
+        Err(error) => warnings.push(warning(*error, "new rooms start with an empty loom")),
+    }
+    match top.read("tutorial", |it| read_tutorial(it, &level, catalogue)) {
+        Ok(lessons) => level.tutorial = lessons.unwrap_or_default(),
+        Err(error) => warnings.push(warning(*error, "the level has no tutorial")),
     }
     Ok(LevelFile { level, text: file.text.clone(), warnings })
+}
+
+fn warning(error: Diagnostic, consequence: &str) -> Diagnostic {
+    let message = format!("{}, so {consequence}", error.message);
+    Diagnostic { severity: Severity::Warning, message, ..error }
 }
 
 fn count_of_runes(node: Node) -> Result<u32> {
@@ -136,7 +144,7 @@ fn read_allowed(
         item.text()?;
         match item.among("rune", catalogue.runes.iter().map(|rune| &*rune.kind.id)) {
             Ok(index) => drop(allowed.insert(catalogue.runes[index].kind.id.clone())),
-            Err(error) => warnings.push(Diagnostic { severity: Severity::Warning, ..*error }),
+            Err(error) => warnings.push(warning(*error, "the palette can't offer it")),
         }
     }
     Ok(allowed)

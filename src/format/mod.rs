@@ -7,6 +7,7 @@ mod design_writer;
 mod diagnostic;
 mod layout;
 mod level;
+mod level_writer;
 mod media;
 mod names;
 mod placement;
@@ -14,6 +15,7 @@ mod replay;
 mod report;
 mod text;
 mod toml;
+mod tutorial;
 mod world;
 
 #[cfg(test)]

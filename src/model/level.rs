@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cell, Design, Facing, MechanicKind, Name, PlacementId, Settings};
+use super::{Cell, Design, Facing, Lesson, MechanicKind, Name, PlacementId, Settings};
 
 pub const MAX_MAP_SIDE: u16 = 256;
 pub const MAX_WISPS: u8 = 32;
@@ -15,6 +15,13 @@ pub const MAX_CREATURES: usize = 2_000;
 /// The most placements in a level, and in all of its variants together.
 pub const MAX_PLACEMENTS: usize = 10_000;
 pub const MAX_LIMIT: u32 = 12_000;
+pub const MAX_VARIANTS: usize = 1_000;
+pub const DEFAULT_ORDER: i32 = 1_000;
+pub const MAX_ORDER: i32 = 1_000_000;
+/// In characters, as are the next two.
+pub const MAX_LEVEL_NAME: usize = 80;
+pub const MAX_GOAL: usize = 500;
+pub const MAX_CHAPTER: usize = 40;
 pub const MAX_HINTS: usize = 8;
 /// In characters.
 pub const MAX_HINT: usize = 300;
@@ -32,6 +39,7 @@ pub struct Level {
     pub chapter: Option<String>,
     /// Revealed one at a time.
     pub hints: Vec<String>,
+    pub tutorial: Vec<Lesson>,
     pub par: Par,
     /// The kinds of rune that a winning design may have. Nothing means all.
     pub allow: Option<BTreeSet<Name>>,
@@ -56,7 +64,7 @@ pub struct Level {
 }
 
 /// What a good gold design achieves. Each may be met by a different design.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Par {
     pub runes: Option<u32>,
@@ -93,10 +101,13 @@ impl Level {
         self.mechanics.get(&mechanic.kind.id).map_or(usual, Option::as_ref)
     }
 
+    pub fn allows(&self, kind: &Name) -> bool {
+        self.allow.as_ref().is_none_or(|kinds| kinds.contains(kind))
+    }
+
     /// Why a design earns nothing here, however well it does. It may still be built and run.
     pub fn objection_to(&self, design: &Design) -> Option<String> {
-        let is_barred = |kind: &Name| self.allow.as_ref().is_some_and(|it| !it.contains(kind));
-        if let Some(rune) = design.runes_in_play().find(|rune| is_barred(&rune.kind)) {
+        if let Some(rune) = design.runes_in_play().find(|rune| !self.allows(&rune.kind)) {
             return Some(format!("this level does not allow the rune `{}`", rune.kind));
         }
         let (count, cap) = (design.runes_in_play().count(), self.max_runes?);

@@ -7,12 +7,15 @@ mod edit;
 mod hex;
 mod ids;
 mod level;
+mod made;
 mod marks;
 mod overlay;
+mod plan;
 mod settings;
 mod sheet;
 #[cfg(test)]
 mod tests;
+mod tutorial;
 mod writes;
 
 pub use catalogue::*;
@@ -25,9 +28,11 @@ pub use level::*;
 #[cfg(test)]
 pub use marks::Marks;
 pub use overlay::*;
+pub use plan::*;
 pub use settings::*;
 pub use sheet::*;
 #[cfg(test)]
 pub use tests::random_op;
+pub use tutorial::*;
 #[cfg(test)]
 pub use writes::apply_and_invert;

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{LevelId, Name, Par};
+use super::{Lesson, LevelId, Name, Par};
 
 /// An entry of `derived/levels.json`, which lists a world's levels in order.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -25,6 +25,7 @@ pub struct LevelSheet {
     pub entry: LevelEntry,
     pub limit: Option<u32>,
     pub hints: Vec<String>,
+    pub tutorial: Vec<Lesson>,
     /// The kinds of rune that a winning design may have. Null means all.
     pub allow: Option<Vec<Name>>,
     pub max_runes: Option<u32>,

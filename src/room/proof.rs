@@ -8,7 +8,7 @@ use std::{
 use super::run::{Run, Script};
 use crate::{
     format::WORLD_FILE,
-    model::{Design, Flaw, Level, Overlay},
+    model::{Design, Flaw, Level, Overlay, Plan},
     murphy::{self, Budget, Progress, Report},
     protocol::Step,
     rules::RULES,
@@ -48,13 +48,13 @@ impl ProofKey {
         #[rustfmt::skip]
         let Level {
             chapter: _,
-            hints: _,
+            hints: _, tutorial: _,
             par: _,
             allow: _,
             max_runes: _,
             limit, sandbox, murphy, rows, placements, variants, mechanics,
             name: _, goal: _, order: _, design: _,
-        } = stage.definition();
+        } = stage.base();
         let files = stage.world().published();
         let rules = [files.folder(RULES), files.file(WORLD_FILE)].map(|it| it.map(|it| it.hash));
         Self::of(|to| {
@@ -69,7 +69,10 @@ impl ProofKey {
     /// Adds what a room has built, but for its words and where its stones lie.
     pub fn with(self, design: &Design, overlay: &Overlay) -> Self {
         Self::of(|to| {
-            (self.0, overlay, &design.threads).hash(to);
+            let Overlay { tiles, actors, plan, pieces } = overlay;
+            let Plan { limit, size, variants, mechanics, sandbox, murphy, .. } = plan;
+            (self.0, tiles, actors, pieces, &design.threads).hash(to);
+            (limit, size, variants, mechanics, sandbox, murphy).hash(to);
             for (id, rune) in &design.runes {
                 (id, &rune.kind, &rune.settings, rune.muted).hash(to);
             }
@@ -96,8 +99,9 @@ pub struct Finding {
 
 impl ProofJob {
     pub fn run(&self, budget: &Budget, progress: &Progress) -> Finding {
-        let program = Arc::new(Program::new(self.stage.board(&self.overlay), &self.design));
-        let proof = murphy::prove(&program, self.stage.definition(), budget, progress);
+        let stage = self.stage.under(&self.overlay);
+        let program = Arc::new(Program::new(stage.board(&self.overlay), &self.design));
+        let proof = murphy::prove(&program, stage.definition(), budget, progress);
         let mut report = proof.report;
         let failing_run = proof.failing_run.map(Script::from).and_then(|script| {
             let steps = self.record(&script, progress)?;

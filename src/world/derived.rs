@@ -78,6 +78,7 @@ fn sheet(rules: &Rules, id: &LevelId, level: &Level) -> LevelSheet {
         entry: entry(id, level),
         limit: level.limit,
         hints: level.hints.clone(),
+        tutorial: level.tutorial.clone(),
         allow: level.allow.as_ref().map(|kinds| kinds.iter().cloned().collect()),
         max_runes: level.max_runes,
         width: level.width(),
