@@ -1,4 +1,3 @@
-import { randomBytes } from "node:crypto";
 import { expect, type Page } from "@playwright/test";
 
 const IN_A_ROOM = /\/(play|watch)#/;
@@ -80,26 +79,20 @@ export class Player {
   }
 
   private async orderRoom(lobby: string, level: string) {
-    const blank = `${lobby}blank`;
-    await this.page.route(blank, (route) => route.fulfill({ contentType: "text/html", body: "" }));
-    await this.page.goto(blank);
-    await this.page.unroute(blank);
-    return this.page.evaluate(
-      async ([level, fresh]) => {
-        localStorage["runeloom.key"] ??= JSON.stringify(fresh);
-        const key = JSON.parse(localStorage["runeloom.key"]);
-        const { worlds } = await (await fetch("api/lobby")).json();
-        const made = await fetch("api/rooms", {
-          method: "POST",
-          headers: { "content-type": "application/json" },
-          body: JSON.stringify({ world: worlds[0].id, level, key }),
-        });
-        const { room, token, error } = await made.json();
-        if (error) throw new Error(error);
-        return `play#${room}.${token}`;
-      },
-      [level, randomBytes(16).toString("hex")],
-    );
+    // A link to no room is the lightest page that gives the browser its key.
+    await this.page.goto(`${lobby}watch`);
+    return this.page.evaluate(async (level) => {
+      const key = JSON.parse(localStorage["runeloom.key"]);
+      const { worlds } = await (await fetch("api/lobby")).json();
+      const made = await fetch("api/rooms", {
+        method: "POST",
+        headers: { "content-type": "application/json" },
+        body: JSON.stringify({ world: worlds[0].id, level, key }),
+      });
+      const { room, token, error } = await made.json();
+      if (error) throw new Error(error);
+      return `play#${room}.${token}`;
+    }, level);
   }
 
   async join(link: string) {
