@@ -83,7 +83,7 @@ fn unmet_par(par: Par, solutions: &[Proved]) -> Option<Diagnostic> {
     let missed = |(what, par, best): (&str, Option<u32>, Option<f64>)| {
         // Pages show and judge a mean to one decimal.
         let (par, best) = (f64::from(par?), (best? * 10.0).round() / 10.0);
-        (best > par).then(|| format!("{par} {what} (the best has {best})"))
+        (best > par).then(|| format!("`{what} = {par}` (the best has {best})"))
     };
     let figures = [("runes", par.runes, runes), ("steps", par.steps, steps)];
     let missed: Vec<_> = figures.into_iter().filter_map(missed).collect();

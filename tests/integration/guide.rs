@@ -72,3 +72,15 @@ fn the_examples_of_the_file_formats_can_be_played() {
     folder.write("design.toml", design);
     folder.runeloom(["run", "level.toml", "design.toml"]).succeeds();
 }
+
+#[test]
+fn the_example_of_a_tutorial_has_no_mistake() {
+    let (folder, page) = (Folder::empty(), page("tutorial.md"));
+    folder.runeloom(["init", "."]).succeeds();
+    for part in ["world/levels", "world/solutions"] {
+        fs::remove_dir_all(folder.path().join(part)).unwrap();
+    }
+    folder.write("world/levels/example.toml", blocks(&page).next().unwrap().1);
+    let checked = folder.runeloom(["check"]);
+    assert_eq!((checked.status, &*checked.stderr), (Some(0), ""));
+}

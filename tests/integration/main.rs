@@ -7,6 +7,7 @@ mod client;
 mod commands;
 mod content;
 mod crashes;
+mod gallery;
 mod gate;
 mod guide;
 mod history;
@@ -25,4 +26,5 @@ mod server;
 mod sharing;
 mod support;
 #[cfg(unix)]
+mod terms;
 mod watch;

@@ -4,6 +4,14 @@ import { Server } from "./server";
 
 export { expect };
 
+/** No level is locked, and no tutorial starts. */
+function knowTheGame() {
+  // A blank page has no storage.
+  try {
+    Object.assign(localStorage, { "runeloom.unlocked": true, "runeloom.tutorials": false });
+  } catch {}
+}
+
 /**
  * `server` is not started yet. Each `newPlayer()` has a browser profile of their own. A console
  * error or a panic fails the test.
@@ -20,8 +28,9 @@ export const test = base.extend<{ server: Server; newPlayer: (options?) => Promi
   // It names `server` so that browsers close first, and don't see it go.
   async newPlayer({ browser, server: _ }, use) {
     const players: Player[] = [];
-    await use(async (options) => {
+    await use(async ({ isNewcomer = false, ...options } = {}) => {
       const context = await browser.newContext(options);
+      if (!isNewcomer) await context.addInitScript(knowTheGame);
       players.push(new Player(await context.newPage()));
       return players.at(-1);
     });

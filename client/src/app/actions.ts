@@ -1,3 +1,5 @@
+import { GALLERY_ACTIONS } from "./gallery-actions";
+import { GUIDE_ACTIONS } from "./guide-actions";
 import { LOOM_ACTIONS } from "./loom-actions";
 import { MAP_ACTIONS } from "./map-actions";
 import { muted } from "./memory";
@@ -75,7 +77,9 @@ const registry = {
   },
   ...MAP_ACTIONS,
   ...SHARE_ACTIONS,
+  ...GALLERY_ACTIONS,
   ...PEOPLE_ACTIONS,
+  ...GUIDE_ACTIONS,
   zoomIn: zoom("Zoom in", ["+", "="], 1.25),
   zoomOut: zoom("Zoom out", ["-"], 0.8),
   fit: {

@@ -17,12 +17,20 @@ import "./styles/history.css";
 import "./styles/share.css";
 import "./styles/toolbox.css";
 import "./styles/people.css";
+import "./styles/campaign.css";
+import "./styles/tutorial.css";
+import "./styles/account.css";
+import "./styles/gallery.css";
+import "./styles/boards.css";
 import "./styles/narrow.css";
 import { type JSX, render } from "preact";
+import { SignInPage } from "../panels/account/sign-in-page";
 import { Farewell } from "../panels/farewell";
+import { GalleryPage } from "../panels/gallery/gallery-page";
 import { LobbyPage } from "../panels/lobby/lobby-page";
 import { RoomPage } from "../panels/room-page";
 import { OpeningPage } from "../panels/share/opening-page";
+import { followAccount } from "./account";
 import { isAt, roomInAddress } from "./address";
 import { bindClipboard } from "./clipboard";
 import { bindKeys } from "./keys";
@@ -30,6 +38,9 @@ import { installProbe } from "./probe";
 import { Table } from "./table";
 
 function page(): JSX.Element {
+  if (isAt("sign-in")) return <SignInPage />;
+  if (!isAt("watch") && !isAt("design")) followAccount();
+  if (isAt("gallery")) return <GalleryPage />;
   if (!isAt("play") && !isAt("watch") && !isAt("design")) return <LobbyPage />;
   // A link to another room differs in its fragment alone, which by itself loads nothing.
   addEventListener("hashchange", () => location.reload());

@@ -47,9 +47,18 @@ function anyOf(words: string[]): string | undefined {
 export const playerKey = remembered("key", randomHex(16), (key) => /^[0-9a-f]{32,64}$/.test(key));
 export const playerName = remembered("name", `${anyOf(MOODS)} ${anyOf(BEASTS)}`);
 export const muted = remembered("muted", false);
+export const unlocksAll = remembered("unlocked", false);
+export const showsTutorials = remembered("tutorials", true);
 export const USUAL_SPLIT = 0.54;
 /** The loom's share of the space that it divides with the map. */
 export const split = remembered("split", USUAL_SPLIT, (share) => share > 0 && share < 1);
+
+/** The next page that loads is a stranger's. */
+export function forgetPlayer(): void {
+  for (const key of ["name", "visits", "wisps"]) write(key, null);
+  // Made here, lest each open tab make its own.
+  write("key", randomHex(16));
+}
 
 function isVisit(visit: Partial<Visit> | null): visit is Visit {
   return /^(play|watch)#/.test(String(visit?.link)) && typeof visit?.time === "number";
@@ -91,4 +100,20 @@ export function recallWisp(place: string): number | undefined {
 export function rememberWisp(place: string, wisp: number | undefined): void {
   const others = ownWisps().filter(([known]) => known !== place);
   write("wisps", [...(wisp ? [[place, wisp]] : []), ...others].slice(0, MAX_OWN_WISPS));
+}
+
+const MAX_TUTORIALS = 200;
+
+/** The world and level of each tutorial that was finished or skipped, latest first. */
+function tutorialsHad(): unknown[] {
+  const stored = read("taught");
+  return Array.isArray(stored) ? stored : [];
+}
+
+export function hasHadTutorial(place: string): boolean {
+  return tutorialsHad().includes(place);
+}
+
+export function rememberTutorial(place: string): void {
+  write("taught", [...new Set([place, ...tutorialsHad()])].slice(0, MAX_TUTORIALS));
 }

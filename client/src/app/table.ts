@@ -2,13 +2,16 @@ import { computed, effect, signal } from "@preact/signals";
 import type { Room } from "../canvas/room";
 import { Loom } from "../loom/loom";
 import { MapView } from "../map/map";
+import { levelAfter } from "../model/campaign";
 import type { Event, RoomId } from "../protocol/generated";
 import { roomLink } from "./address";
 import { Chart } from "./chart";
 import { Company } from "./company";
 import { prefetchWhenIdle } from "./content";
+import { Guide } from "./guide";
 import { forgetVisit, playerName, rememberVisit } from "./memory";
 import { OwnWisp } from "./own-wisp";
+import { noteFeat } from "./progress";
 import { followSenses } from "./senses";
 import { enter, isHidden } from "./session";
 import { soundEdits, soundGold, soundOut } from "./sounds";
@@ -27,8 +30,9 @@ export class Table {
   readonly tabs: Tabs;
   readonly chart: Chart;
   readonly company: Company;
+  readonly guide: Guide;
   readonly popover = signal<Popover | undefined>(undefined);
-  readonly dialog = signal<"history" | undefined>(undefined);
+  readonly dialog = signal<"account" | "history" | undefined>(undefined);
   /** The pane that zooming keys act on: the one that the pointer or the focus was last in. */
   pane: "loom" | "map" = "loom";
   /** The empty selection that a click on the map left. Any click on the loom replaces it. */
@@ -42,7 +46,7 @@ export class Table {
   readonly ending = computed(() => this.room.stage.scene.value?.view.ending);
   readonly nextLevel = computed(() => {
     const { levels, level } = this.content.value ?? {};
-    return levels?.[levels.findIndex(({ id }) => id === level) + 1];
+    return levels && level ? levelAfter(levels, level) : undefined;
   });
   readonly status = computed(() => this.room.stage.scene.value?.view.status);
 
@@ -56,14 +60,22 @@ export class Table {
     this.company = new Company(room, this.loom, this.map);
 
     this.chart = new Chart(room);
+    this.guide = new Guide(room);
     followSenses(room, this.loom.editor);
 
     room.refusals.listen((reason) => toast(reason, "trouble"));
     room.notices.listen((text) => toast(text));
     room.warnings.listen((text) => toast(text, "lasting"));
     room.isDeleted.subscribe((isDeleted) => isDeleted && forgetVisit(id));
-    room.verdict.golds.listen(soundGold);
+    room.verdict.golds.listen(() => this.guide.objection.value || soundGold());
     soundEdits(room);
+    room.feats.listen(noteFeat);
+    // An account's name may arrive at any time.
+    let named = playerName.peek();
+    playerName.subscribe((name) => {
+      if (name !== named) room.rename(name);
+      named = name;
+    });
     room.stage.events.listen((event) => {
       if (event.type === "notice") toast(event.text);
       else soundOut(room, event);
@@ -102,10 +114,5 @@ export class Table {
     if (!isWatched || !this.content.value?.sheet.sandbox) return;
     const what = outcome === "won" ? "won" : "was lost";
     toast(`Wisp ${wisp} ${what}. ${reason}`, outcome === "won" ? "news" : "trouble");
-  }
-
-  rename(name: string): void {
-    playerName.value = name;
-    this.room.rename(name);
   }
 }

@@ -1,12 +1,34 @@
 import type { JSX } from "preact";
-import type { LevelEntry } from "../protocol/generated";
+import { parFigures, type Stop } from "../model/campaign";
+import { counted } from "../model/odds";
+import { Icon } from "./icon";
 
-export function LevelLabel({ level, index }: { level: LevelEntry; index: number }): JSX.Element {
+function Honours({ stop: { level, standing } }: { stop: Stop }): JSX.Element | null {
+  if (!standing?.won) return null;
+  const figures = parFigures(level.par, standing);
+  const par = figures.map(({ what, par }) => counted(par, what)).join(", ");
+  return (
+    <span class={`honours ${standing.gold ? "gold" : ""}`}>
+      {figures.length > 0 && figures.every(({ isMet }) => isMet) && (
+        <span title={`Par: ${par}`}>Par</span>
+      )}
+      <span role="img" aria-label={standing.gold ? "Gold star" : "Won"}>
+        <Icon name={standing.gold ? "star" : "check"} />
+      </span>
+    </span>
+  );
+}
+
+export function LevelLabel({ stop }: { stop: Stop }): JSX.Element {
+  const { level, number, lockedBy } = stop;
   return (
     <>
-      <span class="badge">{level.sandbox ? "∞" : index + 1}</span>
-      <strong>{level.name}</strong>
-      <small>{level.goal}</small>
+      <span class="badge">{level.sandbox ? "∞" : (number ?? "•")}</span>
+      <strong>
+        {level.name}
+        {lockedBy ? <Icon name="lock" /> : <Honours stop={stop} />}
+      </strong>
+      <small>{lockedBy ? `Win ${lockedBy.name} to open it.` : level.goal}</small>
     </>
   );
 }

@@ -2,11 +2,14 @@ import type { JSX } from "preact";
 import { isFramed } from "../app/address";
 import { split } from "../app/memory";
 import type { Table } from "../app/table";
+import { AccountDialog } from "./account/account-dialog";
 import { EmbedBar } from "./bar/embed-bar";
 import { SaveTrouble } from "./bar/save-state";
 import { TopBar } from "./bar/top-bar";
 import { Divider } from "./divider";
 import { Farewell, sentence } from "./farewell";
+import { BoardsDialog } from "./gallery/in-room";
+import { PublishDialog } from "./gallery/publish";
 import { HistoryDialog } from "./history/history-dialog";
 import { LoomPane } from "./loom/loom-pane";
 import { Palette } from "./loom/palette";
@@ -15,6 +18,15 @@ import { Bubbles } from "./people/bubbles";
 import { CompanyNote } from "./people/company-note";
 import { PaneSwitch } from "./people/pane-switch";
 import { Toasts } from "./toasts";
+import { Tutorial } from "./tutorial/tutorial";
+
+const DIALOGS = { history: HistoryDialog, publish: PublishDialog, boards: BoardsDialog };
+
+/** A dialog shows the toasts itself. */
+function Modal({ table }: { table: Table }): JSX.Element {
+  const Open = table.dialog.value && DIALOGS[table.dialog.value];
+  return Open ? <Open table={table} /> : <Toasts />;
+}
 
 export function RoomPage({ table }: { table: Table }): JSX.Element {
   const { room } = table;
@@ -56,7 +68,16 @@ export function RoomPage({ table }: { table: Table }): JSX.Element {
         </div>
       </main>
       <PaneSwitch table={table} />
-      {table.dialog.value === "history" ? <HistoryDialog table={table} /> : <Toasts />}
+      <Tutorial table={table} />
+      {table.dialog.value === "history" && <HistoryDialog table={table} />}
+      {table.dialog.value === "account" && (
+        <AccountDialog
+          closed={() => {
+            table.dialog.value = undefined;
+          }}
+        />
+      )}
+      {!table.dialog.value && <Toasts />}
     </div>
   );
 }

@@ -1,8 +1,46 @@
 import type { JSX } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { ownStops } from "../../app/campaign";
 import type { Table } from "../../app/table";
+import { CampaignPreferences, Chapters } from "../campaign/chapters";
 import { Icon } from "../icon";
 import { LevelLabel } from "../level-label";
 import { Popover } from "../popover";
+
+function LevelList({ table: { room, content, popover } }: { table: Table }): JSX.Element | null {
+  const list = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    list.current?.querySelector("[aria-current=true]")?.scrollIntoView({ block: "center" });
+  }, []);
+  const [{ levels, level: here } = {}, world] = [content.value, room.welcome.value?.world];
+  if (!levels || !world) return null;
+  // A link or a friend may have led past a lock.
+  const stops = ownStops(world, levels).map((stop) =>
+    stop.level.id === here ? { ...stop, lockedBy: undefined } : stop,
+  );
+  return (
+    <>
+      <div class="level-scroll" ref={list}>
+        <Chapters stops={stops} class="level-list">
+          {(stop) => (
+            <button
+              type="button"
+              aria-current={stop.level.id === here}
+              disabled={!!stop.lockedBy}
+              onClick={() => {
+                popover.value = undefined;
+                if (stop.level.id !== here) room.request({ type: "visit", level: stop.level.id });
+              }}
+            >
+              <LevelLabel stop={stop} />
+            </button>
+          )}
+        </Chapters>
+      </div>
+      <CampaignPreferences stops={stops} />
+    </>
+  );
+}
 
 export function LevelPicker({ table }: { table: Table }): JSX.Element | null {
   const content = table.content.value;
@@ -17,23 +55,7 @@ export function LevelPicker({ table }: { table: Table }): JSX.Element | null {
   );
   return (
     <Popover table={table} name="levels" label="Levels" class="level-name" face={face}>
-      <ol class="level-list">
-        {content.levels.map((level, index) => (
-          <li key={level.id}>
-            <button
-              type="button"
-              aria-current={level.id === content.level}
-              onClick={() => {
-                table.popover.value = undefined;
-                if (level.id !== content.level)
-                  table.room.request({ type: "visit", level: level.id });
-              }}
-            >
-              <LevelLabel level={level} index={index} />
-            </button>
-          </li>
-        ))}
-      </ol>
+      <LevelList table={table} />
       <p class="note">Everyone comes along. Each level keeps its design.</p>
     </Popover>
   );

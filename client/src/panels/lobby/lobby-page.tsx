@@ -1,13 +1,15 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { makeRoom } from "../../app/address";
-import { playerName } from "../../app/memory";
 import { messageOf } from "../../content/download";
 import type { LevelId, WorldId } from "../../protocol/generated";
+import { AccountButton } from "../account/account-button";
 import { Brand } from "../brand";
 import { sentence } from "../farewell";
+import { GalleryShelf } from "../gallery/shelf";
 import { Icon } from "../icon";
 import { NameField } from "../name-field";
+import { Continue } from "./continue";
 import forest from "./forest.svg";
 import { ListedRooms } from "./listed-rooms";
 import { LiveSandbox } from "./live-sandbox";
@@ -30,9 +32,6 @@ export function LobbyPage(): JSX.Element {
     await makeRoom(world, level).catch(fail);
     making.value = false;
   };
-  const rename = (name: string): void => {
-    playerName.value = name;
-  };
 
   const complaint = failure ?? trouble.value;
   const first = lobby?.worlds[0];
@@ -42,7 +41,8 @@ export function LobbyPage(): JSX.Element {
         <img class="forest" src={forest} alt="" />
         <header>
           <Brand />
-          <NameField rename={rename} />
+          <NameField />
+          <AccountButton />
         </header>
         <div class="pitch">
           <div>
@@ -55,6 +55,7 @@ export function LobbyPage(): JSX.Element {
               You never steer it. Lay runes on the loom with your friends, join them with threads,
               and watch it find its own way through the night forest.
             </p>
+            {first && <Continue world={first} makeRoom={make} fail={fail} />}
             <button
               type="button"
               class="button primary large"
@@ -93,6 +94,7 @@ export function LobbyPage(): JSX.Element {
             fail={fail}
           />
         ))}
+        {lobby && <GalleryShelf lobby={lobby} />}
         {lobby?.base === null && (
           <p class="note">
             This server can't be reached from other machines. Start it with{" "}

@@ -1,12 +1,10 @@
-import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
-import { useEffect, useMemo } from "preact/hooks";
-import { objects } from "../../app/content";
-import { Tree } from "../../content/tree";
-import type { LevelEntry, LevelId, LobbyWorld, WorldId } from "../../protocol/generated";
+import type { LevelId, LobbyWorld, WorldId } from "../../protocol/generated";
+import { CampaignPreferences, Chapters } from "../campaign/chapters";
 import { LevelLabel } from "../level-label";
 import { LiveSandbox } from "./live-sandbox";
 import { MapPreview } from "./map-preview";
+import { useLevels } from "./use-levels";
 
 interface Props {
   /** The first world's sandbox is at the top of the page. */
@@ -18,13 +16,7 @@ interface Props {
 
 export function WorldShelf({ world, isFirst, makeRoom, fail }: Props): JSX.Element {
   const { sandbox: live } = world;
-  const tree = useMemo(() => new Tree(objects, world.root), [world.root]);
-  const levels = useSignal<LevelEntry[]>([]);
-  useEffect(() => {
-    tree.levels().then((listed) => {
-      levels.value = listed;
-    }, fail);
-  }, [tree]);
+  const { tree, stops } = useLevels(world, fail);
   return (
     <section aria-label={world.name}>
       <h2>
@@ -34,20 +26,20 @@ export function WorldShelf({ world, isFirst, makeRoom, fail }: Props): JSX.Eleme
       {live && !isFirst && (
         <LiveSandbox sandbox={live} makeRoom={() => makeRoom(world.id, live.level)} />
       )}
-      <ol class="level-cards">
-        {levels.value.map((level, index) => (
-          <li key={level.id}>
-            <button
-              type="button"
-              data-level={level.id}
-              onClick={() => makeRoom(world.id, level.id)}
-            >
-              <MapPreview tree={tree} level={level.id} />
-              <LevelLabel level={level} index={index} />
-            </button>
-          </li>
-        ))}
-      </ol>
+      <CampaignPreferences stops={stops} />
+      <Chapters stops={stops} class="level-cards">
+        {(stop) => (
+          <button
+            type="button"
+            data-level={stop.level.id}
+            disabled={!!stop.lockedBy}
+            onClick={() => makeRoom(world.id, stop.level.id)}
+          >
+            {!stop.lockedBy && <MapPreview tree={tree} level={stop.level.id} />}
+            <LevelLabel stop={stop} />
+          </button>
+        )}
+      </Chapters>
     </section>
   );
 }

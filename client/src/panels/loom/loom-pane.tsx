@@ -2,6 +2,7 @@ import { useComputed } from "@preact/signals";
 import type { JSX } from "preact";
 import type { Table } from "../../app/table";
 import { ZoomButtons } from "../action-button";
+import { RuneCount } from "../campaign/rune-count";
 import { Diagram } from "../debug/diagram";
 import { Pane, Surface } from "../pane";
 import { Problems } from "../problems";
@@ -19,7 +20,8 @@ const MODE_HINTS = {
 };
 
 /** What to do next, until the first thread is tied. */
-function Hint({ table: { room, loom, ownWisp } }: { table: Table }): JSX.Element | null {
+function Hint({ table }: { table: Table }): JSX.Element | null {
+  const { room, loom, ownWisp, guide } = table;
   const bare = useComputed(() => room.draft.value.runes.size === 0).value;
   const untied = useComputed(() => room.draft.value.threads.size === 0).value;
   const mayEdit = room.mayEdit.value;
@@ -36,6 +38,7 @@ function Hint({ table: { room, loom, ownWisp } }: { table: Table }): JSX.Element
   }).value;
   const mode = loom.editor.mode.value;
   if (mode) return <p class="hint">{MODE_HINTS[mode]}</p>;
+  if (guide.lesson.value) return null;
   if (idleWisp && !bare) {
     return (
       <p class="hint">Wisp {idleWisp} is yours. Drag runes here from the palette to steer it.</p>
@@ -68,6 +71,7 @@ export function LoomPane({ table }: { table: Table }): JSX.Element {
         <Hint table={table} />
         {table.room.mayEdit.value && <LoomTools table={table} />}
         <ZoomButtons table={table} />
+        <RuneCount table={table} />
         <FlawTip editor={loom.editor} />
         <Inspector table={table} />
       </div>

@@ -3,6 +3,7 @@ import type { JSX } from "preact";
 import type { Table } from "../../app/table";
 import { showsToolbox } from "../../app/toolbox";
 import { place } from "../../loom/commands";
+import { runesOnOffer } from "../../model/allowance";
 import { FAMILIES, searchRunes } from "../../model/kinds";
 import type { RuneKind } from "../../protocol/generated";
 import { Icon } from "../icon";
@@ -17,7 +18,7 @@ export function Palette({ table }: { table: Table }): JSX.Element {
   const query = useSignal("");
   const pointedAt = useSignal<string | undefined>(undefined);
   const content = table.content.value;
-  const runes = content?.kinds.catalogue.runes ?? [];
+  const runes = runesOnOffer(content);
   const searching = query.value.trim() !== "";
   const found = searching ? searchRunes(runes, query.value) : runes;
   const groups = searching

@@ -4,6 +4,7 @@ import { opposite } from "../../loom/hit";
 import { STONE } from "../../loom/layout";
 import type { Loom } from "../../loom/loom";
 import type { Ties } from "../../loom/prompt";
+import { runesOnOffer } from "../../model/allowance";
 import { FAMILIES, searchRunes } from "../../model/kinds";
 import { boxAround, grow, type Vec } from "../../model/vec";
 import type { RuneKind } from "../../protocol/generated";
@@ -28,7 +29,7 @@ export function QuickAdd({
 }): JSX.Element {
   const { editor } = loom;
   const content = editor.content.value;
-  const runes = (content?.kinds.catalogue.runes ?? [])
+  const runes = runesOnOffer(content)
     .filter((kind) => fits(kind, ties))
     .sort((a, b) => FAMILIES.indexOf(a.family) - FAMILIES.indexOf(b.family));
   const optionOf = (kind: RuneKind): Option => ({

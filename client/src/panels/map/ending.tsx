@@ -29,6 +29,7 @@ export function Ending({ table }: { table: Table }): JSX.Element | null {
   const isPassing = !isOwn && !!run?.repeating && run.playing;
   if (isPassing && run.speed > READABLE_SPEED) return null;
   const won = ending.outcome === "won";
+  const objection = table.guide.objection.value;
   const steps = counted(table.step.value, "step");
   return (
     <div
@@ -39,7 +40,8 @@ export function Ending({ table }: { table: Table }): JSX.Element | null {
       <div>
         <h2>{won ? `Won in ${steps}` : `Lost after ${steps}`}</h2>
         <p>{sentence(ending.reason)}</p>
-        {won && !isOwn && run?.changed && (
+        {won && objection && <small>{objection} The win does not count.</small>}
+        {won && !objection && !isOwn && run?.changed && (
           <small>
             The run was {run.failure ? "staged" : "changed on its way"}. Run it afresh to make it
             count.

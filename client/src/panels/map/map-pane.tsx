@@ -3,7 +3,9 @@ import { useEffect, useState } from "preact/hooks";
 import type { Table } from "../../app/table";
 import { cellKey } from "../../model/hex";
 import { ZoomButtons } from "../action-button";
+import { Goal, Help } from "../campaign/goal";
 import { BreakNote, PastNote } from "../debug/run-notes";
+import { BoardsNote } from "../gallery/in-room";
 import { Icon } from "../icon";
 import { Pane, Surface } from "../pane";
 import { GoldStar } from "../verdict/gold-star";
@@ -18,17 +20,6 @@ import { WispBadge } from "./wisp-badge";
 
 /** Most changes arrive too fast to be worth a flicker, and drawing one would only delay them. */
 const PROGRESS_AFTER = 250;
-
-function Goal({ table }: { table: Table }): JSX.Element | null {
-  const sheet = table.content.value?.sheet;
-  if (!sheet?.goal) return null;
-  return (
-    <section class="goal" aria-label="Goal">
-      <h2>Goal</h2>
-      <p>{sheet.goal}</p>
-    </section>
-  );
-}
 
 function StatusLines({ table }: { table: Table }): JSX.Element {
   return (
@@ -103,6 +94,7 @@ export function MapPane({ table }: { table: Table }): JSX.Element {
     <Pane table={table} name="map">
       <Goal table={table} />
       <VerdictCard table={table} />
+      <BoardsNote table={table} />
       <Toolbar table={table} />
       <div class="stage">
         <Surface view={table.map} label="Map" />
@@ -115,6 +107,7 @@ export function MapPane({ table }: { table: Table }): JSX.Element {
         <CellName table={table} />
         <ZoomButtons table={table} />
         <Following table={table} />
+        <Help table={table} />
         <StateCard table={table} />
         <BrushCard table={table} />
         <Ending table={table} />

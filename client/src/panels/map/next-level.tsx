@@ -7,13 +7,16 @@ interface Props {
   class: string;
 }
 
-export function NextLevel({ table: { room, nextLevel }, ...props }: Props): JSX.Element | null {
+export function NextLevel({ table, ...props }: Props): JSX.Element | null {
+  const { room, nextLevel, guide } = table;
   const next = nextLevel.value;
-  if (!next || !room.mayEdit.value) return null;
+  if (!next || !room.mayEdit.value || guide.objection.value) return null;
   return (
     <button
       type="button"
       class={props.class}
+      data-part="next-level"
+      title={next.name}
       onClick={() => room.request({ type: "visit", level: next.id })}
     >
       Next level

@@ -7,12 +7,12 @@ import { Icon } from "../icon";
 const SPARKS = Array.from({ length: 14 }, (_, index) => index);
 
 /** Rises over the map for a moment, when a change earns it. */
-export function GoldStar({ table: { room } }: { table: Table }): JSX.Element | null {
+export function GoldStar({ table: { room, guide } }: { table: Table }): JSX.Element | null {
   const isUp = useSignal(false);
   useEffect(
     () =>
       room.verdict.golds.listen(() => {
-        isUp.value = true;
+        isUp.value = !guide.objection.value;
       }),
     [room],
   );

@@ -15,6 +15,7 @@ interface Look {
 }
 
 const NOTHING_YET: Look = { tone: "unknown", icon: "star", title: "Will it always win?" };
+const OBJECTED: Look = { tone: "risky", icon: "warning", title: "Against the level's rules" };
 const INVITATION =
   "Every way that a run can go is tried as you weave. Win them all for the gold star.";
 
@@ -67,7 +68,8 @@ export function VerdictCard({ table }: { table: Table }): JSX.Element | null {
   if (!found && !proving) return null;
   // Nobody needs telling that a design they have hardly begun is hopeless.
   const report = isUntied && found?.verdict === "hopeless" ? null : found;
-  const { tone, icon, title } = report ? lookOf(report) : NOTHING_YET;
+  const objection = table.guide.objection.value;
+  const { tone, icon, title } = objection ? OBJECTED : report ? lookOf(report) : NOTHING_YET;
   return (
     <section class={`verdict ${tone}`} aria-label="Verdict" aria-busy={!!proving}>
       <span class="emblem" key={tone}>
@@ -82,6 +84,7 @@ export function VerdictCard({ table }: { table: Table }): JSX.Element | null {
       </header>
       <div class="deeds">{report && <Deeds table={table} report={report} />}</div>
       <p class="summary" aria-live="polite">
+        {objection && "It earns no win or star. "}
         {report?.summary ?? INVITATION}
       </p>
       <Odds report={report} limit={table.content.value?.sheet.limit ?? null} />
