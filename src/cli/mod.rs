@@ -6,6 +6,7 @@
 mod backup;
 mod check;
 mod export;
+mod gallery;
 mod init;
 mod inputs;
 mod limits;
@@ -13,6 +14,7 @@ mod prove;
 mod publish;
 mod run;
 mod serve;
+mod sign_in;
 mod sync;
 mod watch;
 
@@ -58,6 +60,8 @@ enum Command {
     Sync(sync::Args),
     /// Copy the saved rooms to a new data folder, even while they are being served
     Backup(backup::Args),
+    /// List or remove what players have published, even while it is being served
+    Gallery(gallery::Args),
 }
 
 type Result<T = ()> = std::result::Result<T, Failure>;
@@ -119,6 +123,7 @@ fn dispatch(cli: Cli) -> Result {
         Some(Command::Publish(args)) => publish::run(args),
         Some(Command::Sync(args)) => sync::run(args),
         Some(Command::Backup(args)) => backup::run(args),
+        Some(Command::Gallery(args)) => gallery::run(args),
         Some(Command::Serve(args)) => serve::run(args),
         None => serve::run(cli.serve),
     }

@@ -1,5 +1,19 @@
 //! What outlasts rooms and belongs to players: published levels, scores and progress.
 
+mod accounts;
+mod boards;
+mod exhibit;
+mod hosted;
+mod levels;
+mod packed;
+mod progress;
+mod refusal;
+mod scores;
 mod store;
 
+pub use accounts::Owner;
+pub use boards::Figures;
+pub use exhibit::{Entry, Exhibit, Terms};
+pub use refusal::Refusal;
+pub use scores::{Score, StaleScore};
 pub use store::{FILE, Store, StoreError};

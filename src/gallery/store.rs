@@ -7,7 +7,17 @@ use tokio::{sync::Mutex, task::spawn_blocking};
 
 use crate::saves::{DatabaseFile, SetupError};
 
-pub const FILE: DatabaseFile = DatabaseFile { name: "gallery.sqlite", version: 1, schema: &[] };
+pub const FILE: DatabaseFile = DatabaseFile {
+    name: "gallery.sqlite",
+    version: 1,
+    schema: &[
+        super::levels::SCHEMA,
+        super::scores::SCHEMA,
+        super::accounts::SCHEMA,
+        super::hosted::SCHEMA,
+        super::progress::SCHEMA,
+    ],
+};
 
 #[derive(Debug, thiserror::Error)]
 #[error("the gallery's database failed: {0}")]

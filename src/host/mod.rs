@@ -2,11 +2,13 @@
 //! a pool for proofs.
 
 mod audience;
+mod credits;
 mod directory;
 #[cfg(test)]
 mod fault_tests;
 mod faults;
 mod founding;
+mod gallery;
 mod metrics;
 mod names;
 mod outlet;
@@ -24,6 +26,8 @@ use dashmap::DashMap;
 use directory::Directory;
 use faults::Faults;
 pub use founding::NewRoomError;
+pub use gallery::GalleryError;
+use gallery::Rescoring;
 pub use metrics::{Counted, Metrics};
 pub use outlet::Outlet;
 use pool::Pool;
@@ -33,7 +37,7 @@ pub use worlds::{Worlds, WorldsError};
 
 use crate::{
     format::Diagnostic,
-    gallery,
+    gallery::Store,
     identity::Role,
     model::{RoomId, WorldId},
     protocol::{ClientMessage, CloseCode, Farewell, Hello, Limits, PeerId},
@@ -53,9 +57,12 @@ pub struct Host {
     pub base: Option<String>,
     pub metrics: Arc<Metrics>,
     pub limits: Limits,
-    pub gallery: gallery::Store,
+    pub gallery: Store,
+    /// One for each write to `gallery` that a room may have waiting.
+    errands: Arc<Semaphore>,
     faults: Faults,
     pool: Pool,
+    rescoring: Rescoring,
     /// For each world, a warning for each solution that a reload has broken.
     broken_solutions: BTreeMap<WorldId, watch::Sender<Arc<[Diagnostic]>>>,
     storage: Arc<dyn Storage>,
@@ -75,7 +82,7 @@ impl Host {
     pub fn new(
         worlds: Worlds,
         storage: Arc<dyn Storage>,
-        gallery: gallery::Store,
+        gallery: Store,
         base: Option<String>,
         metrics: Arc<Metrics>,
         limits: Limits,
@@ -87,7 +94,7 @@ impl Host {
     fn with_pool(
         worlds: Worlds,
         storage: Arc<dyn Storage>,
-        gallery: gallery::Store,
+        gallery: Store,
         base: Option<String>,
         metrics: Arc<Metrics>,
         limits: Limits,
@@ -98,8 +105,10 @@ impl Host {
             broken_solutions: worlds.all().map(no_warnings).collect(),
             faults: Faults::new(worlds.report),
             pool,
+            rescoring: Rescoring::new(&worlds),
             rooms: DashMap::new(),
             places: Arc::new(Semaphore::new(limits.open_rooms.min(Semaphore::MAX_PERMITS))),
+            errands: Arc::new(Semaphore::new(credits::MAX_ERRANDS)),
             crowded: Notify::new(),
             founding: Mutex::new(()),
             directory: Directory::default(),
@@ -121,6 +130,7 @@ impl Host {
                 warnings.clone(),
             ));
         }
+        gallery::keep_scores_proved(&host);
         host
     }
 
@@ -130,7 +140,9 @@ impl Host {
         hello: Hello,
         outlet: Arc<dyn Outlet>,
     ) -> Result<Seat, Farewell> {
-        let request = |reply| Request::Join(Box::new(hello.clone()), outlet.clone(), reply);
+        let is_owner = self.is_owner(&hello).await;
+        let request =
+            |reply| Request::Join(Box::new(hello.clone()), is_owner, outlet.clone(), reply);
         let (room, (peer, role)) = self.ask(&hello.room, request).await?;
         Ok(Seat { room, peer, role })
     }

@@ -56,8 +56,17 @@ fn typescript_types_match() {
     all.visit::<SharedDesign>();
     all.visit::<Imported>();
     all.visit::<Exported>();
+    all.visit::<ImportedLevel>();
+    all.visit::<ExportedLevel>();
     all.visit::<RoomMade>();
     all.visit::<ApiError>();
+    all.visit::<GallerySearch>();
+    all.visit::<GalleryPage>();
+    all.visit::<GalleryVisitor>();
+    all.visit::<GalleryLevel>();
+    all.visit::<GalleryRoom>();
+    all.visit::<Publication>();
+    all.visit::<Submission>();
     all.visit::<Asker>();
     all.visit::<Feats>();
     all.visit::<Account>();

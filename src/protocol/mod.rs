@@ -9,10 +9,12 @@ mod debugging;
 mod decode;
 mod designs;
 mod farewell;
+mod gallery;
 #[cfg(test)]
 mod generate;
 mod history;
 mod inspection;
+mod levels;
 mod limits;
 mod messages;
 mod packet;
@@ -27,10 +29,12 @@ pub use debugging::*;
 pub use decode::*;
 pub use designs::*;
 pub use farewell::*;
+pub use gallery::*;
 #[cfg(test)]
 pub use generate::assert_up_to_date;
 pub use history::*;
 pub use inspection::*;
+pub use levels::*;
 pub use limits::*;
 pub use messages::*;
 pub use packet::*;

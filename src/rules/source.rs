@@ -136,6 +136,26 @@ impl Sources {
         self.0.values()
     }
 
+    /// `source`, and every library that it may require. A path that is worked out may be any.
+    pub fn needed_by<'a>(&'a self, source: &'a Source) -> Vec<&'a Source> {
+        let (mut needed, mut seen) = (vec![source], 0);
+        while let Some(&next) = needed.get(seen) {
+            for (_, path) in next.requires() {
+                let found: Vec<_> = match path {
+                    Some(path) => self.resolve(&next.path, path).into_iter().collect(),
+                    None => self.iter().filter(|other| other.rule().is_none()).collect(),
+                };
+                for library in found {
+                    if needed.iter().all(|known| known.path != library.path) {
+                        needed.push(library);
+                    }
+                }
+            }
+            seen += 1;
+        }
+        needed
+    }
+
     pub(super) fn same_libraries(&self, other: &Self) -> bool {
         let libraries = |sources: &Self| -> Vec<*const Source> {
             sources.iter().filter(|source| source.rule().is_none()).map(Arc::as_ptr).collect()

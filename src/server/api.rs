@@ -59,7 +59,7 @@ pub async fn fork_room(
     answer(host.fork_room(body_of(request).await?).await)
 }
 
-async fn body_of<T: DeserializeOwned>(request: Request) -> Result<T, Failure> {
+pub async fn body_of<T: DeserializeOwned>(request: Request) -> Result<T, Failure> {
     let Json(body) = timeout(BODY_TIME, Json::from_request(request, &()))
         .await
         .map_err(|_| failure(StatusCode::REQUEST_TIMEOUT, "the body did not come in time"))?
@@ -70,21 +70,23 @@ async fn body_of<T: DeserializeOwned>(request: Request) -> Result<T, Failure> {
 pub fn answer(
     made: Result<RoomMade, NewRoomError>,
 ) -> Result<(StatusCode, Json<RoomMade>), Failure> {
-    made.map(|made| (StatusCode::CREATED, Json(made))).map_err(|cause| {
-        let status = match &cause {
-            NewRoomError::Key(_) | NewRoomError::Large(_) => StatusCode::UNPROCESSABLE_ENTITY,
-            NewRoomError::World(_) | NewRoomError::Level(_) => StatusCode::NOT_FOUND,
-            NewRoomError::Source(farewell) => match farewell.code {
-                CloseCode::Token | CloseCode::Removed => StatusCode::FORBIDDEN,
-                CloseCode::NoRoom => StatusCode::NOT_FOUND,
-                _ => StatusCode::SERVICE_UNAVAILABLE,
-            },
-            NewRoomError::Full(_) => StatusCode::SERVICE_UNAVAILABLE,
-            NewRoomError::Checkpoint(_) | NewRoomError::Storage(_) => {
-                error!("{cause}");
-                StatusCode::SERVICE_UNAVAILABLE
-            }
-        };
-        failure(status, cause)
-    })
+    made.map(|made| (StatusCode::CREATED, Json(made))).map_err(no_room)
+}
+
+pub fn no_room(cause: NewRoomError) -> Failure {
+    let status = match &cause {
+        NewRoomError::Key(_) | NewRoomError::Large(_) => StatusCode::UNPROCESSABLE_ENTITY,
+        NewRoomError::World(_) | NewRoomError::Level(_) => StatusCode::NOT_FOUND,
+        NewRoomError::Source(farewell) => match farewell.code {
+            CloseCode::Token | CloseCode::Removed => StatusCode::FORBIDDEN,
+            CloseCode::NoRoom => StatusCode::NOT_FOUND,
+            _ => StatusCode::SERVICE_UNAVAILABLE,
+        },
+        NewRoomError::Full(_) => StatusCode::SERVICE_UNAVAILABLE,
+        NewRoomError::Checkpoint(_) | NewRoomError::Storage(_) => {
+            error!("{cause}");
+            StatusCode::SERVICE_UNAVAILABLE
+        }
+    };
+    failure(status, cause)
 }

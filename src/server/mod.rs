@@ -1,17 +1,21 @@
 //! HTTP and WebSockets in front of a [`Host`].
 
+mod accounts;
 mod address;
 mod allowance;
 mod api;
 mod content;
 mod designs;
 mod door;
+mod gallery;
 mod guard;
 mod impatient;
+mod levels;
 mod machine;
 mod meter;
 mod pack;
 mod pages;
+mod provider;
 mod quota;
 mod reader;
 mod refusal;
@@ -46,6 +50,7 @@ use hyper_util::{
 };
 use impatient::Impatient;
 use meter::Buffered;
+pub use provider::{Issuer, Provider};
 use refusal::Refusal;
 pub use sources::ContentUrl;
 use tokio::{
@@ -93,11 +98,12 @@ pub async fn serve(
     host: Arc<Host>,
     mirror: Option<ContentUrl>,
     allowed: Vec<HostName>,
+    provider: Option<Provider>,
     shutdown: impl Future<Output = ()>,
 ) {
     let front = Arc::new(Front {
         guard: Guard::new(allowed),
-        routes: TowerToHyperService::new(routes::all(host.clone(), mirror)),
+        routes: TowerToHyperService::new(routes::all(host.clone(), mirror, provider)),
         buffered: Buffered::default(),
         host,
     });

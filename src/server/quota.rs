@@ -1,4 +1,4 @@
-//! How many rooms an address may make.
+//! How many rooms, or other things that are stored, an address may make.
 
 use std::{
     collections::HashMap,
@@ -22,13 +22,19 @@ const MAX_SOURCES: usize = 16_384;
 
 pub struct Quota {
     per_hour: usize,
+    /// What is counted, as it reads after that number.
+    things: &'static str,
     cost: Duration,
     spent: Mutex<HashMap<Source, Allowance>>,
 }
 
 impl Quota {
     pub fn new(per_hour: usize) -> Arc<Self> {
-        Arc::new(Self { per_hour, cost: HOUR / per_hour as u32, spent: Mutex::default() })
+        Self::of(per_hour, if per_hour == 1 { "room" } else { "rooms" })
+    }
+
+    pub fn of(per_hour: usize, things: &'static str) -> Arc<Self> {
+        Arc::new(Self { per_hour, things, cost: HOUR / per_hour as u32, spent: Mutex::default() })
     }
 
     /// Fails with how long there is to wait.
@@ -49,12 +55,20 @@ impl Quota {
         Ok(())
     }
 
+    fn refusal(&self, wait: Duration) -> Refusal {
+        let (most, things) = (self.per_hour, self.things);
+        let minutes = wait.as_secs().div_ceil(60).max(1);
+        let reason =
+            format!("your address may make {most} {things} an hour; try again in {minutes} min");
+        Refusal::new(StatusCode::TOO_MANY_REQUESTS, reason).retry_after(wait)
+    }
+
     fn spent(&self) -> MutexGuard<'_, HashMap<Source, Allowance>> {
         self.spent.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-/// Goes around each route that makes a room. A request that fails costs nothing.
+/// Goes around each route that makes one. A request that fails costs nothing.
 pub async fn charge(
     State(quota): State<Arc<Quota>>,
     source: Option<Extension<Source>>,
@@ -63,18 +77,26 @@ pub async fn charge(
 ) -> Response {
     let Some(Extension(source)) = source else { return next.run(request).await };
     if let Err(wait) = quota.take(source, Instant::now()) {
-        let (most, minutes) = (quota.per_hour, wait.as_secs().div_ceil(60).max(1));
-        let rooms = if most == 1 { "room" } else { "rooms" };
-        let reason =
-            format!("your address may make {most} {rooms} an hour; try again in {minutes} min");
-        let refusal = Refusal::new(StatusCode::TOO_MANY_REQUESTS, reason).retry_after(wait);
-        return refusal.at(request.uri().path());
+        return quota.refusal(wait).at(request.uri().path());
     }
     let response = next.run(request).await;
     if !response.status().is_success() {
         quota.spent().entry(source).and_modify(|allowance| allowance.refund(quota.cost));
     }
     response
+}
+
+/// For a route whose failures are as much work as its successes.
+pub async fn charge_every_try(
+    State(quota): State<Arc<Quota>>,
+    source: Option<Extension<Source>>,
+    request: Request,
+    next: Next,
+) -> Response {
+    match source.map_or(Ok(()), |Extension(source)| quota.take(source, Instant::now())) {
+        Ok(()) => next.run(request).await,
+        Err(wait) => quota.refusal(wait).at(request.uri().path()),
+    }
 }
 
 #[cfg(test)]

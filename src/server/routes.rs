@@ -19,7 +19,8 @@ use tower_http::{
 };
 
 use super::{
-    api, content, designs, pages,
+    accounts, api, content, designs, gallery, levels, pages,
+    provider::Provider,
     quota::{self, Quota},
     sources::{self, ContentUrl, Sources},
 };
@@ -39,7 +40,7 @@ pub const EVERY_ANSWER: [(HeaderName, &str); 4] = [
 ];
 const MAX_BODY: usize = 16 << 10;
 
-pub fn all(host: Arc<Host>, mirror: Option<ContentUrl>) -> Router {
+pub fn all(host: Arc<Host>, mirror: Option<ContentUrl>, provider: Option<Provider>) -> Router {
     let sources = Arc::new(Sources::new(mirror, host.worlds.published().clone()));
     let defaults = EVERY_ANSWER.map(|(name, value)| {
         SetResponseHeaderLayer::if_not_present(name, HeaderValue::from_static(value))
@@ -52,20 +53,27 @@ pub fn all(host: Arc<Host>, mirror: Option<ContentUrl>) -> Router {
         .route("/api/rooms", post(api::create_room))
         .route("/api/forks", post(api::fork_room))
         .route("/api/designs/open", post(designs::open))
+        .route("/api/gallery/levels/{id}/rooms", post(gallery::open))
         // It holds for the routes above it, which are those that make rooms.
         .route_layer(quota)
         .route("/", get(pages::private))
         .route("/play", get(pages::private))
+        .route("/gallery", get(pages::private))
         .route("/design", get(pages::private))
+        .route("/sign-in", get(pages::private))
         .route("/watch", get(pages::embeddable))
         .route("/static/{*path}", get(pages::static_file))
         .route("/api/lobby", get(api::lobby))
         .route("/api/roots/{world}", get(api::recent_roots))
         .route("/api/designs/import/{world}", post(designs::import))
         .route("/api/designs/export/{world}", post(designs::export))
+        .route("/api/levels/import/{world}", post(levels::import))
+        .route("/api/levels/export/{world}", post(levels::export))
         .route("/content/roots/{world}", get(content::root))
         .route("/content/objects/{fan}/{rest}", content::objects())
         .route("/content/packs/{hash}", get(sources::pack))
+        .merge(accounts::routes(provider))
+        .merge(gallery::routes())
         .route("/healthz", get("ok\n"))
         .route("/metrics", get(metrics))
         .fallback((StatusCode::NOT_FOUND, "there is nothing at this address\n"))

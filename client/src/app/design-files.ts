@@ -1,6 +1,7 @@
 import { signal } from "@preact/signals";
 import { messageOf } from "../content/download";
-import type { Design, Diagnostic, Exported, Imported } from "../protocol/generated";
+import { designOf } from "../model/draft";
+import type { Diagnostic, Exported, Imported } from "../protocol/generated";
 import { api } from "./address";
 import type { Table } from "./table";
 import { toast } from "./toasts";
@@ -38,12 +39,7 @@ export function pickDesign(table: Table): void {
 }
 
 export async function exportDesign(table: Table): Promise<void> {
-  const { runes, threads, notes } = table.room.draft.value;
-  const design: Design = {
-    runes: Object.fromEntries(runes),
-    threads: [...threads.values()],
-    notes: Object.fromEntries(notes),
-  };
+  const design = designOf(table.room.draft.value);
   const words = `${table.room.level.value} ${table.tabs.open.value?.name ?? ""}`.toLowerCase();
   const download = `${words.match(/[\p{L}\p{N}]+/gu)?.join("-") ?? "design"}.toml`;
   try {

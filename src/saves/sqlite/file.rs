@@ -32,7 +32,8 @@ pub fn each_log(folder: &Path, mut visit: impl FnMut(&RoomId, &Log)) -> Result<(
     let mut read = || {
         let mut rooms =
             database.prepare("SELECT room FROM records UNION SELECT room FROM checkpoints")?;
-        let rooms: Vec<String> = rooms.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
+        let rooms: Vec<String> =
+            rooms.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
         for room in rooms.iter().filter_map(|room| room.parse::<RoomId>().ok()) {
             visit(&room, &load(&database, &room)?);
         }

@@ -1,0 +1,143 @@
+import type { JSX } from "preact";
+import { useRef, useState } from "preact/hooks";
+import { api, home } from "../../app/address";
+import {
+  EVERYTHING,
+  levelLink,
+  publishLevel,
+  remixedLevel,
+  searchGallery,
+} from "../../app/gallery";
+import type { Table } from "../../app/table";
+import { designOf, overlayOf } from "../../model/draft";
+import type { GalleryCard, Lobby } from "../../protocol/generated";
+import { ActionButton } from "../action-button";
+import { CopyButton } from "../copy-button";
+import { Dialog } from "../dialog";
+import { sentence } from "../farewell";
+import { Icon } from "../icon";
+import { NameField } from "../name-field";
+import { LevelPicture } from "./thumbnail";
+import { useAnswer, useDeed } from "./use-answer";
+
+export function PublishButton({ table }: { table: Table }): JSX.Element {
+  return (
+    <ActionButton table={table} id="publish" icon="upload" class="button primary">
+      Publish
+    </ActionButton>
+  );
+}
+
+async function ownLevels(): Promise<GalleryCard[]> {
+  const cards: GalleryCard[] = [];
+  for (let page = 0, pages = 1; page < pages; page++) {
+    const found = await searchGallery({ ...EVERYTHING, only_mine: true, page });
+    cards.push(...found.levels);
+    pages = found.pages;
+  }
+  return cards;
+}
+
+/** What the server could be shown of the level being won. */
+function evidence({ room, ending, guide }: Table): { isEnough: boolean; words: string } {
+  if (guide.objection.value) return { isEnough: false, words: sentence(guide.objection.value) };
+  const isProving = room.verdict.proving.value !== null;
+  if (!isProving && room.verdict.report.value?.gold) {
+    return { isEnough: true, words: "Your design earns gold, and will open the leader boards." };
+  }
+  if (ending.value?.outcome === "won") {
+    return { isEnough: true, words: "This run is won. The server will replay it." };
+  }
+  const words = isProving
+    ? "Your design is still being proved…"
+    : "First show that the level can be won: weave a design that earns gold, or play a run to a win.";
+  return { isEnough: false, words };
+}
+
+function Form({ table, done }: { table: Table; done: (card: GalleryCard) => void }): JSX.Element {
+  const { room } = table;
+  const { value: own } = useAnswer(ownLevels, []);
+  const [choice, choose] = useState<number>();
+  const [isBusy, attempt] = useDeed();
+  const [level, world] = [overlayOf(room.draft.value), room.welcome.value?.world ?? ""];
+  const name = table.content.value?.sheet.name;
+  const source = own?.find(({ id }) => id === remixedLevel(room.level.value));
+  const replaced = choice ?? source?.id ?? 0;
+  const { isEnough, words } = evidence(table);
+  const publish = async (): Promise<void> => {
+    const seed = table.ending.value?.outcome === "won" ? (room.run.value?.seed ?? null) : null;
+    const design = designOf(room.draft.value);
+    done((await publishLevel({ world, level, design, seed }, replaced || undefined)).card);
+  };
+  return (
+    <div class="publishing">
+      <p>
+        Anyone on this server will be able to play and remix <b>{name}</b>. Your design is shown to
+        nobody.
+      </p>
+      <p class={isEnough ? "evidence" : "caution"} role="status">
+        <Icon name={isEnough ? "check" : "warning"} />
+        {words}
+      </p>
+      <NameField rename={(name) => table.rename(name)} />
+      {!!own?.length && (
+        <label class="field">
+          <span>Publish it</span>
+          <select value={replaced} onChange={(event) => choose(Number(event.currentTarget.value))}>
+            <option value={0}>As a new level</option>
+            {own.map((card) => (
+              <option key={card.id} value={card.id}>
+                In place of {card.name} (no. {card.id})
+              </option>
+            ))}
+          </select>
+          {replaced > 0 && <small>If it plays differently, its scores are proved again.</small>}
+        </label>
+      )}
+      <button
+        type="button"
+        class="button primary"
+        disabled={!isEnough || !own}
+        aria-busy={isBusy}
+        onClick={() => attempt(publish)}
+      >
+        {isBusy ? "Proving…" : replaced ? "Replace the level" : "Publish to the gallery"}
+      </button>
+    </div>
+  );
+}
+
+function Published({ card }: { card: GalleryCard }): JSX.Element {
+  const { value: lobby } = useAnswer(() => api<Lobby>("lobby"), []);
+  const field = useRef<HTMLInputElement>(null);
+  const link = new URL(levelLink(card.id), lobby?.base ?? home).href;
+  return (
+    <div class="publishing">
+      <LevelPicture card={card} lobby={lobby} />
+      <p class="evidence" role="status">
+        <Icon name="check" />
+        {card.name} is in the gallery.
+      </p>
+      <div class="row">
+        <input ref={field} readOnly aria-label="Link to the level" value={link} />
+        <CopyButton text={link} select={() => field.current?.select()} />
+      </div>
+      <a class="button primary" href={levelLink(card.id)}>
+        See it in the gallery
+        <Icon name="onward" />
+      </a>
+    </div>
+  );
+}
+
+export function PublishDialog({ table }: { table: Table }): JSX.Element {
+  const [card, setCard] = useState<GalleryCard>();
+  const closed = (): void => {
+    table.dialog.value = undefined;
+  };
+  return (
+    <Dialog title="Publish this level" class="gallery-dialog slim" closed={closed}>
+      {card ? <Published card={card} /> : <Form table={table} done={setCard} />}
+    </Dialog>
+  );
+}

@@ -1,0 +1,245 @@
+//! Published levels: putting them up, finding them and taking them down.
+
+use rusqlite::{Connection, OptionalExtension, Result, Row, named_params, params};
+
+use super::{
+    Exhibit, Owner, Refusal, Score, Store, StoreError, Terms, exhibit,
+    packed::{from_json, json, parsed, unpacked},
+    scores,
+};
+use crate::{
+    model::{Overlay, WorldId},
+    protocol::{GalleryCard, GalleryId, GalleryOrder, GalleryPage, GallerySearch},
+};
+
+const MAX_LEVELS: u32 = 10_000;
+const MAX_LEVELS_PER_OWNER: u32 = 100;
+const PAGE: u32 = 12;
+const MAX_WORDS: usize = 8;
+
+/// The large columns come last, so that a search reads past none of them.
+pub const SCHEMA: &str = "
+    CREATE TABLE levels (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        owner BLOB NOT NULL,
+        published INTEGER NOT NULL DEFAULT (unixepoch()),
+        plays INTEGER NOT NULL DEFAULT 0,
+        revision INTEGER NOT NULL DEFAULT 1,
+        world TEXT NOT NULL,
+        author TEXT NOT NULL,
+        name TEXT NOT NULL,
+        goal TEXT NOT NULL,
+        words TEXT NOT NULL,
+        step_limit INTEGER,
+        slowest_runes INTEGER NOT NULL,
+        hash TEXT NOT NULL,
+        usage TEXT NOT NULL,
+        thumbnail BLOB NOT NULL,
+        overlay BLOB NOT NULL
+    ) STRICT;
+    CREATE INDEX levels_by_owner ON levels (owner);";
+
+const SOLVERS: &str = "(SELECT count(DISTINCT owner) FROM scores
+    WHERE level = levels.id AND steps IS NOT NULL AND NOT is_stale)";
+
+/// A level as it is needed to play or to prove.
+pub struct Playable {
+    pub world: WorldId,
+    pub revision: u32,
+    pub terms: Terms,
+    pub overlay: Overlay,
+}
+
+pub(super) fn terms(row: &Row) -> Result<Terms> {
+    Ok(Terms { hash: parsed(row, "hash")?, usage: from_json(row, "usage")? })
+}
+
+pub(super) fn card(
+    database: &Connection,
+    id: GalleryId,
+    visitor: Option<Owner>,
+) -> Result<GalleryCard> {
+    let sql = format!(
+        "SELECT revision, world, name, goal, author, published, plays, thumbnail,
+             owner IS ?2 AS is_mine, {SOLVERS} AS solvers
+         FROM levels WHERE id = ?1"
+    );
+    database.prepare_cached(&sql)?.query_row(params![id, visitor], |row| {
+        Ok(GalleryCard {
+            id,
+            revision: row.get("revision")?,
+            world: parsed(row, "world")?,
+            name: row.get("name")?,
+            goal: row.get("goal")?,
+            author: row.get("author")?,
+            published: row.get("published")?,
+            plays: row.get("plays")?,
+            solvers: row.get("solvers")?,
+            is_mine: row.get("is_mine")?,
+            thumbnail: unpacked(row, "thumbnail")?,
+        })
+    })
+}
+
+/// Why `owner` may not change the level, or with none, add one.
+fn objection(
+    database: &Connection,
+    id: Option<GalleryId>,
+    owner: Owner,
+) -> Result<Option<Refusal>> {
+    let Some(id) = id else {
+        let sql = "SELECT count(*), count(*) FILTER (WHERE owner = ?1) FROM levels";
+        let (all, own): (u32, u32) = database.query_row(sql, [owner], |row| row.try_into())?;
+        return Ok(match () {
+            () if all >= MAX_LEVELS => Some(Refusal::Full(MAX_LEVELS, "levels")),
+            () if own >= MAX_LEVELS_PER_OWNER => {
+                Some(Refusal::Full(MAX_LEVELS_PER_OWNER, "levels by one author"))
+            }
+            () => None,
+        });
+    };
+    let sql = "SELECT owner = ?2 FROM levels WHERE id = ?1";
+    Ok(match database.query_row(sql, params![id, owner], |row| row.get(0)).optional()? {
+        Some(true) => None,
+        Some(false) => Some(Refusal::NotYours),
+        None => Some(Refusal::NoLevel(id)),
+    })
+}
+
+impl Store {
+    /// What [`Self::publish`] would refuse, for asking before a proof is spent on it.
+    pub async fn may_publish(&self, id: Option<GalleryId>, owner: Owner) -> Result<(), Refusal> {
+        self.read(move |database| objection(database, id, owner)).await?.map_or(Ok(()), Err)
+    }
+
+    /// Adds a level, or puts it in the place of `id`, together with its author's score.
+    pub async fn publish(
+        &self,
+        id: Option<GalleryId>,
+        (owner, author): (Owner, String),
+        exhibit: Exhibit,
+        score: Option<Score>,
+    ) -> Result<GalleryId, Refusal> {
+        let Exhibit { world, level, terms, thumbnail, packed } = exhibit;
+        let put = move |database: &Connection| {
+            if let Some(refusal) = objection(database, id, owner)? {
+                return Ok(Err(refusal));
+            }
+            let sql = "
+                INSERT INTO levels (id, owner, world, author, name, goal, words, step_limit,
+                    slowest_runes, hash, usage, thumbnail, overlay)
+                VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13)
+                ON CONFLICT DO UPDATE SET revision = revision + (hash != ?10 OR world != ?3),
+                    (world, author, name, goal, words, step_limit, slowest_runes, hash, usage,
+                        thumbnail, overlay) = (?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13)
+                RETURNING id";
+            let values = params![
+                id,
+                owner,
+                &*world,
+                author,
+                level.name,
+                level.goal,
+                format!("{}\n{}\n{author}", level.name, level.goal).to_lowercase(),
+                level.limit,
+                exhibit::slowest_runes(&level),
+                terms.hash.to_string(),
+                json(&terms.usage),
+                thumbnail,
+                packed,
+            ];
+            let id = database.query_row(sql, values, |row| row.get(0))?;
+            if let Some(score) = score {
+                // Full boards cost the author a place, and not the level.
+                let _ = scores::enter(database, id, owner, &author, score)?;
+            }
+            Ok(Ok(id))
+        };
+        self.write(put).await?
+    }
+
+    /// Takes a level down with its scores. With no `owner`, it is the operator who asks.
+    pub async fn remove_level(&self, id: GalleryId, owner: Option<Owner>) -> Result<(), Refusal> {
+        let remove = move |database: &Connection| {
+            if let Some(owner) = owner
+                && let Some(refusal) = objection(database, Some(id), owner)?
+            {
+                return Ok(Err(refusal));
+            }
+            let removed = database.execute("DELETE FROM levels WHERE id = ?1", [id])?;
+            Ok(if removed == 0 { Err(Refusal::NoLevel(id)) } else { Ok(()) })
+        };
+        self.write(remove).await?
+    }
+
+    pub async fn playable(&self, id: GalleryId) -> Result<Playable, Refusal> {
+        let sql = "SELECT world, revision, hash, usage, overlay FROM levels WHERE id = ?1";
+        let read = |row: &Row| {
+            Ok(Playable {
+                world: parsed(row, "world")?,
+                revision: row.get("revision")?,
+                terms: terms(row)?,
+                overlay: unpacked(row, "overlay")?,
+            })
+        };
+        let found = self.read(move |database| database.query_row(sql, [id], read).optional());
+        found.await?.ok_or(Refusal::NoLevel(id))
+    }
+
+    pub async fn count_play(&self, id: GalleryId) -> Result<(), StoreError> {
+        let sql = "UPDATE levels SET plays = min(plays + 1, 4294967295) WHERE id = ?1";
+        self.write(move |database| database.execute(sql, [id]).map(drop)).await
+    }
+
+    pub async fn levels_of(&self, world: WorldId) -> Result<Vec<GalleryId>, StoreError> {
+        self.read(move |database| {
+            let mut ids = database.prepare("SELECT id FROM levels WHERE world = ?1 ORDER BY id")?;
+            ids.query_map([&*world], |row| row.get(0))?.collect()
+        })
+        .await
+    }
+
+    /// With no `worlds`, it searches all.
+    pub async fn search(
+        &self,
+        search: GallerySearch,
+        worlds: Option<Vec<WorldId>>,
+        visitor: Option<Owner>,
+    ) -> Result<GalleryPage, StoreError> {
+        let GallerySearch { text, order, page, only_mine, .. } = search;
+        let order = match order {
+            GalleryOrder::Newest => "id DESC".into(),
+            GalleryOrder::MostPlayed => "plays DESC".into(),
+            GalleryOrder::MostSolved => format!("{SOLVERS} DESC"),
+            GalleryOrder::LeastSolved => format!("{SOLVERS}, plays DESC"),
+            GalleryOrder::Name => "words".into(),
+        };
+        let sql = format!(
+            "SELECT id FROM levels
+             WHERE (:worlds IS NULL OR world IN (SELECT value FROM json_each(:worlds)))
+                 AND (NOT :only_mine OR owner IS :visitor)
+                 AND NOT EXISTS (SELECT 1 FROM json_each(:words) WHERE instr(words, value) = 0)
+             ORDER BY {order}, id DESC"
+        );
+        self.read(move |database| {
+            let text = text.to_lowercase();
+            let words: Vec<_> = text.split_whitespace().take(MAX_WORDS).collect();
+            let values = named_params! {
+                ":worlds": worlds.as_ref().map(json),
+                ":only_mine": only_mine,
+                ":visitor": visitor,
+                ":words": json(&words),
+            };
+            let mut matching = database.prepare_cached(&sql)?;
+            let ids: Vec<GalleryId> =
+                matching.query_map(values, |row| row.get(0))?.collect::<Result<_>>()?;
+            let found = ids.len() as u32;
+            let pages = found.div_ceil(PAGE).max(1);
+            let page = page.min(pages - 1);
+            let shown = ids.into_iter().skip((page * PAGE) as usize).take(PAGE as usize);
+            let levels = shown.map(|id| card(database, id, visitor)).collect::<Result<_>>()?;
+            Ok(GalleryPage { levels, found, page, pages })
+        })
+        .await
+    }
+}
