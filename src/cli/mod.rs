@@ -153,9 +153,11 @@ pub fn main() -> ExitCode {
         libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
     }
     let filter = EnvFilter::try_from_env("RUNELOOM_LOG").unwrap_or_else(|_| "info".into());
+    // Below `info`, these log what goes over the wire, tokens and the client secret included.
+    let quiet = ["tungstenite=info", "ureq=info"].map(|it| it.parse().expect("a directive"));
+    let filter = quiet.into_iter().fold(filter, EnvFilter::add_directive);
     tracing_subscriber::fmt()
-        // Below `info`, tungstenite logs what clients send, tokens included.
-        .with_env_filter(filter.add_directive("tungstenite=info".parse().expect("a directive")))
+        .with_env_filter(filter)
         .with_writer(io::stderr)
         .with_ansi(stderr_has_colour())
         .with_target(false)

@@ -12,7 +12,9 @@ use std::{
 use tokio::net::{TcpListener, TcpSocket};
 use tracing::{info, warn};
 
-use super::{Failure, Result, inputs::enclosing_world, limits::LimitArgs, report, tell};
+use super::{
+    Failure, Result, inputs::enclosing_world, limits::LimitArgs, report, sign_in::SignInArgs, tell,
+};
 use crate::{
     content::Store,
     format::printable,
@@ -56,6 +58,8 @@ pub struct Args {
     #[arg(long)]
     open: bool,
     #[command(flatten)]
+    sign_in: SignInArgs,
+    #[command(flatten)]
     limits: LimitArgs,
 }
 
@@ -64,6 +68,7 @@ pub fn run(mut args: Args) -> Result {
     let home = found.clone().filter(|dir| dir != Path::new(".")).unwrap_or_default();
     let data = args.data.take().unwrap_or_else(|| home.join(DATA));
     args.dirs.extend(found);
+    let provider = args.sign_in.provider()?;
     let runtime = tokio::runtime::Builder::new_multi_thread()
         .enable_all()
         .thread_stack_size(STACK)
@@ -84,10 +89,17 @@ pub fn run(mut args: Args) -> Result {
     if args.open {
         open_browser(link);
     }
-    runtime.block_on(server::serve(listener, host, args.content_url, args.allow_host, async {
-        stop.await;
-        info!("saving and stopping");
-    }));
+    runtime.block_on(server::serve(
+        listener,
+        host,
+        args.content_url,
+        args.allow_host,
+        provider,
+        async {
+            stop.await;
+            info!("saving and stopping");
+        },
+    ));
     Ok(())
 }
 

@@ -42,7 +42,8 @@ const LAST_SAVE: Duration = Duration::from_secs(10);
 pub type Reply<T> = oneshot::Sender<Result<T, Farewell>>;
 
 pub enum Request {
-    Join(Box<Hello>, Arc<dyn Outlet>, Reply<(PeerId, Role)>),
+    /// With whether the newcomer owns the room, if that is known.
+    Join(Box<Hello>, Option<bool>, Arc<dyn Outlet>, Reply<(PeerId, Role)>),
     Fork(PlayerId, Secret, Option<CheckpointId>, Reply<Box<Document>>),
     Event(Event),
 }
@@ -169,9 +170,12 @@ impl RoomTask {
 
     fn serve(&mut self, request: Request) {
         match request {
-            Request::Join(hello, outlet, reply) => {
+            Request::Join(hello, is_owner, outlet, reply) => {
                 let now = self.now();
-                let seat = self.room.join(&hello, now);
+                let seat = self.room.join(&hello, is_owner, now);
+                if matches!(seat, Ok((_, Role::Host))) {
+                    self.host.note_hosted(&self.id, self.room.document());
+                }
                 if let Some(world) = self.room.older_world() {
                     self.host.worlds.republish(world);
                 }
@@ -199,7 +203,11 @@ impl RoomTask {
         match done {
             Done::Save(Ok(()), began) => {
                 self.host.metrics.commit_time.observe(began.elapsed().as_secs_f64());
+                let name = self.room.document().name.clone();
                 self.handle(Event::Saved);
+                if name != self.room.document().name {
+                    self.host.note_hosted(&self.id, self.room.document());
+                }
                 self.disk.iter_mut().for_each(|disk| disk.save_succeeded(self.room.document()));
                 self.report();
             }
@@ -215,6 +223,7 @@ impl RoomTask {
             Done::Delete(Ok(())) => {
                 info!("room {} was deleted by its host", self.id);
                 self.host.directory.report(&self.id, None);
+                self.host.forget_hosted(&self.id);
                 let farewell = Farewell::new(CloseCode::Deleted, "the host has deleted this room");
                 self.audience.close_all(&farewell);
                 return Break(());
@@ -258,6 +267,7 @@ impl RoomTask {
                     self.proof = Some(self.host.pool.order(*job, Priority::Room));
                 }
                 (Effect::StopProving, _) => self.proof = None,
+                (Effect::Credit(credit), _) => self.host.credit(&self.id, credit),
                 (Effect::Fault(fault), _) => self.host.faults.show(self.room.world(), &fault),
                 (Effect::Save(save), Some(disk)) => disk.save(save),
                 (Effect::Delete, Some(disk)) => disk.delete(),

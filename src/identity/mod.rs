@@ -44,6 +44,10 @@ impl PlayerId {
         Ok(Self(std::array::from_fn(|index| hash[index])))
     }
 
+    pub fn to_bytes(self) -> [u8; 16] {
+        self.0
+    }
+
     /// The player's colour, in degrees.
     pub fn hue(self) -> u16 {
         u16::from_le_bytes([self.0[0], self.0[1]]) % 360
@@ -85,6 +89,21 @@ impl Access {
             _ if player == self.host => Ok(Role::Host),
             (true, _) => Ok(Role::Editor),
             _ => Err(Denied::Token),
+        }
+    }
+
+    /// The key that made the room.
+    pub fn founder(&self) -> PlayerId {
+        self.host
+    }
+
+    /// Whose role `player` gets, if it is known whether they own the room. Another of its owner's
+    /// keys counts as the founder's, and the founder's counts as a stranger's once it has signed out.
+    pub fn stand_in(&self, player: PlayerId, is_owner: Option<bool>) -> PlayerId {
+        match is_owner {
+            Some(true) if !self.bars(player) => self.host,
+            Some(false) if player == self.host => PlayerId(player.0.map(|byte| !byte)),
+            _ => player,
         }
     }
 

@@ -71,7 +71,7 @@ pub struct HostedRoom {
     pub time: u64,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct AccountRequest {
     #[cfg_attr(test, ts(type = "string"))]
@@ -79,7 +79,7 @@ pub struct AccountRequest {
     pub change: AccountChange,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "type", rename_all = "kebab-case")]
 pub enum AccountChange {
@@ -92,8 +92,7 @@ pub enum AccountChange {
     SignIn {
         #[cfg_attr(test, ts(type = "string"))]
         state: Secret,
-        #[cfg_attr(test, ts(type = "string"))]
-        code: Secret,
+        code: String,
         name: String,
     },
     Rename {

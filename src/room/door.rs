@@ -17,10 +17,16 @@ use crate::{
 const MAX_NOTIFIED: usize = 1_024;
 
 impl Room {
-    pub fn join(&mut self, hello: &Hello, now: Instant) -> Result<(PeerId, Role), Farewell> {
+    /// `is_owner` tells whether the key shares an owner with the room, if that is known.
+    pub fn join(
+        &mut self,
+        hello: &Hello,
+        is_owner: Option<bool>,
+        now: Instant,
+    ) -> Result<(PeerId, Role), Farewell> {
         let player =
             PlayerId::of(&hello.key).map_err(|error| Farewell::new(CloseCode::Malformed, error))?;
-        let role = self.admit(player, &hello.token)?;
+        let role = self.admit(self.document().access.stand_in(player, is_owner), &hello.token)?;
         let role = if hello.spectate { Role::Spectator } else { role };
         if let Some(earlier) = hello.page.as_ref().and_then(|page| self.roster.on(player, page)) {
             self.dismiss(earlier, CloseCode::Replaced, "this page has connected again");
@@ -33,6 +39,9 @@ impl Room {
         }
         let peer = self.roster.add(player, role, &hello.name, hello.page.clone());
         hello.resume.iter().for_each(|stream| self.roster.uses(peer, stream));
+        if role.may_edit() {
+            self.feats.review();
+        }
         // What was put off while the room was empty, such as a new root, lands before the snapshot.
         self.handle(Event::Time, now);
         let mut messages = vec![self.welcome(peer, role, hello), self.snapshot(Some(peer))];
@@ -135,6 +144,7 @@ impl Room {
         self.recalls.forget(peer);
         self.verdicts.forget(peer);
         self.history.forget(peer);
+        self.feats.forget(peer);
     }
 
     pub(super) fn dismiss(&mut self, peer: PeerId, code: CloseCode, reason: &str) {

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use super::{Body, Card, Change, Edition, Finding, ProofJob, ProofKey, Reading};
+use super::{Body, Card, Change, Credit, Edition, Finding, ProofJob, ProofKey, Reading};
 use crate::{
     format::Diagnostic,
     protocol::{CheckpointId, ClientMessage, Farewell, PeerId, Proving, ServerMessage},
@@ -27,6 +27,8 @@ pub enum Event {
     Proved(ProofKey, Arc<Finding>),
     /// A warning for each of the world's solutions that is known not to work.
     BrokenSolutions(Arc<[Diagnostic]>),
+    /// Answers an [`Effect::Credit`].
+    Credited(Credit, Result<(), String>),
     /// The room's deadline has come.
     Time,
 }
@@ -48,6 +50,8 @@ pub enum Effect {
     /// A room asks for one proof at a time.
     Prove(Box<ProofJob>),
     StopProving,
+    /// Store a feat. Several may be under way.
+    Credit(Credit),
     /// A rule failed, and whoever runs the server should hear of it.
     Fault(Diagnostic),
 }

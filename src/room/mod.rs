@@ -7,10 +7,12 @@ mod document;
 mod door;
 mod eras;
 mod events;
+mod feats;
 mod gazers;
 mod history;
 mod inspectors;
 mod ledger;
+mod making;
 mod names;
 mod objections;
 mod playback;
@@ -38,18 +40,21 @@ use std::{mem, sync::Arc, time::Instant};
 use chat::Chat;
 pub use document::{Card, Change, Document};
 pub use events::{Effect, Event, Save};
+pub use feats::Credit;
+use feats::Feats;
 use gazers::Gazers;
 use history::History;
 pub use history::Reading;
 use inspectors::Inspectors;
 use ledger::Ledger;
+pub use names::tidy as tidy_name;
 pub use objections::{objection_to_map, objection_to_runes};
 use playback::{Bookmark, Playback};
 use presence::Presences;
 pub use proof::{Finding, ProofJob, ProofKey};
 use recalls::Recalls;
 use roster::Roster;
-#[cfg(feature = "bench")]
+pub use roster::player_name;
 pub use run::Run;
 pub use shelf::Body;
 pub use showcase::{showcase_id, showcase_link};
@@ -101,6 +106,7 @@ pub struct Room {
     gazers: Gazers,
     recalls: Recalls,
     verdicts: Verdicts,
+    feats: Feats,
     broken_solutions: Arc<[Diagnostic]>,
     is_showcase: bool,
     /// What everyone was last told.
@@ -151,6 +157,7 @@ impl Room {
             gazers: Gazers::default(),
             recalls: Recalls::default(),
             verdicts: Verdicts::default(),
+            feats: Feats::default(),
             broken_solutions: Arc::default(),
             is_showcase: false,
         }
@@ -241,6 +248,7 @@ impl Room {
                 self.broken_solutions = warnings;
                 self.review_problems();
             }
+            Event::Credited(credit, stored) => self.credited(credit, stored),
             Event::Time => {}
         }
         self.release_entries(now);
@@ -251,6 +259,7 @@ impl Room {
         } else {
             self.show(now);
             self.review_verdict(now);
+            self.review_feats();
             self.share_presence(now);
         }
     }

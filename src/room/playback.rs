@@ -33,7 +33,7 @@ use super::{
 };
 use crate::{
     content::Hash,
-    model::{Design, LevelId, Op, RuneId},
+    model::{Design, LevelId, Op, Outcome, RuneId},
     protocol::{Event, Gaze, Limits, RunStatus, Step, Tally},
     sim::Touched,
     world::{Stage, World},
@@ -72,6 +72,8 @@ pub struct Playback {
     /// A frame takes no further step once it has spent this much. See `cost`.
     budget: usize,
     playing: bool,
+    /// A step has won a run that was not changed on its way, and the room has not asked since.
+    has_won: bool,
     speed: u32,
     due: Due,
     next_step: Instant,
@@ -90,6 +92,7 @@ impl Playback {
             key: stage_key.with(work.design(), &work.overlay),
             budget: Limits::default().frame_work,
             playing,
+            has_won: false,
             timeline: Timeline::new(&run),
             run,
             repeats: Repeats::default(),
@@ -124,6 +127,10 @@ impl Playback {
 
     pub fn is_playing(&self) -> bool {
         self.playing
+    }
+
+    pub fn take_win(&mut self) -> bool {
+        mem::take(&mut self.has_won)
     }
 
     pub fn view(&self) -> Step {
@@ -302,6 +309,7 @@ impl Playback {
                 self.restart(seed, true)
             } else if let Some(step) = self.run.step() {
                 self.timeline.extend(&self.run, cost(&step, work));
+                self.has_won |= self.run.outcome() == Some(Outcome::Won) && !self.run.changed();
                 self.playing &= is_single || !self.breakpoints.stop(&self.run, &step);
                 step
             } else {

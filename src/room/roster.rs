@@ -113,7 +113,7 @@ impl Roster {
         self.pages.extend(page.clone().map(|page| ((player, page), id)));
         self.peers.insert(id, Peer { player, role, page });
         if role.may_edit() {
-            let person = Person { id, name: tidy(name), role, hue: self.hue_for(player) };
+            let person = Person { id, name: player_name(name), role, hue: self.hue_for(player) };
             let (streams, allowance) = Default::default();
             self.editors.insert(id, Editor { person, streams, allowance });
         }
@@ -152,7 +152,7 @@ impl Roster {
 
     pub fn rename(&mut self, peer: PeerId, name: &str) {
         if let Some(editor) = self.editors.get_mut(&peer) {
-            editor.person.name = tidy(name);
+            editor.person.name = player_name(name);
             self.stale = true;
         }
     }
@@ -202,7 +202,7 @@ impl Roster {
     }
 }
 
-fn tidy(name: &str) -> String {
+pub fn player_name(name: &str) -> String {
     names::tidy(name, MAX_NAME).unwrap_or_else(|| "Guest".into())
 }
 

@@ -45,6 +45,12 @@ impl Verdicts {
         self.last.as_ref().map(|(_, finding)| Box::new(finding.report.clone()))
     }
 
+    /// The report on what is on the loom now, with the key that tells it from others.
+    pub fn fresh(&self) -> Option<(ProofKey, &Report)> {
+        let (key, finding) = self.last.as_ref().filter(|_| self.awaited.is_none())?;
+        Some((*key, &finding.report))
+    }
+
     pub fn proving(&self) -> Option<Proving> {
         self.awaited.as_ref().map(|awaited| awaited.progress)
     }
@@ -95,7 +101,8 @@ impl Room {
     fn reconsider(&mut self, now: Instant) -> Option<ServerMessage> {
         let (stage, work) = (self.playback.run().stage(), self.ledger.durable().work());
         let verdicts = &mut self.verdicts;
-        let key = (!stage.definition().sandbox).then(|| {
+        let made = stage.under(&work.overlay);
+        let key = (!made.definition().sandbox && made.definition().has_a_wisp()).then(|| {
             let stage_key = verdicts.stage_key.get_or_insert_with(|| ProofKey::of_stage(stage));
             stage_key.with(work.design(), &work.overlay)
         });

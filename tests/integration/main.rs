@@ -15,6 +15,7 @@ mod layers;
 mod limits;
 mod mistakes;
 mod pack;
+mod progress;
 mod prove;
 mod reload;
 mod roles;
@@ -24,6 +25,7 @@ mod sandbox;
 mod serve;
 mod server;
 mod sharing;
+mod sign_in;
 mod support;
 #[cfg(unix)]
 mod terms;

@@ -16,6 +16,7 @@ export class Server {
   port = 0;
   private readonly folder = mkdtempSync(join(tmpdir(), "runeloom-"));
   world: string | undefined;
+  env: Record<string, string> = {};
   private child;
 
   /** As a friend on a LAN reaches it: by a name, on plain HTTP. */
@@ -53,7 +54,7 @@ export class Server {
     const worlds = this.world ? [this.world] : [];
     const flags = ["--bind", `127.0.0.1:${this.port}`, "--data", join(this.folder, "data")];
     flags.push("--allow-host", "lan.test");
-    const env = { ...process.env, NO_COLOR: "1" };
+    const env = { ...process.env, NO_COLOR: "1", ...this.env };
     this.child = spawn(BINARY, ["serve", ...worlds, ...flags, ...more], { cwd: this.folder, env });
     for (const stream of [this.child.stdout, this.child.stderr]) {
       stream.setEncoding("utf8").on("data", (text) => {

@@ -31,7 +31,7 @@ export function roomLink(door: Door, room: RoomId, token: string): string {
   return `${door}#${room}.${token}`;
 }
 
-export function isAt(door: Door | "design"): boolean {
+export function isAt(door: Door | "design" | "gallery" | "sign-in"): boolean {
   return location.pathname.endsWith(`/${door}`);
 }
 
@@ -76,6 +76,6 @@ export async function openShared(linked: LinkedDesign): Promise<void> {
   location.replace(roomLink("play", room, token));
 }
 
-function goTo({ room, token }: RoomMade): void {
+export function goTo({ room, token }: RoomMade): void {
   location.assign(roomLink("play", room, token));
 }

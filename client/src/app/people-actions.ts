@@ -31,4 +31,13 @@ export const PEOPLE_ACTIONS = {
     enabled: ({ room }) => room.people.value.editors.length > Number(room.mayEdit.value),
     run: ({ company }) => company.followNext(),
   },
+  account: {
+    label: "Your account",
+    group: "People",
+    keys: ["Shift+u"],
+    enabled: ({ room }) => room.mayEdit.value,
+    run({ dialog, popover }) {
+      [dialog.value, popover.value] = ["account", undefined];
+    },
+  },
 } satisfies Record<string, Action>;

@@ -1,7 +1,7 @@
 import { effect, type ReadonlySignal, signal } from "@preact/signals";
 import { Progress } from "../model/progress";
 import type { Asker, Feat, Feats } from "../protocol/generated";
-import { api, isFramed } from "./address";
+import { api, isAt, isFramed } from "./address";
 import { playerKey } from "./memory";
 import { isHidden } from "./session";
 
@@ -11,6 +11,7 @@ export type { Progress };
 const RETRY_MS = 5_000;
 
 const known = signal(new Progress());
+const askings = signal(0);
 
 /** This player's. It is fetched whenever the page is shown, since another tab may have won more. */
 export const progress: ReadonlySignal<Progress> = known;
@@ -20,9 +21,18 @@ export function noteFeat(feat: Feat): void {
   known.value = known.peek().with([feat]);
 }
 
+/** For when the key has come to own more. */
+export function refreshProgress(): void {
+  askings.value++;
+}
+
+// The Back button may bring a page out of the browser's cache, as it was before a win.
+addEventListener("pageshow", ({ persisted }) => persisted && refreshProgress());
+
 effect(() => {
   const asker: Asker = { key: playerKey.value };
-  if (isFramed || (isHidden.value && known.peek().isKnown)) return undefined;
+  askings.value;
+  if (isFramed || isAt("watch") || (isHidden.value && known.peek().isKnown)) return undefined;
   let [timer, isOver] = [0, false];
   const refresh = async (): Promise<void> => {
     try {

@@ -32,7 +32,7 @@ export class Table {
   readonly company: Company;
   readonly guide: Guide;
   readonly popover = signal<Popover | undefined>(undefined);
-  readonly dialog = signal<"account" | "history" | undefined>(undefined);
+  readonly dialog = signal<"account" | "history" | "publish" | "boards" | undefined>(undefined);
   /** The pane that zooming keys act on: the one that the pointer or the focus was last in. */
   pane: "loom" | "map" = "loom";
   /** The empty selection that a click on the map left. Any click on the loom replaces it. */

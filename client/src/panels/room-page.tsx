@@ -20,14 +20,6 @@ import { PaneSwitch } from "./people/pane-switch";
 import { Toasts } from "./toasts";
 import { Tutorial } from "./tutorial/tutorial";
 
-const DIALOGS = { history: HistoryDialog, publish: PublishDialog, boards: BoardsDialog };
-
-/** A dialog shows the toasts itself. */
-function Modal({ table }: { table: Table }): JSX.Element {
-  const Open = table.dialog.value && DIALOGS[table.dialog.value];
-  return Open ? <Open table={table} /> : <Toasts />;
-}
-
 export function RoomPage({ table }: { table: Table }): JSX.Element {
   const { room } = table;
   const farewell = room.farewell.value;
@@ -77,6 +69,8 @@ export function RoomPage({ table }: { table: Table }): JSX.Element {
           }}
         />
       )}
+      {table.dialog.value === "publish" && <PublishDialog table={table} />}
+      {table.dialog.value === "boards" && <BoardsDialog table={table} />}
       {!table.dialog.value && <Toasts />}
     </div>
   );

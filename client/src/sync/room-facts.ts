@@ -2,6 +2,7 @@ import { computed, signal } from "@preact/signals-core";
 import type {
   Checkpoint,
   Diagnostic,
+  Feat,
   LevelId,
   People,
   Preview,
@@ -46,6 +47,8 @@ export class RoomFacts {
   /** Why something that this page asked for was not done. */
   readonly refusals = new Emitter<string>();
   readonly notices = new Emitter<string>();
+  /** What this player has been credited with. */
+  readonly feats = new Emitter<Feat>();
   /** Of a loss or a risk, which must not be missed. */
   readonly warnings = new Emitter<string>();
 
@@ -74,6 +77,9 @@ export class RoomFacts {
         break;
       case "refused":
         this.refusals.emit(message.reason);
+        break;
+      case "feat":
+        this.feats.emit(message);
         break;
       case "tabs":
         this.tabs.value = message.tabs;

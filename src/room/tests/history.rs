@@ -162,7 +162,7 @@ fn a_room_that_lost_edits_says_so_even_when_it_has_counted_past_them() {
     let rewound = |rig: &mut Rig| {
         [&fresh, &kept, &lost, &lost_era].map(|seen| {
             let hello = Hello { seen: Some(seen.clone()), ..rig.hello(Role::Spectator, &[]) };
-            let (peer, _) = rig.room.join(&hello, rig.now).unwrap();
+            let (peer, _) = rig.room.join(&hello, None, rig.now).unwrap();
             rig.deliver();
             json!(rig.take(peer)[0])["rewound"] == true
         })

@@ -35,7 +35,7 @@ fn a_full_room_turns_people_away_but_keeps_one_seat_for_its_host() {
     (rig.room.limits.editors, rig.room.limits.spectators) = (1, 1);
     for role in [Role::Editor, Role::Spectator, Role::Host] {
         rig.join(role);
-        let refusal = rig.room.join(&rig.hello(role, &[]), rig.now).unwrap_err();
+        let refusal = rig.room.join(&rig.hello(role, &[]), None, rig.now).unwrap_err();
         assert!(refusal.code == CloseCode::Busy && refusal.reason().ends_with("which is 1"));
     }
 }
@@ -57,7 +57,8 @@ fn all_levels_together_are_bounded_in_bytes() {
     };
     let mut rig = Rig::new();
     let stage = Stage::new(World::base(), &"crossing".parse().unwrap()).unwrap();
-    rig.room.ledger.visit(stage);
+    let way = rig.room.ledger.head().way_to(&stage);
+    rig.room.ledger.visit(stage, way);
     assert_eq!(rig.room.objection_to(&heavy(1, LEVEL)), None);
     rig.room.ledger.edit(PeerId(1), heavy(1, LEVEL), None);
     let objection = rig.room.objection_to(&heavy(2, "crossing"));

@@ -4,6 +4,7 @@ mod company;
 mod convergence;
 mod debugging;
 mod editing;
+mod feats;
 mod history;
 mod limits;
 mod playing;
@@ -74,6 +75,7 @@ struct Rig {
     /// The proof that the room waits for, and news of proofs, which is kept apart from the mail.
     proof: Option<Box<ProofJob>>,
     verdicts: Vec<ServerMessage>,
+    credits: Vec<Credit>,
 }
 
 impl Rig {
@@ -109,6 +111,7 @@ impl Rig {
             closed: Vec::new(),
             proof: None,
             verdicts: Vec::new(),
+            credits: Vec::new(),
         }
     }
 
@@ -138,7 +141,7 @@ impl Rig {
     }
 
     fn enter(&mut self, role: Role, resume: &[&str]) -> PeerId {
-        let (peer, given) = self.room.join(&self.hello(role, resume), self.now).unwrap();
+        let (peer, given) = self.room.join(&self.hello(role, resume), None, self.now).unwrap();
         assert_eq!(given, role);
         self.deliver();
         peer
@@ -204,6 +207,10 @@ impl Rig {
                     continue;
                 }
                 Effect::Fault(_) => continue,
+                Effect::Credit(credit) => {
+                    self.credits.push(credit);
+                    continue;
+                }
                 Effect::Read(reading) => {
                     self.readings.push(reading);
                     continue;

@@ -5,7 +5,7 @@ use crate::room::ledger::RETRY;
 fn nobody_is_told_of_a_hosts_change_until_it_is_durable_and_the_removed_can_do_no_more() {
     let mut rig = Rig::new();
     let hello = rig.hello(Role::Editor, &[]);
-    let (vandal, _) = rig.room.join(&hello, rig.now).unwrap();
+    let (vandal, _) = rig.room.join(&hello, None, rig.now).unwrap();
     let (ash, fern) = (rig.join(Role::Host), rig.join(Role::Spectator));
     let old_link = rig.hello(Role::Editor, &[]);
     rig.say(ash, json!({ "type": "remove-person", "person": vandal, "renew": true }));
@@ -13,7 +13,7 @@ fn nobody_is_told_of_a_hosts_change_until_it_is_durable_and_the_removed_can_do_n
     rig.say(vandal, edit("v", 1, walk()));
     rig.fail();
     assert_eq!((rig.kinds(ash), rig.kinds(fern)), (vec!["saving".into()], vec![]));
-    let knock = |rig: &mut Rig, hello| rig.room.join(hello, rig.now).unwrap_err().code;
+    let knock = |rig: &mut Rig, hello| rig.room.join(hello, None, rig.now).unwrap_err().code;
     assert_eq!([&hello, &old_link].map(|it| knock(&mut rig, it)), [CloseCode::Busy; 2]);
     assert_eq!(rig.closed, []);
 
@@ -31,7 +31,7 @@ fn nobody_is_told_of_a_hosts_change_until_it_is_durable_and_the_removed_can_do_n
 fn the_removed_can_be_let_back_in_and_a_host_is_told_what_waits_for_a_failing_disk() {
     let mut rig = Rig::new();
     let hello = rig.hello(Role::Editor, &[]);
-    let (birch, _) = rig.room.join(&hello, rig.now).unwrap();
+    let (birch, _) = rig.room.join(&hello, None, rig.now).unwrap();
     let ash = rig.join(Role::Host);
     rig.say(ash, json!({ "type": "remove-person", "person": birch }));
     rig.fail();
@@ -42,7 +42,7 @@ fn the_removed_can_be_let_back_in_and_a_host_is_told_what_waits_for_a_failing_di
     rig.wait(RETRY);
     rig.settle();
     assert_eq!(rig.closed, [(birch, CloseCode::Removed)]);
-    assert_eq!(rig.room.join(&hello, rig.now).unwrap().1, Role::Editor);
+    assert_eq!(rig.room.join(&hello, None, rig.now).unwrap().1, Role::Editor);
 }
 
 #[test]

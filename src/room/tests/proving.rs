@@ -9,19 +9,19 @@ use crate::{
 };
 
 const FILE: &str = "world/levels/first-light.toml";
-const WALK: &str = "on = { kind = 'spark' }\ngo = { kind = 'move', in = 'on' }";
+pub(super) const WALK: &str = "on = { kind = 'spark' }\ngo = { kind = 'move', in = 'on' }";
 /// One run in a thousand turns into the pits at each step. The idle rune draws too.
-const STUMBLE: &str = "on = { kind = 'spark' }\ngo = { kind = 'move', in = 'on' }
+pub(super) const STUMBLE: &str = "on = { kind = 'spark' }\ngo = { kind = 'move', in = 'on' }
     idle = { kind = 'chance' }\nslip = { kind = 'chance', odds = [1, 1000] }
     turn = { kind = 'right', in = 'slip' }";
 
-fn world(keys: &str, runes: &str) -> Arc<World> {
+pub(super) fn world(keys: &str, runes: &str) -> Arc<World> {
     let level = format!("{keys}\nmap = '''\n@ . . . X\n # # ~ ~ ~'''\n[runes]\n{runes}");
     World::base().with(&[(FILE, &level)])
 }
 
 impl Rig {
-    fn prove(&mut self) -> Report {
+    pub(super) fn prove(&mut self) -> Report {
         self.wait(QUIET);
         let job = self.proof.take().expect("the room asks for a proof");
         let time = Duration::from_secs(600);
@@ -33,7 +33,7 @@ impl Rig {
         }
     }
 
-    fn change(&mut self, peer: PeerId, seq: u32, op: Value) {
+    pub(super) fn change(&mut self, peer: PeerId, seq: u32, op: Value) {
         self.say(peer, edit("s", seq, json!([op])));
         self.wait(ms(10));
         self.sync();

@@ -1,5 +1,6 @@
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren, JSX } from "preact";
+import { ACTIONS } from "../../app/actions";
 import type { Table } from "../../app/table";
 import type { Person } from "../../protocol/generated";
 import { Confirming } from "../confirming";
@@ -113,7 +114,15 @@ export function People({ table }: { table: Table }): JSX.Element {
           ))}
         </ul>
         <p class="note">{spectators === 0 ? "Nobody is watching." : `${spectators} watching.`}</p>
-        {table.room.mayEdit.value && <NameField rename={(name) => table.rename(name)} />}
+        {table.room.mayEdit.value && (
+          <>
+            <NameField />
+            <button type="button" class="button" onClick={() => ACTIONS.account.run(table)}>
+              <Icon name="passkey" />
+              Your account
+            </button>
+          </>
+        )}
       </Popover>
     </>
   );

@@ -41,6 +41,9 @@ export function LobbyPage(): JSX.Element {
         <img class="forest" src={forest} alt="" />
         <header>
           <Brand />
+          <a class="button gallery-link" href="gallery">
+            Gallery
+          </a>
           <NameField />
           <AccountButton />
         </header>
