@@ -3,7 +3,7 @@ local api = require("../api")
 
 return api.rune({
 	name = "Chance",
-	help = "Lit with the odds that you set, drawn afresh each step.",
+	help = "Lit at random, with the odds that you set, drawn afresh each step.",
 	icon = "runes/chance.svg",
 	family = "sense",
 	order = 20,

@@ -3,7 +3,7 @@ local api = require("../api")
 
 return api.rune({
 	name = "Clock",
-	help = "Lit for one step in every few. Reset starts the wait again.",
+	help = "A timer: lit for one step in every few. Reset starts the wait again.",
 	icon = "runes/clock.svg",
 	family = "memory",
 	order = 180,

@@ -3,7 +3,7 @@ local api = require("../api")
 
 return api.rune({
 	name = "Echo",
-	help = "Lit when its input was lit in the step before.",
+	help = "A delay: lit when its input was lit in the step before.",
 	icon = "runes/echo.svg",
 	family = "memory",
 	order = 140,

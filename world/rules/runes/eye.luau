@@ -5,7 +5,7 @@ local LOOKS = { "ahead", "ahead-right", "behind-right", "behind", "behind-left",
 
 return api.rune({
 	name = "Eye",
-	help = "Lit when it sees something along one line. It can't see past anything solid.",
+	help = "Looks along one line for a wall, a pit, moss or the like. It can't see past anything solid.",
 	icon = "runes/eye.svg",
 	family = "sense",
 	order = 30,

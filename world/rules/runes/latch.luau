@@ -3,7 +3,7 @@ local api = require("../api")
 
 return api.rune({
 	name = "Latch",
-	help = "Stays lit from a set until a reset. Reset wins.",
+	help = "Remembers: it stays lit from a set until a reset. Reset wins.",
 	icon = "runes/latch.svg",
 	family = "memory",
 	order = 160,

@@ -3,7 +3,7 @@ local api = require("../api")
 
 return api.rune({
 	name = "Move",
-	help = "Moves the wisp one cell ahead, after any turn.",
+	help = "Moves the wisp forward, to the cell ahead, after any turn.",
 	icon = "runes/move.svg",
 	family = "action",
 	order = 220,

@@ -3,7 +3,7 @@ local api = require("../api")
 
 return api.rune({
 	name = "Not",
-	help = "Lit when its input is dark.",
+	help = "Inverts: lit when its input is dark.",
 	icon = "runes/not.svg",
 	family = "logic",
 	order = 100,

@@ -3,7 +3,7 @@ local api = require("../api")
 
 return api.rune({
 	name = "Scent",
-	help = "Lit when something is within range, in any direction and through walls.",
+	help = "Lit when a monster or the like is near, in any direction and through walls.",
 	icon = "runes/scent.svg",
 	family = "sense",
 	order = 40,
