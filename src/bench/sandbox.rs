@@ -100,6 +100,7 @@ fn snapshot(run: &Run) -> Bytes {
         level: run.stage().level().clone(),
         tabs: Vec::new(),
         design_id: "main".parse().expect("a valid id"),
+        made: Default::default(),
         design: run.stage().definition().design.clone(),
         overlay: Overlay::default(),
         applied: Default::default(),

@@ -19,11 +19,11 @@ fn is_minted(id: &RuneId) -> bool {
     id.bytes().take_while(u8::is_ascii_hexdigit).count() >= 10
 }
 
-fn quoted(text: &str) -> String {
+pub(super) fn quoted(text: &str) -> String {
     toml::Value::from(text).to_string()
 }
 
-fn key(name: &str) -> String {
+pub(super) fn key(name: &str) -> String {
     if name.is_ascii() { name.into() } else { quoted(name) }
 }
 

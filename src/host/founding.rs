@@ -7,8 +7,8 @@ use super::{
     room_task::{Request, read_body},
 };
 use crate::{
-    identity::{Access, BadKey, PlayerId},
-    model::{Design, LevelId, WorldId},
+    identity::{Access, BadKey, PlayerId, Secret},
+    model::{Design, LevelId, Overlay, WorldId},
     protocol::{Farewell, NewFork, NewRoom, RoomMade},
     room::{Document, objection_to_map, objection_to_runes},
     saves::{Journal, StorageError},
@@ -39,25 +39,51 @@ pub enum NewRoomError {
 impl Host {
     /// The room is durable by the time that this returns.
     pub async fn create_room(&self, request: NewRoom) -> Result<RoomMade, NewRoomError> {
-        self.create_room_with(request, None).await
+        self.create_room_for(request, None).await
     }
 
     /// `design` takes the place of the level's starter design.
-    pub async fn create_room_with(
+    pub async fn create_room_for(
         &self,
         request: NewRoom,
         design: Option<Design>,
     ) -> Result<RoomMade, NewRoomError> {
+        self.furnish(request, design, None).await
+    }
+
+    /// A room on a made level: `own-*` to be edited, or `gallery-*` to be played as it is.
+    pub async fn create_room_with(
+        &self,
+        key: Secret,
+        world: WorldId,
+        level: LevelId,
+        overlay: Overlay,
+    ) -> Result<RoomMade, NewRoomError> {
+        overlay.check().map_err(|error| NewRoomError::Large(error.to_string()))?;
+        self.furnish(NewRoom { world, level: Some(level), key }, None, Some(overlay)).await
+    }
+
+    async fn furnish(
+        &self,
+        request: NewRoom,
+        design: Option<Design>,
+        overlay: Option<Overlay>,
+    ) -> Result<RoomMade, NewRoomError> {
         let access = Access::new(PlayerId::of(&request.key)?);
         let world = self.worlds.get(&request.world).ok_or(NewRoomError::World(request.world))?;
         let level = request.level.unwrap_or_else(|| world.first_level().clone());
-        let stage = Stage::new(world, &level).ok_or(NewRoomError::Level(level))?;
+        let is_known = overlay.is_some() || level.is_own() || !level.is_made();
+        let stage = Stage::new(world, &level).filter(|_| is_known);
+        let stage = stage.ok_or(NewRoomError::Level(level))?;
+        let overlay = overlay.unwrap_or_else(|| stage.first_overlay());
+        let stage = stage.under(&overlay);
         let too_many = || objection_to_runes(design.as_ref()?, &self.limits);
         if let Some(objection) = objection_to_map(&stage, &self.limits).or_else(too_many) {
             return Err(NewRoomError::Large(objection));
         }
         let design = design.as_ref().unwrap_or(&stage.definition().design);
-        self.found(Document::starting_with(design, names::room_name(), &stage, access)).await
+        self.found(Document::starting_with(design, overlay, names::room_name(), &stage, access))
+            .await
     }
 
     /// The fork is durable by the time that this returns.

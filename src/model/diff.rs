@@ -79,4 +79,11 @@ fn diff_overlays(from: &Overlay, to: &Overlay, ops: &mut Vec<Op>) {
             ops.push(to.actor_as_op(id));
         }
     }
+    let properties = from.plan.properties().into_iter().zip(to.plan.properties());
+    ops.extend(properties.filter(|(old, new)| old != new).map(|(_, to)| Op::SetLevel { to }));
+    for id in from.pieces.keys().chain(to.pieces.keys()).collect::<BTreeSet<_>>() {
+        if from.pieces.get(id) != to.pieces.get(id) {
+            ops.push(Op::Place { id: id.clone(), piece: to.pieces.get(id).cloned() });
+        }
+    }
 }

@@ -5,7 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::*;
+use super::{made::PAINT_ID, *};
 
 pub const MAX_OPS: usize = 100_000;
 /// The most wisps and creatures that an overlay may drop or take away.
@@ -112,6 +112,16 @@ pub enum Op {
         id: PlacementId,
         hidden: bool,
     },
+    /// Gives a made level's property a value.
+    SetLevel {
+        to: Property,
+    },
+    /// Puts a piece on a made level, or replaces it. Null takes it away.
+    Place {
+        id: PlacementId,
+        piece: Option<Piece>,
+    },
+    /// Leaves a made level its properties.
     ClearOverlay,
     /// Does `back`, but only if what `did` wrote still stands. An added rune stands while it is
     /// exactly as added and has no thread. Once an undo has done nothing, so do the edit's later
@@ -132,6 +142,9 @@ impl Op {
     /// Whether a run could go differently after it.
     pub fn affects_the_run(&self) -> bool {
         use Op::*;
+        if let SetLevel { to } = self.action() {
+            return to.affects_the_run();
+        }
         !matches!(
             self.action(),
             MoveRune { .. }
@@ -153,6 +166,8 @@ impl Op {
                 | AddWisp { .. }
                 | RemoveActor { .. }
                 | ResetActor { .. }
+                | SetLevel { .. }
+                | Place { .. }
                 | ClearOverlay
         )
     }
@@ -186,6 +201,11 @@ impl Op {
                 Err(EditError::WispId)
             }
             Self::DropActor { actor, .. } => on_a_map(&actor.at).and(few_enough(&actor.settings)),
+            Self::SetLevel { to } => to.check(),
+            Self::Place { id, .. } if id.wisp().is_some() || id.starts_with(PAINT_ID) => {
+                Err(EditError::Level(format!("a piece can't have the id `{id}`")))
+            }
+            Self::Place { piece, .. } => piece.as_ref().map_or(Ok(()), Piece::check),
             Self::AddWisp { numbers, cells, .. } => {
                 if numbers.len().max(cells.len()) > MAX_WISPS.into() {
                     return Err(EditError::TooMany("choices for a wisp", MAX_WISPS.into()));
@@ -226,6 +246,16 @@ pub enum EditError {
     WispId,
     #[error("an `undo` can't hold `add-wisp`, `remove-actor`, `clear-overlay` or another `undo`")]
     NotPlain,
+    #[error("{0}")]
+    Level(String),
+}
+
+impl Overlay {
+    /// Whether edits could have made it.
+    pub fn check(&self) -> Result<(), EditError> {
+        let (mut design, mut overlay) = Default::default();
+        apply(&diff((&design, &overlay), (&design, self)), &mut design, &mut overlay)
+    }
 }
 
 impl Design {
@@ -264,12 +294,13 @@ pub fn apply(ops: &[Op], design: &mut Design, overlay: &mut Overlay) -> Result<(
     Ok(())
 }
 
-fn sizes(design: &Design, overlay: &Overlay) -> [(&'static str, usize, usize); 4] {
+fn sizes(design: &Design, overlay: &Overlay) -> [(&'static str, usize, usize); 5] {
     [
         ("runes", design.runes.len(), MAX_RUNES),
         ("threads", design.threads.len(), MAX_THREADS),
         ("notes", design.notes.len(), MAX_NOTES),
         ("dropped or removed creatures", overlay.actors.len(), MAX_OVERLAY_ACTORS),
+        ("pieces", overlay.pieces.len(), MAX_PLACEMENTS),
     ]
 }
 
@@ -277,6 +308,7 @@ fn is_far_from_limits(ops: &[Op], design: &Design, overlay: &Overlay) -> bool {
     let mut most_settings = 0;
     let mut settings_added = 0;
     let mut notes_added = 0;
+    let mut pieces_added = 0;
     for op in ops {
         match op.action() {
             Op::AddRune { rune, .. } => most_settings = most_settings.max(rune.settings.len()),
@@ -286,10 +318,11 @@ fn is_far_from_limits(ops: &[Op], design: &Design, overlay: &Overlay) -> bool {
                 settings_added += 1;
             }
             Op::AddNote { .. } => notes_added += 1,
+            Op::Place { .. } => pieces_added += 1,
             _ => {}
         }
     }
-    let added = [ops.len(), ops.len(), notes_added, ops.len()];
+    let added = [ops.len(), ops.len(), notes_added, ops.len(), pieces_added];
     most_settings + settings_added <= MAX_SETTINGS
         && sizes(design, overlay).iter().zip(added).all(|((_, size, most), it)| size + it <= *most)
 }

@@ -1,6 +1,9 @@
 //! A set of the properties that operations write.
 
-use std::collections::HashSet;
+use std::{
+    collections::HashSet,
+    mem::{Discriminant, discriminant},
+};
 
 use super::{Cell, Name, NoteId, Op, PlacementId, RuneId, Thread};
 
@@ -17,6 +20,8 @@ enum Property {
     Thread(Thread),
     Cell(Cell),
     Actor(PlacementId),
+    Level(Discriminant<super::Property>),
+    Piece(PlacementId),
 }
 
 /// The one property that a plain operation writes, and the one that it is a part of, if any.
@@ -34,6 +39,8 @@ fn property_of(op: &Op) -> Option<(Property, Option<Property>)> {
         Op::AddThread { thread } | Op::RemoveThread { thread } => (Thread(thread), None),
         Op::Paint { at, .. } => (Cell(at), None),
         Op::DropActor { id, .. } | Op::ResetActor { id, .. } => (Actor(id), None),
+        Op::SetLevel { to } => (Level(discriminant(&to)), None),
+        Op::Place { id, .. } => (Piece(id), None),
         Op::AddWisp { .. } | Op::RemoveActor { .. } | Op::ClearOverlay | Op::Undo { .. } => {
             return None;
         }

@@ -1,13 +1,13 @@
 //! What a room's editors have changed on a level. It lies over the level's file, so the author's
-//! saves keep arriving underneath.
+//! saves keep arriving underneath. A level that is made in a room has no file, and is all overlay.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cell, Facing, Name, Placement, PlacementId, Settings, WISP};
+use super::{Cell, Facing, Name, Piece, Placement, PlacementId, Plan, Settings, WISP};
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Overlay {
     /// Painted cells, as `[cell, tile]` pairs.
@@ -16,6 +16,13 @@ pub struct Overlay {
     pub tiles: BTreeMap<Cell, Tile>,
     /// Wisps and creatures dropped on the map. Null takes away the level's own of that id.
     pub actors: BTreeMap<PlacementId, Option<Dropped>>,
+    /// Of a made level, as are `pieces`.
+    #[serde(default, skip_serializing_if = "Plan::is_default")]
+    #[cfg_attr(test, ts(as = "Option<Plan>", optional))]
+    pub plan: Plan,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    #[cfg_attr(test, ts(as = "Option<BTreeMap<PlacementId, Piece>>", optional))]
+    pub pieces: BTreeMap<PlacementId, Piece>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

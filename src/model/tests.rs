@@ -24,7 +24,19 @@ pub fn random_op(rng: &mut Xoshiro256PlusPlus) -> Op {
     let placement: PlacementId = name(pick(rng, &["wisp-2", "x", "y"]));
     let (kind, settings) = (name(pick(rng, &["shade", "sentry"])), Settings::new());
     let (note, text) = (name(pick(rng, &["a", "n"])), pick(rng, &["left", "é 🌙"]).to_owned());
-    match rng.random_range(0..50) {
+    match rng.random_range(0..56) {
+        50..53 => {
+            let others =
+                [Property::Goal(text), Property::Size((x + 1, 4)), Property::Limit(Some(9))];
+            Op::SetLevel {
+                to: pick(rng, &[&others[..], &Plan::default().properties()[9..]].concat()),
+            }
+        }
+        53.. => {
+            let (at, facing, variant) = (vec![at, Cell(2, 2)], vec![Facing::West], Some(x));
+            let piece = Piece { kind, at, facing, settings, rank: y.into(), variant };
+            Op::Place { id: name(&id), piece: rng.random_ratio(2, 3).then_some(piece) }
+        }
         40..42 => Op::MuteRune { id, muted: rng.random() },
         42..44 => Op::LabelRune { id, label: rng.random_ratio(2, 3).then_some(text) },
         44..47 => Op::AddNote { id: note, note: Note { at: point, text } },

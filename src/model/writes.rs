@@ -93,7 +93,8 @@ impl<Witness: FnMut(&Op, Op)> Bench<'_, Witness> {
             }
             Op::ClearOverlay => {
                 let empty = Design::default();
-                for op in diff((&empty, self.overlay), (&empty, &Overlay::default())) {
+                let bare = Overlay { plan: self.overlay.plan.clone(), ..Overlay::default() };
+                for op in diff((&empty, self.overlay), (&empty, &bare)) {
                     self.write(&op);
                 }
             }
@@ -149,6 +150,10 @@ impl<Witness: FnMut(&Op, Op)> Bench<'_, Witness> {
                 Op::Paint { at: *at, tile: self.overlay.tiles.get(at).cloned() }
             }
             Op::DropActor { id, .. } | Op::ResetActor { id, .. } => self.overlay.actor_as_op(id),
+            Op::SetLevel { to } => Op::SetLevel { to: self.overlay.plan.get(to) },
+            Op::Place { id, .. } => {
+                Op::Place { id: id.clone(), piece: self.overlay.pieces.get(id).cloned() }
+            }
             Op::AddWisp { .. } | Op::RemoveActor { .. } | Op::ClearOverlay | Op::Undo { .. } => {
                 return None;
             }
@@ -158,7 +163,7 @@ impl<Witness: FnMut(&Op, Op)> Bench<'_, Witness> {
     fn write(&mut self, op: &Op) {
         let Some(back) = self.present(op) else { return };
         (self.witness)(op, back);
-        let (Design { runes, threads, notes }, Overlay { tiles, actors }) =
+        let (Design { runes, threads, notes }, Overlay { tiles, actors, plan, pieces }) =
             (&mut *self.design, &mut *self.overlay);
         match op.clone() {
             Op::AddRune { id, rune } => _ = runes.insert(id, rune),
@@ -189,6 +194,9 @@ impl<Witness: FnMut(&Op, Op)> Bench<'_, Witness> {
             Op::DropActor { id, actor } => _ = actors.insert(id, Some(actor)),
             Op::ResetActor { id, hidden: true } => _ = actors.insert(id, None),
             Op::ResetActor { id, hidden: false } => _ = actors.remove(&id),
+            Op::SetLevel { to } => plan.set(to),
+            Op::Place { id, piece: Some(piece) } => _ = pieces.insert(id, piece),
+            Op::Place { id, piece: None } => _ = pieces.remove(&id),
             Op::AddWisp { .. } | Op::RemoveActor { .. } | Op::ClearOverlay | Op::Undo { .. } => {}
         }
     }

@@ -179,6 +179,9 @@ pub struct Snapshot {
     pub design_id: DesignId,
     pub design: Design,
     pub overlay: Overlay,
+    /// The names of the room's levels that have no file.
+    #[serde(default)]
+    pub made: BTreeMap<LevelId, String>,
     /// For this connection's streams, the last edit of each that the snapshot includes.
     pub applied: BTreeMap<StreamId, u32>,
     pub run: RunStatus,

@@ -19,6 +19,10 @@ pub enum ClientMessage {
     Visit {
         level: LevelId,
     },
+    /// Takes the room to a new level of its own. A `remix` starts as a copy of the one on show.
+    MakeLevel {
+        remix: bool,
+    },
     NewDesign(NewDesign),
     /// Puts another of the level's designs on everyone's loom, and starts the run again.
     OpenDesign {

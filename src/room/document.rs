@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     identity::{Access, Secret},
-    model::{Design, Edit, EditError, EditId, LevelId, StreamId, WorldId},
+    model::{Design, Edit, EditError, EditId, LevelId, Overlay, StreamId, WorldId},
     protocol::{CheckpointId, Era, Paint, Seen},
     world::Stage,
 };
@@ -73,6 +73,8 @@ pub enum Change {
     Begin {
         level: LevelId,
         design: Design,
+        #[serde(default)]
+        overlay: Box<Overlay>,
     },
     /// On the level that the room is on.
     Tab(TabChange),
@@ -96,12 +98,18 @@ pub enum Misfit {
 
 impl Document {
     pub fn new(name: String, stage: &Stage, access: Access) -> Self {
-        Self::starting_with(&stage.definition().design, name, stage, access)
+        Self::starting_with(&stage.definition().design, stage.first_overlay(), name, stage, access)
     }
 
-    pub fn starting_with(design: &Design, name: String, stage: &Stage, access: Access) -> Self {
+    pub fn starting_with(
+        design: &Design,
+        overlay: Overlay,
+        name: String,
+        stage: &Stage,
+        access: Access,
+    ) -> Self {
         let (world, level) = (stage.world().id().clone(), stage.level().clone());
-        let works = BTreeMap::from([(level.clone(), Work::new(design))]);
+        let works = BTreeMap::from([(level.clone(), Work::new(design, overlay))]);
         Self::with(name, world, access, level, works)
     }
 
@@ -126,7 +134,7 @@ impl Document {
 
     /// Puts a fork on a checkpoint's level and design, as they were then.
     pub fn start_from(&mut self, Body { level, tab, design, overlay }: Body) {
-        self.go_to(&level, &Design::default());
+        self.go_to(&level, &Design::default(), &overlay);
         self.work_mut().change(&TabChange::Put(tab, design));
         self.work_mut().overlay = overlay;
     }
@@ -194,8 +202,8 @@ impl Document {
         match change {
             Change::Edit(edit) => self.edit(edit)?,
             Change::Reject(id) => self.use_up(id),
-            Change::Visit(level) => self.go_to(level, &Design::default()),
-            Change::Begin { level, design } => self.go_to(level, design),
+            Change::Visit(level) => self.go_to(level, &Design::default(), &Overlay::default()),
+            Change::Begin { level, design, overlay } => self.go_to(level, design, overlay),
             Change::Tab(change) => self.work_mut().change(change),
             Change::Era(start) => self.eras.begin(start.clone()),
             Change::Keep(label) => self.shelf.add(label.clone()),
@@ -216,15 +224,24 @@ impl Document {
         Ok(())
     }
 
-    /// Gives whether it is the room's first visit there.
-    pub(super) fn visit(&mut self, stage: &Stage) -> bool {
-        let is_first = !self.works.contains_key(stage.level());
-        self.go_to(stage.level(), &stage.definition().design);
-        is_first
+    /// The change that takes the room to `stage`.
+    pub(super) fn way_to(&self, stage: &Stage) -> Change {
+        let level = stage.level().clone();
+        if self.works.contains_key(&level) {
+            return Change::Visit(level);
+        }
+        let (design, overlay) = (stage.definition().design.clone(), stage.first_overlay().into());
+        Change::Begin { level, design, overlay }
     }
 
-    fn go_to(&mut self, level: &LevelId, starter: &Design) {
-        self.works.entry(level.clone()).or_insert_with(|| Work::new(starter));
+    /// The levels that have no file, with their names.
+    pub(super) fn made_levels(&self) -> impl Iterator<Item = (&LevelId, &str)> {
+        let made = self.works.iter().filter(|(level, _)| level.is_made());
+        made.map(|(level, work)| (level, &*work.overlay.plan.name))
+    }
+
+    fn go_to(&mut self, level: &LevelId, starter: &Design, overlay: &Overlay) {
+        self.works.entry(level.clone()).or_insert_with(|| Work::new(starter, overlay.clone()));
         self.level = level.clone();
     }
 

@@ -35,7 +35,7 @@ pub enum Entry {
     },
     Visit {
         stage: Stage,
-        is_first: bool,
+        way: Change,
     },
     /// The original may still be on its way to the disk.
     Duplicate {
@@ -58,11 +58,7 @@ impl Entry {
         match self {
             Self::Edit(edit) => Some(Change::Edit(edit.clone())),
             Self::Rejected { id, .. } => Some(Change::Reject(id.clone())),
-            Self::Visit { stage, is_first: true } => {
-                let (level, design) = (stage.level().clone(), stage.definition().design.clone());
-                Some(Change::Begin { level, design })
-            }
-            Self::Visit { stage, .. } => Some(Change::Visit(stage.level().clone())),
+            Self::Visit { way, .. } => Some(way.clone()),
             Self::Keep(label, _) => Some(Change::Keep(label.clone())),
             Self::Amend(change) => Some(change.clone()),
             Self::Duplicate { .. } | Self::Control(_) => None,
@@ -171,15 +167,17 @@ impl Ledger {
         }
     }
 
-    pub fn visit(&mut self, stage: Stage) {
-        let is_first = self.head.visit(&stage);
-        self.push(Entry::Visit { stage, is_first });
+    /// `way` is the change that leads there.
+    pub fn visit(&mut self, stage: Stage, way: Change) {
+        self.head.apply(&way).expect("only an edit can fail to fit");
+        self.push(Entry::Visit { stage, way });
     }
 
     /// For a room that can't stay where it was: the visit shows at once, and is saved in its turn.
     pub fn flee_to(&mut self, stage: Stage) {
-        self.durable.visit(&stage);
-        self.visit(stage);
+        let way = self.head.way_to(&stage);
+        self.durable.apply(&way).expect("only an edit can fail to fit");
+        self.visit(stage, way);
     }
 
     pub fn control(&mut self, control: Control) {
@@ -272,7 +270,6 @@ impl Ledger {
         self.backlog -= entry.weight();
         match &entry {
             Entry::Edit(edit) => self.durable.edit(edit).expect("it fitted the same document"),
-            Entry::Visit { stage, .. } => _ = self.durable.visit(stage),
             other => {
                 if let Some(change) = other.change() {
                     self.durable.apply(&change).expect("only an edit can fail to fit");

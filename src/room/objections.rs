@@ -1,9 +1,9 @@
 //! What a room won't take. A limit only ever stops growth, so a room that was saved under a higher
 //! one still opens, and can shrink.
 
-use super::{Room, size::bytes_of};
+use super::{Room, making::objection_to_making, size::bytes_of};
 use crate::{
-    model::{self, Cell, Design, Edit, LevelId, Op},
+    model::{self, Cell, Design, Edit, LevelId, Op, Property},
     protocol::Limits,
     world::Stage,
 };
@@ -36,6 +36,7 @@ fn cells_filled_by(op: &Op) -> &[Cell] {
         Op::Paint { at, tile: Some(_) } => std::slice::from_ref(at),
         Op::DropActor { actor, .. } => std::slice::from_ref(&actor.at),
         Op::AddWisp { cells, .. } => cells,
+        Op::Place { piece: Some(piece), .. } => &piece.at,
         _ => &[],
     }
 }
@@ -58,12 +59,16 @@ impl Room {
     pub(super) fn stage_of(&self, level: &LevelId) -> Result<Stage, String> {
         let stage = Stage::new(self.edition.world.clone(), level);
         let stage = stage.ok_or_else(|| format!("this world has no level `{level}`"))?;
+        if level.is_made() && self.ledger.head().work_on(level).is_none() {
+            return Err(format!("this room has no level `{level}`"));
+        }
         objection_to_map(&stage, &self.limits).map_or(Ok(stage), Err)
     }
 
+    /// Whether its map is not for the room to change.
     pub(super) fn is_puzzle(&self, level: &LevelId) -> bool {
         let found = self.edition.world.level(level).or_else(|| self.playback.world().level(level));
-        found.is_some_and(|level| !level.sandbox)
+        !level.is_own() && found.is_some_and(|level| !level.sandbox)
     }
 
     pub(super) fn objection_to(&mut self, edit: &Edit) -> Option<String> {
@@ -72,13 +77,18 @@ impl Room {
 
     /// A level that has stopped being a sandbox may still be cleared of its paint.
     fn objection_to_paint(&self, Edit { level, ops, .. }: &Edit) -> Option<String> {
+        if let Some(objection) = ops.iter().find_map(|op| objection_to_making(level, op)) {
+            return Some(objection);
+        }
         if ops.iter().any(|op| op.affects_the_map() && *op != Op::ClearOverlay)
             && self.is_puzzle(level)
         {
             return Some(format!("only a sandbox's map can be changed, and `{level}` is a puzzle"));
         }
         let side = self.limits.map_side;
-        let is_off = ops.iter().flat_map(cells_filled_by).any(|at| at.0.max(at.1) >= side);
+        let is_too_wide = |op: &Op| matches!(op.action(), Op::SetLevel { to: Property::Size((x, y)) } if *x.max(y) > side);
+        let is_off = ops.iter().flat_map(cells_filled_by).any(|at| at.0.max(at.1) >= side)
+            || ops.iter().any(is_too_wide);
         is_off.then(|| format!("a map has at most {side} columns and rows"))
     }
 

@@ -34,6 +34,7 @@ fn denial(role: Role, message: &ClientMessage) -> Option<&'static str> {
             (role.may_edit(), NO_STEERING)
         }
         Presence(_) | Chat { .. } => (role.may_edit(), "a spectator is neither seen nor heard"),
+        MakeLevel { .. } => (role.may_edit(), "a spectator can't make a level"),
         Visit { .. } | Play | Pause | Step | Restart { .. } | Speed { .. } | ShowFailure { .. } => {
             (role.may_edit(), NO_STEERING)
         }
@@ -102,6 +103,7 @@ impl Room {
             }
             Edit(edit) => self.edit(peer, edit, now),
             Visit { level } => self.visit(peer, &level, now)?,
+            MakeLevel { remix } => self.make_level(peer, remix, now)?,
             NewDesign(request) => self.new_design(peer, request, now)?,
             OpenDesign { level, design } => self.open_design(peer, &level, design, now)?,
             RenameDesign { level, design, name } => self.rename_design(&level, design, &name)?,
@@ -157,7 +159,12 @@ impl Room {
 
     /// The peer pays for the snapshot that each editor will be sent.
     pub(super) fn go_to(&mut self, peer: PeerId, stage: Stage, now: Instant) {
-        self.ledger.visit(stage);
+        let way = self.ledger.head().way_to(&stage);
+        self.go_by(way, peer, stage, now);
+    }
+
+    pub(super) fn go_by(&mut self, way: Change, peer: PeerId, stage: Stage, now: Instant) {
+        self.ledger.visit(stage, way);
         let bytes = bytes_of(self.ledger.head().work());
         // A first visit brings a starter design.
         self.bytes_at_most = self.bytes_at_most.map(|bound| bound + bytes);

@@ -48,6 +48,7 @@ pub struct Run {
 
 impl Run {
     pub fn new(stage: Stage, design: &Design, overlay: &Overlay, seed: u32) -> Self {
+        let stage = stage.under(overlay);
         let program = Arc::new(Program::new(stage.board(overlay), design));
         let mut run = Self {
             stage,
@@ -206,13 +207,15 @@ impl Run {
     ) -> Option<Step> {
         let same_board = stage.plays_like(&self.stage) && !ops.iter().any(Op::affects_the_map);
         let same_level = stage.level() == self.stage.level();
-        self.stage = stage;
+        self.stage = stage.under(overlay);
         if same_board && !ops.iter().any(Op::affects_the_run) {
             return None;
         }
         let board = if same_board { self.present.board.clone() } else { self.stage.board(overlay) };
         self.present = Arc::new(Program::new(board, design));
-        Some(if same_level {
+        // A run that began on another draft of a level says nothing of this one.
+        let is_redrafted = self.stage.level().is_made() && ops.iter().any(Op::affects_the_map);
+        Some(if same_level && !is_redrafted {
             self.catch_up(&touched(ops, overlay))
         } else {
             self.restart(self.seed)

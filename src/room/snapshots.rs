@@ -23,6 +23,7 @@ impl Room {
             design_id: work.open.clone(),
             design: work.design().clone(),
             overlay: work.overlay.clone(),
+            made: document.made_levels().map(|(id, name)| (id.clone(), name.into())).collect(),
             applied: streams.iter().filter_map(progress).collect(),
             run: self.playback.status(),
             view: self.playback.view(),

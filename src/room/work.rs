@@ -37,10 +37,10 @@ fn first_tabs() -> Vec<Tab> {
 }
 
 impl Work {
-    pub(super) fn new(starter: &Design) -> Self {
+    pub(super) fn new(starter: &Design, overlay: Overlay) -> Self {
         let (open, tabs) = (Tab::default().id, first_tabs());
         let designs = BTreeMap::from([(open.clone(), starter.clone())]);
-        Self { open, tabs, designs, overlay: Overlay::default() }
+        Self { open, tabs, designs, overlay }
     }
 
     /// The open one.

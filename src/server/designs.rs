@@ -38,14 +38,14 @@ impl Desk {
         })
     }
 
-    async fn work<T: Send + 'static>(
+    pub async fn work<T: Send + 'static>(
         &self,
         request: Request,
         job: impl FnOnce(Bytes) -> Result<T, Failure> + Send + 'static,
     ) -> Result<T, Failure> {
         let busy = || failure(StatusCode::SERVICE_UNAVAILABLE, "the server is busy; try again");
         let large = || {
-            let reason = format!("a design's file is at most {} MiB", MAX_BODY >> 20);
+            let reason = format!("a design or a level is at most {} MiB", MAX_BODY >> 20);
             failure(StatusCode::PAYLOAD_TOO_LARGE, reason)
         };
         let length = request.headers().get(header::CONTENT_LENGTH);
@@ -62,7 +62,7 @@ impl Desk {
         // The job holds the permits, since it goes on when its request is dropped.
         let permits = (space, turn.map_err(|_| busy())?);
         let done = spawn_blocking(move || (job(body), permits).0).await;
-        done.map_err(|_| failure(StatusCode::INTERNAL_SERVER_ERROR, "the design can't be read"))?
+        done.map_err(|_| failure(StatusCode::INTERNAL_SERVER_ERROR, "the file can't be read"))?
     }
 }
 
@@ -70,11 +70,11 @@ fn unfit(cause: impl ToString) -> Failure {
     failure(StatusCode::UNPROCESSABLE_ENTITY, cause)
 }
 
-fn json<T: DeserializeOwned>(body: &[u8]) -> Result<T, Failure> {
+pub fn json<T: DeserializeOwned>(body: &[u8]) -> Result<T, Failure> {
     serde_json::from_slice(body).map_err(unfit)
 }
 
-fn world_of(host: &Host, id: &str) -> Result<Arc<World>, Failure> {
+pub fn world_of(host: &Host, id: &str) -> Result<Arc<World>, Failure> {
     let world = id.parse().ok().and_then(|id| host.worlds.get(&id));
     world.ok_or_else(|| failure(StatusCode::NOT_FOUND, "this server hosts no such world"))
 }
@@ -118,5 +118,5 @@ pub async fn open(
         Ok((NewRoom { world, level: Some(level), key }, read_code(&code).map_err(unfit)?))
     };
     let (room, design) = desk.work(request, read).await?;
-    answer(host.create_room_with(room, Some(design)).await)
+    answer(host.create_room_for(room, Some(design)).await)
 }

@@ -58,6 +58,10 @@ pub(super) fn load(
             let id: LevelId = words.join("-").to_lowercase().parse().map_err(|error| {
                 Diagnostic::error(&path, format!("a level is named after its file, and {error}"))
             })?;
+            if id.is_made() {
+                let reason = "names that start with `own-` or `gallery-` are for made levels";
+                return Err(Diagnostic::error(&path, reason).with_help("rename the file").into());
+            }
             if let Some(other) = levels.get(&id) {
                 return Err(
                     Diagnostic::error(&path, format!("{} has the same name", other.path)).into()

@@ -13,6 +13,7 @@ mod levels;
 mod replay;
 #[cfg(test)]
 mod tests;
+mod usage;
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -24,6 +25,7 @@ use files::Files;
 use levels::LoadedLevel;
 pub use levels::Solution;
 pub use replay::program_of;
+pub use usage::Usage;
 
 use crate::{
     content::{Hash, Snapshot, Store},
@@ -48,6 +50,8 @@ pub struct World {
     order: Vec<LevelId>,
     solutions: Vec<Solution>,
     warnings: Vec<Diagnostic>,
+    /// Stands for the file that a made level lacks.
+    blank: Level,
 }
 
 impl World {
@@ -110,7 +114,7 @@ impl World {
         let solutions = levels::solutions(&files, catalogue, &levels, previous);
         problems.extend(solutions.iter().filter_map(Solution::warning));
 
-        let source = snapshot.clone();
+        let (source, blank) = (snapshot.clone(), Overlay::default().as_played(catalogue));
         let mut world = Self {
             published: source.clone(),
             source,
@@ -121,6 +125,7 @@ impl World {
             order,
             solutions,
             warnings: problems,
+            blank,
         };
         world.published = derived::publish(&world, store, previous)?;
         Ok(world)
@@ -151,8 +156,10 @@ impl World {
         &self.rules.book().catalogue
     }
 
+    /// A made level is blank until it has its overlay: see [`Stage::under`].
     pub fn level(&self, id: &str) -> Option<&Level> {
-        self.level_file(id).map(|file| &file.level)
+        let blank = || id.parse().is_ok_and(|id: LevelId| id.is_made()).then_some(&self.blank);
+        self.level_file(id).map(|file| &file.level).or_else(blank)
     }
 
     pub fn level_file(&self, id: &str) -> Option<&Arc<LevelFile>> {
@@ -183,11 +190,18 @@ impl World {
 pub struct Stage {
     world: Arc<World>,
     level: LevelId,
+    made: Option<Arc<Level>>,
 }
 
 impl Stage {
     pub fn new(world: Arc<World>, level: &LevelId) -> Option<Self> {
-        world.levels.contains_key(level).then(|| Self { world, level: level.clone() })
+        world.level(level).is_some().then(|| Self { world, level: level.clone(), made: None })
+    }
+
+    /// A made level is defined by its overlay. Any other stays as it is.
+    pub fn under(&self, overlay: &Overlay) -> Self {
+        let made = self.level.is_made().then(|| overlay.as_played(self.world.catalogue()).into());
+        Self { made, ..self.clone() }
     }
 
     pub fn world(&self) -> &Arc<World> {
@@ -199,18 +213,32 @@ impl Stage {
     }
 
     pub fn definition(&self) -> &Level {
-        &self.world.levels[&self.level].file.level
+        self.made.as_deref().unwrap_or_else(|| self.base())
     }
 
+    /// The level without any overlay.
+    pub fn base(&self) -> &Level {
+        self.world.level(&self.level).expect("a stage's level is in its world")
+    }
+
+    /// A made level must be [`Self::under`] the same overlay.
     pub fn board(&self, overlay: &Overlay) -> Arc<Board> {
-        self.world.board(self.definition(), overlay)
+        match &self.made {
+            Some(level) => self.world.board(level, &Overlay::default()),
+            None => self.world.board(self.base(), overlay),
+        }
+    }
+
+    /// The overlay that a room starts with on its first visit.
+    pub fn first_overlay(&self) -> Overlay {
+        let draft = self.level.is_own().then(|| Overlay::first_draft(self.world.catalogue()));
+        draft.unwrap_or_default()
     }
 
     /// Whether every run goes the same on both, as it does when only a picture has changed.
     pub fn plays_like(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.world.rules, &other.world.rules)
             && self.level == other.level
-            && (std::ptr::eq(self.definition(), other.definition())
-                || self.definition() == other.definition())
+            && (std::ptr::eq(self.base(), other.base()) || self.base() == other.base())
     }
 }

@@ -5,7 +5,9 @@ import type {
   Note,
   NoteId,
   Overlay,
+  Piece,
   PlacementId,
+  Plan,
   Rune,
   RuneId,
   Thread,
@@ -22,7 +24,28 @@ export interface Draft {
   readonly notes: ReadonlyMap<NoteId, Note>;
   readonly paint: ReadonlyMap<CellKey, readonly [Cell, Tile]>;
   readonly actors: ReadonlyMap<PlacementId, Dropped | null>;
+  /** Of a made level, as are `pieces`. */
+  readonly plan: Plan;
+  readonly pieces: ReadonlyMap<PlacementId, Piece>;
 }
+
+/** What an overlay without a plan means. */
+export const BLANK_PLAN: Plan = {
+  name: "",
+  goal: "",
+  hints: [],
+  chapter: null,
+  order: 1_000,
+  par: { runes: null, steps: null },
+  allow: null,
+  max_runes: null,
+  limit: null,
+  size: [1, 1],
+  variants: 0,
+  mechanics: {},
+  sandbox: false,
+  murphy: true,
+};
 
 export const LOOM_REACH = 1_000_000;
 export const MAX_NOTES = 500;
@@ -57,6 +80,21 @@ export function draftOf(design: Design, overlay: Overlay): Draft {
     notes: new Map(Object.entries(design.notes ?? {})),
     paint: new Map(overlay.tiles.map((painted) => [cellKey(painted[0]), painted])),
     actors: new Map(Object.entries(overlay.actors)),
+    plan: overlay.plan ?? BLANK_PLAN,
+    pieces: new Map(Object.entries(overlay.pieces ?? {})),
+  };
+}
+
+export function overlayOf({ paint, actors, plan, pieces }: Draft): Overlay {
+  const tiles = Array.from(paint.values(), ([at, tile]): [Cell, Tile] => [at, tile]);
+  return { tiles, actors: Object.fromEntries(actors), plan, pieces: Object.fromEntries(pieces) };
+}
+
+export function designOf({ runes, threads, notes }: Draft): Design {
+  return {
+    runes: Object.fromEntries(runes),
+    threads: [...threads.values()],
+    notes: Object.fromEntries(notes),
   };
 }
 

@@ -4,7 +4,7 @@
 // `Bench.carryOut`. A new plain operation needs a case in `propertyOf`, `Bench.present` and
 // `Bench.write`, and can then be undone. `src/model/writes.rs` is this file's twin.
 
-import type { Op, RuneId, Thread } from "../protocol/generated";
+import type { Op, Property, RuneId, Thread } from "../protocol/generated";
 import { type Draft, placesAWisp, type ThreadKey, threadKey, wispStarts } from "./draft";
 import { cellKey } from "./hex";
 import { isSame, Lazy } from "./values";
@@ -46,6 +46,10 @@ function propertyOf(op: Plain): readonly [name: string, whole?: string] {
     case "drop-actor":
     case "reset-actor":
       return [`actor ${op.id}`];
+    case "set-level":
+      return [`level ${op.to.key}`];
+    case "place":
+      return [`piece ${op.id}`];
   }
 }
 
@@ -85,7 +89,7 @@ export function inverse(changes: readonly Write[]): Op[] {
 /** Whether it changes the overlay, and not the design. */
 export function affectsTheMap(op: Op): boolean {
   if (op.op === "undo") return affectsTheMap(op.back);
-  return /^(paint|add-wisp|clear-overlay|\w+-actor)$/.test(op.op);
+  return /^(paint|place|set-level|add-wisp|clear-overlay|\w+-actor)$/.test(op.op);
 }
 
 export function applyOps(draft: Draft, ops: readonly Op[]): Draft {
@@ -101,6 +105,8 @@ export class Bench {
   private readonly notes;
   private readonly paint;
   private readonly actors;
+  private readonly pieces;
+  private plan;
   /** The threads on each rune, found once, so that a large deletion stays linear. */
   private ties: Map<RuneId, Map<ThreadKey, Thread>> | undefined;
   /**
@@ -116,6 +122,8 @@ export class Bench {
     this.notes = new Lazy(draft.notes);
     this.paint = new Lazy(draft.paint);
     this.actors = new Lazy(draft.actors);
+    this.pieces = new Lazy(draft.pieces);
+    this.plan = draft.plan;
   }
 
   /** Take it last: a later edit would change it. */
@@ -126,6 +134,8 @@ export class Bench {
       notes: this.notes.read,
       paint: this.paint.read,
       actors: this.actors.read,
+      plan: this.plan,
+      pieces: this.pieces.read,
     };
   }
 
@@ -178,6 +188,7 @@ export class Bench {
       case "clear-overlay":
         for (const [at] of this.paint.read.values()) this.write({ op: "paint", at, tile: null });
         for (const id of actors.keys()) this.write({ op: "reset-actor", id, hidden: false });
+        for (const id of this.pieces.read.keys()) this.write({ op: "place", id, piece: null });
         break;
       default:
         this.write(op);
@@ -249,6 +260,10 @@ export class Bench {
         if (actor) return { op: "drop-actor", id: op.id, actor };
         return { op: "reset-actor", id: op.id, hidden: actor === null };
       }
+      case "set-level":
+        return { ...op, to: { key: op.to.key, value: this.plan[op.to.key] } as Property };
+      case "place":
+        return { ...op, piece: this.pieces.read.get(op.id) ?? null };
     }
   }
 
@@ -313,6 +328,13 @@ export class Bench {
       case "reset-actor":
         if (op.hidden) this.actors.write.set(op.id, null);
         else this.actors.write.delete(op.id);
+        break;
+      case "set-level":
+        this.plan = { ...this.plan, [op.to.key]: op.to.value };
+        break;
+      case "place":
+        if (op.piece) this.pieces.write.set(op.id, op.piece);
+        else this.pieces.write.delete(op.id);
         break;
       default:
         op satisfies never;

@@ -33,7 +33,13 @@ impl Table {
         let other = Stage::new(world.clone(), world.levels().find(|it| *it.0 != level).unwrap().0);
         let access = Access::new(PlayerId::of(&Secret::random()).unwrap());
         let mut document = Document::new("Glade".into(), &other.unwrap(), access);
-        document.apply(&Change::Begin { level: level.clone(), design: design.clone() }).unwrap();
+        document
+            .apply(&Change::Begin {
+                level: level.clone(),
+                design: design.clone(),
+                overlay: Box::default(),
+            })
+            .unwrap();
         let (stage, work) = (Stage::new(world.clone(), &level).unwrap(), document.work().clone());
         Self { playback: Playback::new(stage, &work, seed, Instant::now()), work }
     }
