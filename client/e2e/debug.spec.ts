@@ -40,12 +40,10 @@ async function press({ page }, key, times = 1) {
   for (let time = 0; time < times; time++) await page.keyboard.press(key);
 }
 
-/** Each press waits for the room, since the next speed is reckoned from the one that it has. */
+/** No press waits for the room's answer to the one before. */
 async function speedUp(player) {
-  for (let { speed } = await player.run(); speed < 10_000; { speed } = await player.run()) {
-    await press(player, "]");
-    await expect.poll(async () => (await player.run()).speed, { intervals: [10] }).not.toBe(speed);
-  }
+  await press(player, "]", 10);
+  await expect.poll(async () => (await player.run()).speed).toBe(10_000);
 }
 
 /** The point of the timeline at a share of its length. */
@@ -91,7 +89,7 @@ test("a run is stepped both ways, charted, stopped by a breakpoint and scrubbed"
     await host.page.mouse.move(lane.x, lane.y);
     await expect(part(host, "cell-name")).toHaveText("Wisp 1 · Floor[4, 1]");
     await phone.page.touchscreen.tap(exit.x, exit.y);
-    await expect(part(phone, "cell-name")).toHaveText("Exit[6, 3]");
+    await expect(part(phone, "cell-name")).toHaveText("Exit (ward)[6, 3]");
   });
 
   await test.step("the diagram reads ports and memory, and a click in it goes there", async () => {

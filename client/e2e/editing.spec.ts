@@ -34,7 +34,7 @@ test("a level is won by the keyboard alone", async ({ server, newPlayer }) => {
   await answer("l", "out", "new", "move");
   await press("Alt+ArrowLeft", "Alt+ArrowLeft");
   await expect(said).toHaveText(/^Eye, ahead, for solid, range 1, 0 threads in, 1 out/);
-  await answer("l", "new", "right");
+  await answer("l", "right");
   await answer("n", "left");
   await answer("l", "eye");
   expect(await weave(host)).toEqual(["eye left", "eye not", "eye right", "not move"]);
@@ -110,4 +110,16 @@ test("a design is built by touch on a tablet", async ({ server, newPlayer }) => 
   const [{ page: thread }] = await host.threads();
   await fingers.drag({ ...thread, y: thread.y - 60 }, { ...thread, y: thread.y + 60 });
   expect(await host.threads()).toHaveLength(1);
+
+  await test.step("upright, the divider moves and a steep drag brings a rune", async () => {
+    await page.setViewportSize({ width: viewport.height, height: viewport.width });
+    const divider = page.getByRole("separator", { name: /Divider/ });
+    await expect(divider).toHaveAttribute("aria-orientation", "horizontal");
+    const { x, y, width } = await divider.boundingBox();
+    await fingers.drag({ x: x + width / 2, y }, { x: x + width / 2, y: y - 100 });
+    await expect.poll(async () => (await divider.boundingBox()).y).toBeCloseTo(y - 100, -1);
+    const spark = await page.locator('[data-rune="spark"]').boundingBox();
+    await fingers.drag({ x: spark.x + 25, y: spark.y + 25 }, await host.spot("Loom", 0.2, 0.7));
+    expect(await runeOf(host, "spark")).toBeDefined();
+  });
 });

@@ -10,4 +10,6 @@ test("the built-in world's first level can be won, from an empty folder", async 
   await player.tie(await player.place("spark", 0.3, 0.4), await player.place("move", 0.7, 0.4));
   await player.button("Play").click();
   await expect(player.ending).toContainText("Won in");
+  await player.button("Put this card away").click();
+  await expect(player.ending).toBeHidden();
 });

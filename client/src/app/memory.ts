@@ -33,7 +33,7 @@ function write(key: string, value: unknown): void {
   } catch {}
 }
 
-function remembered<T>(key: string, fallback: T, fits = (_: T): boolean => true): Signal<T> {
+export function remembered<T>(key: string, fallback: T, fits = (_: T): boolean => true): Signal<T> {
   const stored = read(key) as T;
   const value = signal(typeof stored === typeof fallback && fits(stored) ? stored : fallback);
   effect(() => write(key, value.value));
@@ -49,9 +49,6 @@ export const playerName = remembered("name", `${anyOf(MOODS)} ${anyOf(BEASTS)}`)
 export const muted = remembered("muted", false);
 export const unlocksAll = remembered("unlocked", false);
 export const showsTutorials = remembered("tutorials", true);
-export const USUAL_SPLIT = 0.54;
-/** The loom's share of the space that it divides with the map. */
-export const split = remembered("split", USUAL_SPLIT, (share) => share > 0 && share < 1);
 
 /** The next page that loads is a stranger's. */
 export function forgetPlayer(): void {

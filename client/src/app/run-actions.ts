@@ -28,8 +28,16 @@ export function toggleBreakpoints({ room }: Table, runes: RuneId[]): void {
   room.request({ type: "breakpoints", runes, on });
 }
 
-function nextSpeed({ room }: Table, faster: boolean): number | undefined {
-  const now = room.run.value?.speed ?? 0;
+/** Presses that follow within this long go on from the last one, which may not be answered yet. */
+const SPREE_MS = 1_000;
+const askedSpeeds = new WeakMap<Table, { speed: number; time: number }>();
+
+function speedAskedFor(table: Table): number {
+  const [asked, speed] = [askedSpeeds.get(table), table.room.run.value?.speed ?? 0];
+  return asked && performance.now() - asked.time < SPREE_MS ? asked.speed : speed;
+}
+
+function nextSpeed(now: number, faster: boolean): number | undefined {
   return faster ? SPEEDS.find((speed) => speed > now) : SPEEDS.findLast((speed) => speed < now);
 }
 
@@ -38,10 +46,16 @@ function changeSpeed(label: string, key: string, faster: boolean): Action {
     label,
     group: "Run",
     keys: [key],
-    enabled: (table) => steersTheRoom(table) && nextSpeed(table, faster) !== undefined,
+    enabled: (table) =>
+      steersTheRoom(table) &&
+      [table.room.run.value?.speed ?? 0, speedAskedFor(table)].some((now) =>
+        nextSpeed(now, faster),
+      ),
     run(table) {
-      const speed = nextSpeed(table, faster);
-      if (speed) table.room.request({ type: "speed", speed });
+      const speed = nextSpeed(speedAskedFor(table), faster);
+      if (!speed) return;
+      askedSpeeds.set(table, { speed, time: performance.now() });
+      table.room.request({ type: "speed", speed });
     },
   };
 }

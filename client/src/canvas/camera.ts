@@ -73,14 +73,16 @@ export class Camera {
     this.steered = true;
   }
 
-  fit(box: Box, margin: number, closest: number): void {
+  /** `margin` and what is `covered` at the top and bottom of the view are in CSS pixels. */
+  fit(box: Box, margin: number, closest: number, covered = { top: 0, bottom: 0 }): void {
     const size = this.size.value;
-    const zoom = Math.min(
+    const fitting = Math.min(
       (size.x - 2 * margin) / (box.right - box.left),
-      (size.y - 2 * margin) / (box.bottom - box.top),
+      (size.y - 2 * margin - covered.top - covered.bottom) / (box.bottom - box.top),
     );
-    const [x, y] = [(box.left + box.right) / 2, (box.top + box.bottom) / 2];
-    this.pose.value = { x, y, zoom: clamp(zoom || closest, this.minZoom, closest) };
+    const zoom = clamp(fitting || closest, this.minZoom, closest);
+    const y = (box.top + box.bottom + (covered.bottom - covered.top) / zoom) / 2;
+    this.pose.value = { x: (box.left + box.right) / 2, y, zoom };
     this.steered = false;
   }
 }

@@ -3,10 +3,12 @@ import { type Content, pictureOf } from "../canvas/media";
 import type { Pass, Pen } from "../canvas/surface";
 import type { Box } from "../model/vec";
 import type { Name } from "../protocol/generated";
-import { CHIP, captionBox, captionOf, type Sign, TITLE } from "./caption";
+import { CHIP, captionBox, captionOf, magnification, type Sign, TITLE } from "./caption";
 import { STONE, type Stone } from "./layout";
 
 const SIGN = 17;
+/** In CSS pixels, and the most in the loom's units. */
+const FAR_NAME = { size: 10, most: 32 };
 /** Corners, each as an angle from the way looked and a distance from the stone's middle. */
 const BEAK = [
   [-0.26, 30],
@@ -90,46 +92,75 @@ function drawSign({ pen, scale }: Pass, sign: Sign, content: Content, ink: strin
   }
 }
 
+function titleFont(pen: Pen, size: number): void {
+  Object.assign(pen, { font: `600 ${size}px ${FONT}`, textAlign: "center" });
+  Object.assign(pen, { lineWidth: size / 4.5, lineJoin: "round", strokeStyle: `${INK.night}c0` });
+}
+
+function writeTitle(pen: Pen, stone: Stone, baseline: number): void {
+  const [{ title }, y] = [captionOf(stone), stone.y + stone.height / 2 + baseline];
+  const { muted, label } = stone.rune;
+  pen.fillStyle = muted ? INK.faint : label ? INK.parchment : INK.text;
+  pen.strokeText(title, stone.x, y, TITLE.width);
+  pen.fillText(title, stone.x, y, TITLE.width);
+}
+
+/** From too far to read settings: names alone, at a size that can be read. */
+export function drawNames({ pen, zoom }: Pass, stones: readonly Stone[]): void {
+  const size = Math.min(FAR_NAME.size / zoom, FAR_NAME.most);
+  titleFont(pen, size);
+  for (const stone of stones) writeTitle(pen, stone, size);
+}
+
+/** Words grow from the foot of their stone. */
+function magnified({ pen, zoom }: Pass, stone: Stone, draw: () => void): void {
+  const times = magnification(stone, zoom);
+  const [x, y] = [stone.x, stone.y + stone.height / 2];
+  const scale = (by: number): void => {
+    if (by !== 1) pen.transform(by, 0, 0, by, x * (1 - by), y * (1 - by));
+  };
+  scale(times);
+  draw();
+  scale(1 / times);
+}
+
+function drawChips(pass: Pass, stone: Stone, content: Content, ink: string): void {
+  const [{ pen }, box] = [pass, captionBox(stone)];
+  plaque(pen, box);
+  for (const [row, { chips, width }] of captionOf(stone).rows.entries()) {
+    const y = box.top + (row + 0.5) * CHIP.height;
+    let x = stone.x - width / 2;
+    for (const { sign, words, width } of chips) {
+      if (sign) {
+        pen.translate(x + SIGN / 2, y);
+        drawSign(pass, sign, content, ink);
+        pen.translate(-x - SIGN / 2, -y);
+      }
+      const indent = sign ? CHIP.sign : 0;
+      pen.fillStyle = INK.small;
+      pen.fillText(words, x + (width + indent) / 2, y + 4, width - indent);
+      x += width + CHIP.gap;
+    }
+  }
+}
+
 /** Setting a font is slow, so all the text in one font is written together. */
 export function drawCaptions(pass: Pass, stones: readonly Stone[], content: Content): void {
   const { pen } = pass;
-  Object.assign(pen, { font: `600 ${TITLE.size}px ${FONT}`, textAlign: "center" });
-  Object.assign(pen, { lineWidth: 3, lineJoin: "round", strokeStyle: `${INK.night}c0` });
+  titleFont(pen, TITLE.size);
   for (const stone of stones) {
-    const [{ title }, y] = [captionOf(stone), stone.y + stone.height / 2 + TITLE.height - 4];
-    const { muted, label } = stone.rune;
-    pen.fillStyle = muted ? INK.faint : label ? INK.parchment : INK.text;
-    pen.strokeText(title, stone.x, y, TITLE.width);
-    pen.fillText(title, stone.x, y, TITLE.width);
+    magnified(pass, stone, () => writeTitle(pen, stone, TITLE.height - 4));
   }
 
   pen.font = `${CHIP.size}px ${FONT}`;
   for (const stone of stones) {
-    const [{ rows }, box] = [captionOf(stone), captionBox(stone)];
+    const { rows } = captionOf(stone);
     if (!stone.kind || rows.length === 0) continue;
-    plaque(pen, box);
-    for (const [row, { chips, width }] of rows.entries()) {
-      const y = box.top + (row + 0.5) * CHIP.height;
-      let x = stone.x - width / 2;
-      for (const { sign, words, width } of chips) {
-        if (sign?.type === "dial" && sign.relative && sign.angle !== undefined) {
-          drawBeak(
-            pen,
-            stone,
-            sign.angle,
-            stone.rune.muted ? INK.faint : FAMILY_INK[stone.kind.family].rim,
-          );
-        }
-        if (sign) {
-          pen.translate(x + SIGN / 2, y);
-          drawSign(pass, sign, content, FAMILY_INK[stone.kind.family].rim);
-          pen.translate(-x - SIGN / 2, -y);
-        }
-        const indent = sign ? CHIP.sign : 0;
-        pen.fillStyle = INK.small;
-        pen.fillText(words, x + (width + indent) / 2, y + 4, width - indent);
-        x += width + CHIP.gap;
-      }
+    const { rim } = FAMILY_INK[stone.kind.family];
+    for (const { sign } of rows.flatMap(({ chips }) => chips)) {
+      if (sign?.type !== "dial" || !sign.relative || sign.angle === undefined) continue;
+      drawBeak(pen, stone, sign.angle, stone.rune.muted ? INK.faint : rim);
     }
+    magnified(pass, stone, () => drawChips(pass, stone, content, rim));
   }
 }

@@ -8,6 +8,9 @@ import { widthOf, wrapped } from "./lettering";
 export const TITLE = { size: 13.5, width: 148, height: 21 };
 export const CHIP = { size: 12, height: 20, sign: 20, gap: 8, padding: 6 };
 const ROW_WIDTH = 148;
+const READABLE_ZOOM = 0.9;
+/** The most that keeps words clear of the neighbours in a tidied design. */
+const MAGNIFIED = { times: 1.4, width: 176 };
 
 /** The ways that the rules' API names, clockwise. */
 const TURNS = ["ahead", "ahead-right", "behind-right", "behind", "behind-left", "ahead-left"];
@@ -98,4 +101,12 @@ export function captionBox(stone: Stone): Box {
   const top = stone.y + stone.height / 2 + TITLE.height;
   const bottom = top + rows.length * CHIP.height;
   return { left: stone.x - width / 2, right: stone.x + width / 2, top, bottom };
+}
+
+/** How many times its size a stone's words are drawn, so that a fitted design can be read. */
+export function magnification(stone: Stone, zoom: number): number {
+  if (zoom >= READABLE_ZOOM) return 1;
+  const { title, width } = captionOf(stone);
+  const widest = Math.max(width, title.length * TITLE.size * 0.6);
+  return Math.max(1, Math.min(READABLE_ZOOM / zoom, MAGNIFIED.times, MAGNIFIED.width / widest));
 }

@@ -52,7 +52,7 @@ export function place(editor: Editor, kind: Name, at?: Vec, { port, replaces }: 
   const stone = newStone(
     editor,
     kind,
-    at ?? roomInView(editor.settled.value, editor.camera.visible),
+    at ?? roomInView(editor.settled.value, editor.camera.visible, editor.onlyStone.value),
   );
   const end = port && stone[opposite(port.side)][0];
   const ops: Op[] = [{ op: "add-rune", id: stone.id, rune: stone.rune }];

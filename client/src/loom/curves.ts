@@ -9,6 +9,15 @@ function middle(a: Vec, b: Vec): Vec {
   return { x: (a.x + b.x) / 2, y: (a.y + b.y) / 2 };
 }
 
+export function pointAlong([a, b, c, d]: Curve, t: number): Vec {
+  const u = 1 - t;
+  const [wa, wb, wc, wd] = [u * u * u, 3 * u * u * t, 3 * u * t * t, t * t * t];
+  return {
+    x: wa * a.x + wb * b.x + wc * c.x + wd * d.x,
+    y: wa * a.y + wb * b.y + wc * c.y + wd * d.y,
+  };
+}
+
 export function distanceToSegment(at: Vec, a: Vec, b: Vec): number {
   const [dx, dy] = [b.x - a.x, b.y - a.y];
   const t = clamp(((at.x - a.x) * dx + (at.y - a.y) * dy) / (dx * dx + dy * dy || 1), 0, 1);

@@ -39,6 +39,9 @@ const NONE: readonly never[] = [];
 const PLOTS = { across: 4, width: 45 * GRID };
 /** What the loom's buttons and the selection's card take of the view, in CSS pixels. */
 const INSET = { top: 56, side: 24, bottom: 88 };
+const LEAST_HEIGHT_FOR_CARD = 340;
+/** From a stone's middle to the ends of its tablet and its words. */
+const HALO = { top: 48, side: 92, bottom: 88 };
 
 export function idsAdded(ops: readonly Op[], type: "add-rune" | "add-note"): string[] {
   return ops.flatMap((op) => (op.op === type ? op.id : []));
@@ -170,8 +173,31 @@ export class Editor implements Weave {
     this.frame(boxes.length > 0 ? boxAroundBoxes(boxes) : boxAround([{ x: 0, y: 0 }]));
   }
 
-  frame(box: Box): void {
-    this.camera.fit(grow(box, STONE * 1.25), 24, 1);
+  /** Fits a box between the loom's buttons and, if the view can spare the height, the card. */
+  frame({ left, top, right, bottom }: Box, closest = 1, withCard = this.hasSelection): void {
+    const { camera } = this;
+    const box = {
+      left: left - HALO.side,
+      top: top - HALO.top,
+      right: right + HALO.side,
+      bottom: bottom + HALO.bottom,
+    };
+    const height = camera.size.value.y;
+    camera.fit(box, 4, closest, {
+      top: Math.min(INSET.top, height / 4),
+      bottom: withCard && height >= LEAST_HEIGHT_FOR_CARD ? INSET.bottom : 0,
+    });
+  }
+
+  /** After the view has lost height: brings back the runes that were in it, and `were` says which. */
+  keepInSight(were: Box): void {
+    const { camera } = this;
+    const stones = this.settled.value.resting.stones.filter((stone) => contains(were, stone));
+    const floor = camera.visible.bottom - INSET.bottom / camera.zoom;
+    if (stones.every((stone) => extentOf(stone).bottom <= floor)) return;
+    const { steered } = camera;
+    this.frame(boxAround(stones), camera.zoom, true);
+    camera.steered = steered;
   }
 
   /** Brings the selection into view by the least move, or if it is too large, by fitting it. */
@@ -182,10 +208,10 @@ export class Editor implements Weave {
     const [left, right] = [box.left - INSET.side / zoom, box.right + INSET.side / zoom];
     const [top, bottom] = [box.top - INSET.top / zoom, box.bottom + INSET.bottom / zoom];
     const across = Math.min(0, left - view.left) + Math.max(0, right - view.right);
-    const down = Math.min(0, top - view.top) + Math.max(0, bottom - view.bottom);
-    if (right - left > view.right - view.left || bottom - top > view.bottom - view.top) {
-      this.frame(box);
-    } else if (across !== 0 || down !== 0) camera.lookAt({ x: x + across, y: y + down });
+    const down = Math.min(top - view.top, Math.max(0, bottom - view.bottom));
+    const isTooTall = bottom - top > view.bottom - view.top && !this.onlyStone.value;
+    if (right - left > view.right - view.left || isTooTall) this.frame(box);
+    else if (across !== 0 || down !== 0) camera.lookAt({ x: x + across, y: y + down });
   }
 
   stonesOf(wisp: number): Stone[] {

@@ -8,7 +8,7 @@ import {
   overlaps,
   type Vec,
 } from "../model/vec";
-import { captionOf, TITLE } from "./caption";
+import { captionOf, magnification, TITLE } from "./caption";
 import { distanceToSegment, eachPiece, segmentsCross } from "./curves";
 import {
   captionBox,
@@ -121,11 +121,13 @@ export function hitAt(layout: Layout, at: Vec, zoom: number, touch = false): Hit
   if (below) return { type: "stone", stone: below };
 
   for (const stone of zoom >= DETAIL_ZOOM ? near : []) {
-    const settings = captionBox(stone);
-    if (settings.right > settings.left && contains(grow(settings, grips.words / zoom), at)) {
+    const [settings, foot] = [captionBox(stone), stone.y + stone.height / 2];
+    const times = magnification(stone, zoom);
+    const within = { x: stone.x + (at.x - stone.x) / times, y: foot + (at.y - foot) / times };
+    if (settings.right > settings.left && contains(grow(settings, grips.words / zoom), within)) {
       return { type: "stone", stone, part: "settings" };
     }
-    if (contains(titleBox(stone), at)) return { type: "stone", stone, part: "title" };
+    if (contains(titleBox(stone), within)) return { type: "stone", stone, part: "title" };
   }
   const note = layout.resting.notes.findLast(({ box }) => contains(box, at));
   if (note) return { type: "note", note };

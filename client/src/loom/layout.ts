@@ -1,17 +1,21 @@
 import type { Draft, ThreadKey } from "../model/draft";
 import type { Kinds } from "../model/kinds";
 import { type OutputKey, outputKey } from "../model/run-view";
-import type { Box, Vec } from "../model/vec";
+import { type Box, boxAround, type Vec } from "../model/vec";
 import type { Name, Rune, RuneId, RuneKind, Thread } from "../protocol/generated";
 import { wrapped } from "./lettering";
+import { MOST_ROUTED, type Router, routerAmong } from "./routing";
 
 export { captionBox } from "./caption";
+export { pointAlong } from "./curves";
 
 export const STONE = 64;
 export const GRID = 16;
 export const NOTE = { width: 192, padding: 12, size: 13, line: 18, mostLines: 40 };
 const PORT_REACH = 40;
 const PORT_PITCH = 24;
+/** When a drag stretches more threads than this, they find their way only once it ends. */
+const MOST_ROUTED_IN_HAND = 24;
 
 export type Side = "input" | "output";
 
@@ -93,15 +97,6 @@ export function curveBetween(from: Vec, to: Vec): Curve {
   return [from, { x: from.x + reach, y: from.y - lift }, { x: to.x - reach, y: to.y - lift }, to];
 }
 
-export function pointAlong([a, b, c, d]: Curve, t: number): Vec {
-  const u = 1 - t;
-  const [wa, wb, wc, wd] = [u * u * u, 3 * u * u * t, 3 * u * t * t, t * t * t];
-  return {
-    x: wa * a.x + wb * b.x + wc * c.x + wd * d.x,
-    y: wa * a.y + wb * b.y + wc * c.y + wd * d.y,
-  };
-}
-
 export function stoneOf(
   id: RuneId,
   rune: Rune,
@@ -132,15 +127,11 @@ function strandOf(
   { key, thread, source }: Pick<Strand, "key" | "thread" | "source">,
   from: Vec,
   to: Vec,
+  route: Router | undefined,
 ): Strand {
-  const curve = curveBetween(from, to);
-  const bounds = {
-    left: Math.min(from.x, curve[2].x),
-    right: Math.max(to.x, curve[1].x),
-    top: Math.min(curve[1].y, curve[2].y),
-    bottom: Math.max(from.y, to.y),
-  };
-  return { key, thread, source, curve, bounds };
+  const plain = curveBetween(from, to);
+  const curve = route?.(plain, thread) ?? plain;
+  return { key, thread, source, curve, bounds: boxAround(curve) };
 }
 
 function layOutAtRest(draft: Draft, kinds: Kinds | undefined): Layout {
@@ -168,12 +159,13 @@ function layOutAtRest(draft: Draft, kinds: Kinds | undefined): Layout {
     keepPort(to, "input", input);
   }
 
+  const route = draft.threads.size <= MOST_ROUTED ? routerAmong([...stones.values()]) : undefined;
   const strands: Strand[] = [];
   for (const [key, thread] of draft.threads) {
     const from = stones.get(thread.from)?.output.find(({ name }) => name === thread.output);
     const to = stones.get(thread.to)?.input.find(({ name }) => name === thread.input);
     const source = outputKey(thread.from, thread.output);
-    if (from && to) strands.push(strandOf({ key, thread, source }, from, to));
+    if (from && to) strands.push(strandOf({ key, thread, source }, from, to, route));
   }
 
   const notes = new Map<string, Slip>();
@@ -209,6 +201,7 @@ interface Split {
   readonly resting: Part;
   readonly carried: Part;
   readonly between: readonly Strand[];
+  readonly route: Router | undefined;
 }
 
 function split({ stones, strands, notes }: Part, shift: Shift): Split {
@@ -220,18 +213,25 @@ function split({ stones, strands, notes }: Part, shift: Shift): Split {
     notes: notes.filter(({ id }) => (shift.notes?.has(id) ?? false) === moves),
   });
   const between = strands.filter((strand) => endsMoved(strand) === 1);
-  return { resting: part(false), carried: part(true), between };
+  const resting = part(false);
+  const isRouted = strands.length <= MOST_ROUTED && between.length <= MOST_ROUTED_IN_HAND;
+  const route = isRouted ? routerAmong(resting.stones) : undefined;
+  return { resting, carried: part(true), between, route };
 }
 
 /** Drawing needs only `drag`. The rest is worked out if someone asks. */
-function shifted(rest: Layout, { resting, carried, between }: Split, by: Shift): Layout {
+function shifted(rest: Layout, { resting, carried, between, route }: Split, by: Shift): Layout {
   const move = <Point extends Vec>(at: Point): Point => ({ ...at, x: at.x + by.x, y: at.y + by.y });
   const moveEnd = (at: Vec, rune: RuneId): Vec =>
     by.runes.has(rune) ? { x: at.x + by.x, y: at.y + by.y } : at;
   const moveStrand = (strand: Strand): Strand => {
     const { curve, thread } = strand;
     if (!by.runes.has(thread.from) && !by.runes.has(thread.to)) return strand;
-    return strandOf(strand, moveEnd(curve[0], thread.from), moveEnd(curve[3], thread.to));
+    if (by.runes.has(thread.from) && by.runes.has(thread.to)) {
+      const moved: Curve = [move(curve[0]), move(curve[1]), move(curve[2]), move(curve[3])];
+      return { ...strand, curve: moved, bounds: boxAround(moved) };
+    }
+    return strandOf(strand, moveEnd(curve[0], thread.from), moveEnd(curve[3], thread.to), route);
   };
   const moveStone = (stone: Stone): Stone => ({
     ...move(stone),

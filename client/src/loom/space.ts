@@ -1,7 +1,16 @@
 // Finding room on the loom.
 
 import { LOOM_REACH } from "../model/draft";
-import { type Box, boxAround, clamp, distance, grow, overlaps, type Vec } from "../model/vec";
+import {
+  type Box,
+  boxAround,
+  clamp,
+  contains,
+  distance,
+  grow,
+  overlaps,
+  type Vec,
+} from "../model/vec";
 import type { Point } from "../protocol/generated";
 import { extentOf, stonesIn } from "./hit";
 import { GRID, type Layout, STONE, snap } from "./layout";
@@ -49,14 +58,25 @@ export function roomNear(layout: Layout, at: Vec): Vec {
   return ways.find((way) => isFree(layout, way, ROOMY)) ?? at;
 }
 
-/** The first place in view, in reading order, that crowds nothing. */
-export function roomInView(layout: Layout, visible: Box): Vec {
+/**
+ * A place that crowds nothing: the next in view in reading order, after `last` if there is one.
+ * If the view is full it lies to the right, the way that signals flow.
+ */
+export function roomInView(layout: Layout, visible: Box, last?: Vec): Vec {
   const { left, top, right, bottom } = grow(visible, -STONE * 1.5);
-  const last = { x: left + MOST_RINGS * BERTH.x, y: top + MOST_RINGS * BERTH.y };
-  for (let y = top + STONE; y < Math.min(bottom, last.y); y += BERTH.y) {
-    for (let x = left; x < Math.min(right, last.x); x += BERTH.x) {
-      if (isFree(layout, { x, y }, ROOMY)) return { x, y };
+  const first = { x: left, y: Math.min(top + STONE, (top + bottom) / 2) };
+  const places: Vec[] = [];
+  const addRow = ({ x, y }: Vec, end: number): void => {
+    for (let across = 0; across < MOST_RINGS && x + across * BERTH.x <= end; across++) {
+      places.push({ x: x + across * BERTH.x, y });
     }
+  };
+  const after = last && contains(visible, last) ? { x: last.x + BERTH.x, y: last.y } : undefined;
+  if (after) addRow(after, right);
+  for (let down = 0; down < MOST_RINGS; down++) {
+    const y = (after ? after.y + BERTH.y : first.y) + down * BERTH.y;
+    if (y < bottom) addRow({ x: left, y }, right);
   }
-  return roomNear(layout, { x: (left + right) / 2, y: (top + bottom) / 2 });
+  addRow(after ?? first, Infinity);
+  return places.find((at) => isFree(layout, at, ROOMY)) ?? roomNear(layout, after ?? first);
 }

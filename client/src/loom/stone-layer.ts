@@ -3,13 +3,13 @@ import { type Content, pictureOf } from "../canvas/media";
 import type { Layer, Pass, Pen } from "../canvas/surface";
 import { wispBadge } from "../canvas/wisp-badge";
 import { wispOf } from "../model/settings";
-import { contains, grow, overlaps } from "../model/vec";
+import { clamp, contains, grow, overlaps } from "../model/vec";
 import type { Flaw } from "../protocol/generated";
-import { drawCaptions, plaque } from "./caption-art";
+import { drawCaptions, drawNames, plaque } from "./caption-art";
 import { captionBox, NOTE, type Slip, STONE, type Stone } from "./layout";
 import { widthOf, wrapped } from "./lettering";
 import { type Finish, HALO, MARGIN, stonePicture } from "./stone-art";
-import { DETAIL_ZOOM, type Portion, SMALL_PRINT_ZOOM, SPECK_ZOOM, type Weave } from "./weave";
+import { DETAIL_ZOOM, FEW, type Portion, SMALL_PRINT_ZOOM, SPECK_ZOOM, type Weave } from "./weave";
 
 const REASON = { size: 12, line: 14, width: 146, mostLines: 4 };
 /** How far from its middle a stone's words may reach. */
@@ -87,9 +87,9 @@ function drawPorts(pen: Pen, stones: readonly Stone[]): void {
   }
 }
 
-function namePorts(pen: Pen, stones: readonly Stone[]): void {
+function namePorts({ pen, zoom }: Pass, stones: readonly Stone[]): void {
   // Threads run behind the names of ports.
-  Object.assign(pen, { font: `11px ${FONT}`, fillStyle: INK.small });
+  Object.assign(pen, { font: `${clamp(9.5 / zoom, 11, 15)}px ${FONT}`, fillStyle: INK.small });
   Object.assign(pen, { lineWidth: 4.5, lineJoin: "round", strokeStyle: INK.night });
   for (const side of ["input", "output"] as const) {
     pen.textAlign = side === "input" ? "right" : "left";
@@ -188,8 +188,11 @@ export function stoneLayer(weave: Weave, { part, showing }: Portion): Layer {
       if (detailed) {
         drawPorts(pen, stones);
         drawCaptions(pass, stones, content);
+      } else if (stones.length <= FEW) {
+        drawPorts(pen, stones);
+        drawNames(pass, stones);
       }
-      if (zoom >= SMALL_PRINT_ZOOM) namePorts(pen, stones);
+      if (zoom >= SMALL_PRINT_ZOOM) namePorts(pass, stones);
       for (const stone of stones) {
         const [wisp, flaw] = [wispOf(stone.rune, stone.kind), flaws.get(stone.id)];
         if (wisp && (wisp > 1 || weave.wisps.value > 1)) {

@@ -1,9 +1,9 @@
 import { INK } from "../canvas/ink";
 import type { Layer, Pass, Pen } from "../canvas/surface";
 import type { RunView } from "../model/run-view";
-import { grow, overlaps } from "../model/vec";
+import { clamp, grow, overlaps } from "../model/vec";
 import { type Curve, pointAlong, type Strand } from "./layout";
-import { DETAIL_ZOOM, type Portion, SPECK_ZOOM, type Weave } from "./weave";
+import { DETAIL_ZOOM, FEW, type Portion, SPECK_ZOOM, type Weave } from "./weave";
 
 /** With more threads than this in view, stitches and glow cost more than they tell. */
 const MOST_IN_DETAIL = 400;
@@ -60,7 +60,12 @@ function point({ pen }: Pass, strands: Strand[], size: number, ink: string): voi
 }
 
 function isDetailed({ zoom }: Pass, shown: readonly Strand[]): boolean {
-  return zoom >= DETAIL_ZOOM && shown.length <= MOST_IN_DETAIL;
+  return zoom >= SPECK_ZOOM && shown.length <= (zoom >= DETAIL_ZOOM ? MOST_IN_DETAIL : FEW);
+}
+
+/** From afar, threads are drawn thicker, lest they fade to hairlines. */
+function boldness({ zoom }: Pass): number {
+  return clamp(0.75 / zoom, 1, 2.5);
 }
 
 /** A dark thread is a thin stitched line. One that closes a loop is whole, and red. */
@@ -70,13 +75,14 @@ function drawDark(pass: Pass, shown: Strand[], flaws: RunView["flaws"] | undefin
   const looped = flaws?.size ? shown.filter(loops) : [];
   const dark = looped.length > 0 ? shown.filter((strand) => !loops(strand)) : shown;
   const detailed = isDetailed(pass, shown);
-  if (detailed) pass.pen.setLineDash([8, 5]);
-  stroke(pass, dark, detailed ? 2 : 0, detailed ? INK.dark : "#3f6267");
+  const bold = boldness(pass);
+  if (detailed) pass.pen.setLineDash([8 * bold, 5 * bold]);
+  stroke(pass, dark, detailed ? 2 * bold : 0, detailed ? INK.dark : "#3f6267");
   pass.pen.setLineDash([]);
-  stroke(pass, looped, 2.5, INK.danger);
+  stroke(pass, looped, detailed ? 2.5 * bold : 2.5, INK.danger);
   if (!detailed) return;
-  point(pass, dark, 5.5, "#86aeae");
-  point(pass, looped, 6.5, INK.danger);
+  point(pass, dark, 5.5 * bold, "#86aeae");
+  point(pass, looped, 6.5 * bold, INK.danger);
 }
 
 /** A lit thread is thick and whole, and it glows. It covers its dark self. */
@@ -87,10 +93,11 @@ function drawLit(pass: Pass, shown: Strand[], view: RunView | undefined): void {
     return;
   }
   if (lit.length <= MOST_WITH_HAZE) stroke(pass, lit, 18, "#ffb63d14");
-  stroke(pass, lit, 10, "#ffc23d34");
-  stroke(pass, lit, 4.5, "#ffc94d");
-  stroke(pass, lit, 1.6, INK.litCore);
-  point(pass, lit, 8, INK.litCore);
+  const bold = boldness(pass);
+  stroke(pass, lit, 10 * bold, "#ffc23d34");
+  stroke(pass, lit, 4.5 * bold, "#ffc94d");
+  stroke(pass, lit, 1.6 * bold, INK.litCore);
+  point(pass, lit, 8 * bold, INK.litCore);
 }
 
 /** Every thread as if it were dark, so that no step redraws it. */

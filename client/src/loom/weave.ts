@@ -18,6 +18,8 @@ export interface Weave {
 export const SMALL_PRINT_ZOOM = 0.5;
 /** Below this zoom, fine work can't be seen and is not drawn. */
 export const DETAIL_ZOOM = 0.4;
+/** With no more stones or threads than this in view, names and stitches are drawn from afar too. */
+export const FEW = 80;
 /** Below this zoom, a stone is a speck and a thread is straight. */
 export const SPECK_ZOOM = 0.16;
 

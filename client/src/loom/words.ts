@@ -4,6 +4,7 @@ import { counted } from "../model/odds";
 import { describeSetting, settingsInUse, settingValue } from "../model/settings";
 import type { Vec } from "../model/vec";
 import type { Thread } from "../protocol/generated";
+import { captionOf } from "./caption";
 import type { Editor } from "./editor";
 import type { Layout, Port, Stone } from "./layout";
 
@@ -12,6 +13,19 @@ const OTHER_WAYS = ["to the left", "above left", "above", "above right"];
 
 export function nameOf({ rune, kind }: Stone): string {
   return rune.label ?? kind?.name ?? rune.kind;
+}
+
+/** What tells a stone from others of its name: the settings written on it, or else a number. */
+export function distinction(stone: Stone, among: readonly Stone[]): string {
+  const wordsOf = (each: Stone): string =>
+    captionOf(each)
+      .rows.flatMap(({ chips }) => chips.map(({ words }) => words))
+      .join(" ");
+  const namesakes = among.filter((other) => nameOf(other) === nameOf(stone));
+  if (namesakes.length < 2) return "";
+  const words = wordsOf(stone);
+  const twins = namesakes.filter((other) => wordsOf(other) === words);
+  return twins.length < 2 ? words : `${namesakes.indexOf(stone) + 1} ${words}`.trim();
 }
 
 /** A port needs naming only where its rune has others on that side. */

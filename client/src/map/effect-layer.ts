@@ -1,4 +1,4 @@
-import { signal } from "@preact/signals-core";
+import { computed, signal } from "@preact/signals-core";
 import { glow, INK } from "../canvas/ink";
 import { pictureNow } from "../canvas/media";
 import type { Room } from "../canvas/room";
@@ -13,16 +13,23 @@ interface Effect {
   readonly start: number;
   /** Whether it may fill the view. */
   readonly isGrand: boolean;
+  readonly run: object;
 }
 
 const LIFETIME = { fate: 1700, flash: 600 };
 const MAX_EFFECTS = 64;
 /** In a sandbox, or with runs repeated quickly, grand endings would make the view flash. */
 const GRAND_GAP_MS = 3000;
+/** Repeated at more steps a second than this, endings would only flicker. */
+const BLURRING_SPEED = 30;
 
 /** What the run shows once. */
 export class EffectLayer implements Layer {
   private readonly added = signal(0);
+  /** Stands for the run on show. What happened in one is not drawn over the next. */
+  private readonly run = computed(
+    (): object => this.room.stage.showing.value ?? this.room.stage.recording.value.tape,
+  );
   private effects: Effect[] = [];
   private lastFate = -Infinity;
 
@@ -32,6 +39,8 @@ export class EffectLayer implements Layer {
     if (event.type !== "fate" && event.type !== "flash") return;
     const now = performance.now();
     const isFate = event.type === "fate";
+    const run = this.room.stage.showing.peek() ? undefined : this.room.run.peek();
+    if (isFate && run?.repeating && run.playing && run.speed > BLURRING_SPEED) return;
     const isSandbox = this.room.stage.scene.peek()?.content.sheet.sandbox;
     const isGrand = isFate && !isSandbox && now - this.lastFate > GRAND_GAP_MS;
     if (isFate) this.lastFate = now;
@@ -41,12 +50,12 @@ export class EffectLayer implements Layer {
     const isReplaced = ({ event: old, isGrand }: Effect): boolean =>
       isFate && old.type === "fate" && old.wisp === event.wisp && !isGrand;
     const others = this.effects.filter((other) => !isReplaced(other));
-    this.effects = [...others, { event, start, isGrand }].slice(-MAX_EFFECTS);
+    this.effects = [...others, { event, start, isGrand, run: this.run.peek() }].slice(-MAX_EFFECTS);
     this.added.value++;
   }
 
   inputs(): unknown[] {
-    return [this.added.value];
+    return [this.added.value, this.run.value];
   }
 
   isEmpty(): boolean {
@@ -55,7 +64,9 @@ export class EffectLayer implements Layer {
 
   draw(pass: Pass): void {
     const { pen, now } = pass;
-    this.effects = this.effects.filter(({ event, start }) => now < start + LIFETIME[event.type]);
+    this.effects = this.effects.filter(
+      ({ event, start, run }) => run === this.run.peek() && now < start + LIFETIME[event.type],
+    );
     // One more pass finds the layer empty, and hides it.
     if (this.isEmpty()) pass.again();
     for (const effect of this.effects) {

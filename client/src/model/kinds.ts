@@ -30,7 +30,7 @@ export class Kinds {
   }
 }
 
-/** The runes that match every word of `query`, those whose name matches first. */
+/** The runes that match every word of `query`, by name first, then by how soon the help says it. */
 export function searchRunes(runes: readonly RuneKind[], query: string): RuneKind[] {
   const words = query.toLowerCase().split(/\s+/).filter(Boolean);
   const rank = (kind: RuneKind): number => {
@@ -38,7 +38,9 @@ export function searchRunes(runes: readonly RuneKind[], query: string): RuneKind
     const wanted = words.join(" ");
     if (name === wanted || kind.id === wanted) return 0;
     if (name.startsWith(wanted)) return 1;
-    return name.includes(wanted) ? 2 : 3;
+    if (name.includes(wanted)) return 2;
+    const place = ` ${kind.help}`.toLowerCase().indexOf(` ${words[0]}`);
+    return place < 0 ? Number.MAX_SAFE_INTEGER : 3 + place;
   };
   return runes
     .filter((kind) => {

@@ -1,23 +1,28 @@
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
-import { split, USUAL_SPLIT } from "../app/memory";
+import { split } from "../app/split";
 import { clamp } from "../model/vec";
 
 const [LEAST, MOST, STEP] = [0.25, 0.75, 0.02];
 const KEYS = new Map<string, (share: number) => number>([
   ["ArrowLeft", (share) => share - STEP],
   ["ArrowRight", (share) => share + STEP],
+  ["ArrowDown", (share) => share - STEP],
+  ["ArrowUp", (share) => share + STEP],
   ["Home", () => LEAST],
   ["End", () => MOST],
-  ["Enter", () => USUAL_SPLIT],
+  ["Enter", () => split.value.usual],
 ]);
 
 function divide(share: number): void {
-  split.value = clamp(share, LEAST, MOST);
+  split.value.share.value = clamp(share, LEAST, MOST);
 }
 
 export function Divider(): JSX.Element {
-  const grip = useRef({ x: 0, share: 0 });
+  const { share, usual, isStacked } = split.value;
+  const grip = useRef({ at: 0, share: 0 });
+  // The loom lies to the left, or below.
+  const along = ({ clientX, clientY }: PointerEvent): number => (isStacked ? -clientY : clientX);
   return (
     <hr
       class="divider"
@@ -25,25 +30,26 @@ export function Divider(): JSX.Element {
       tabIndex={0}
       title="Drag to share out the room. Double-click to put it back."
       aria-label="Divider between loom and map"
-      aria-orientation="vertical"
+      aria-orientation={isStacked ? "horizontal" : "vertical"}
       aria-valuemin={LEAST * 100}
       aria-valuemax={MOST * 100}
-      aria-valuenow={Math.round(split.value * 100)}
-      onPointerDown={({ currentTarget, pointerId, clientX }) => {
-        currentTarget.setPointerCapture(pointerId);
-        grip.current = { x: clientX, share: split.value };
+      aria-valuenow={Math.round(share.value * 100)}
+      onPointerDown={(event) => {
+        event.currentTarget.setPointerCapture(event.pointerId);
+        grip.current = { at: along(event), share: share.value };
       }}
-      onPointerMove={({ currentTarget, pointerId, clientX }) => {
-        const both = currentTarget.parentElement?.clientWidth;
-        if (!both || !currentTarget.hasPointerCapture(pointerId)) return;
-        divide(grip.current.share + (clientX - grip.current.x) / both);
+      onPointerMove={(event) => {
+        const both =
+          event.currentTarget.parentElement?.[isStacked ? "clientHeight" : "clientWidth"];
+        if (!both || !event.currentTarget.hasPointerCapture(event.pointerId)) return;
+        divide(grip.current.share + (along(event) - grip.current.at) / both);
       }}
-      onDblClick={() => divide(USUAL_SPLIT)}
+      onDblClick={() => divide(usual)}
       onKeyDown={(event) => {
         const move = KEYS.get(event.key);
         if (!move) return;
         event.preventDefault();
-        divide(move(split.value));
+        divide(move(share.value));
       }}
     />
   );

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { isFramed } from "../app/address";
-import { split } from "../app/memory";
+import { split } from "../app/split";
 import type { Table } from "../app/table";
 import { AccountDialog } from "./account/account-dialog";
 import { EmbedBar } from "./bar/embed-bar";
@@ -13,6 +13,7 @@ import { PublishDialog } from "./gallery/publish";
 import { HistoryDialog } from "./history/history-dialog";
 import { LoomPane } from "./loom/loom-pane";
 import { Palette } from "./loom/palette";
+import { LevelDetails } from "./maker/details";
 import { MapPane } from "./map/map-pane";
 import { Bubbles } from "./people/bubbles";
 import { CompanyNote } from "./people/company-note";
@@ -51,10 +52,11 @@ export function RoomPage({ table }: { table: Table }): JSX.Element {
       <SaveTrouble table={table} />
       <main>
         {room.mayEdit.value && <Palette table={table} />}
-        <div class="panes" style={{ "--split": String(split.value) }}>
+        <div class="panes" style={{ "--split": String(split.value.share.value) }}>
           <LoomPane table={table} />
           <Divider />
           <MapPane table={table} />
+          <LevelDetails table={table} />
           <CompanyNote table={table} />
           {!isFramed && <Bubbles table={table} />}
         </div>

@@ -4,6 +4,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { MAX_CHARTED } from "../../app/chart";
 import { toggleBreakpoints } from "../../app/run-actions";
 import type { Table } from "../../app/table";
+import { distinction } from "../../loom/words";
 import { outputKey } from "../../model/run-view";
 import { pageAround } from "../../model/tape";
 import { type Lane, waveOf } from "../../model/traces";
@@ -71,7 +72,13 @@ function Reading({ table, lane }: { table: Table; lane: Lane }): JSX.Element {
 
 function Legend({ table, id, lanes }: { table: Table; id: RuneId; lanes: Lane[] }): JSX.Element {
   const { room, chart, loom, content } = table;
-  const name = runeName(table, id);
+  const { stones } = loom.editor.settled.value;
+  const [stone, charted] = [
+    stones.get(id),
+    chart.runes.value.flatMap((it) => stones.get(it) ?? []),
+  ];
+  const detail = stone ? distinction(stone, charted) : "";
+  const name = `${runeName(table, id)} ${detail}`.trim();
   const family = content.value?.kinds.runes.get(room.draft.value.runes.get(id)?.kind ?? "")?.family;
   return (
     <li
@@ -93,7 +100,7 @@ function Legend({ table, id, lanes }: { table: Table; id: RuneId; lanes: Lane[] 
         title={`Show ${name} on the loom`}
         onClick={lettingGo(() => revealRune(table, id))}
       >
-        {name}
+        {runeName(table, id)} {detail && <small>{detail}</small>}
       </button>
       <div>
         {lanes.map((lane) => (

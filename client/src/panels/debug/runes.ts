@@ -17,12 +17,15 @@ export function revealRune({ loom: { editor } }: Table, id: RuneId): void {
   if (!contains(editor.camera.visible, stone)) editor.camera.lookAt(stone);
 }
 
-/** Fits a loom that nobody has steered when the diagram covers its runes. Returns its undoing. */
+/** Keeps the runes in sight that the diagram would cover as it grows. Returns its undoing. */
 export function keepInView({ loom: { editor } }: Table): () => void {
-  const { camera, layout } = editor;
+  const { camera } = editor;
+  let before = camera.size.peek().y;
   return camera.size.subscribe(({ y: height }) => {
-    const { bottom } = camera.visible;
-    const isCovered = [...layout.value.stones.values()].some((it) => it.y + it.height > bottom);
-    if (height > 0 && isCovered && !camera.steered) editor.fit();
+    const { visible, zoom } = camera;
+    if (height > 0 && height < before) {
+      editor.keepInSight({ ...visible, bottom: visible.top + before / zoom });
+    }
+    before = height;
   });
 }

@@ -5,7 +5,8 @@ import { type Box, clamp } from "../../model/vec";
 import { useDismissal } from "../popover";
 
 const MARGIN = 8;
-const FIRST = "input:not([type=radio]), input:checked, select, textarea, button:not([tabindex])";
+const FIRST =
+  "input:not([type=radio]), input:checked, select, textarea, button:not([tabindex], [aria-disabled=true])";
 
 interface Props {
   loom: Loom;

@@ -19,6 +19,12 @@ const MODE_HINTS = {
   box: "Drag a box, or pick runes one by one.",
 };
 
+function howToAdd(): string {
+  return matchMedia("(pointer: coarse)").matches
+    ? "Tap runes in the palette, or drag them here."
+    : "Drag runes here from the palette, or double-click and type a name.";
+}
+
 /** What to do next, until the first thread is tied. */
 function Hint({ table }: { table: Table }): JSX.Element | null {
   const { room, loom, ownWisp, guide } = table;
@@ -50,7 +56,7 @@ function Hint({ table }: { table: Table }): JSX.Element | null {
         <h2>The loom is bare</h2>
         <p>
           {mayEdit
-            ? "Drag runes here from the palette, or double-click and type a name. Join them with threads: they, not you, steer the wisp."
+            ? `${howToAdd()} Join them with threads: they, not you, steer the wisp.`
             : "Runes will appear here as they are laid."}
         </p>
       </div>

@@ -8,6 +8,7 @@ import { FAMILIES, searchRunes } from "../../model/kinds";
 import type { RuneKind } from "../../protocol/generated";
 import { Icon } from "../icon";
 import { PaletteSwitch, ToolboxShelf } from "../share/toolbox";
+import { scrollWithFinger } from "./finger-scroll";
 import { StoneIcon } from "./stone-icon";
 
 function portsOf({ inputs, outputs }: RuneKind): string {
@@ -36,7 +37,9 @@ export function Palette({ table }: { table: Table }): JSX.Element {
         type="button"
         data-rune={kind.id}
         aria-description={kind.help}
-        onPointerEnter={explain}
+        onPointerEnter={({ buttons, pointerType }) =>
+          (buttons === 0 || pointerType !== "mouse") && explain()
+        }
         onFocus={explain}
         onPointerDown={(event) => event.button === 0 && table.loom.carry(kind.id, event)}
         // A pointer's click is handled as a carry that went nowhere. This one came from a key.
@@ -50,14 +53,14 @@ export function Palette({ table }: { table: Table }): JSX.Element {
 
   if (showsToolbox.value) {
     return (
-      <aside class="palette" aria-label="Palette">
+      <aside class="palette" aria-label="Palette" onPointerDown={scrollWithFinger}>
         <PaletteSwitch />
         <ToolboxShelf table={table} />
       </aside>
     );
   }
   return (
-    <aside class="palette" aria-label="Palette">
+    <aside class="palette" aria-label="Palette" onPointerDown={scrollWithFinger}>
       <PaletteSwitch />
       <label class="search">
         <Icon name="search" />

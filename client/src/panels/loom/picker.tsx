@@ -25,6 +25,8 @@ interface Props {
   options: (query: string) => readonly Option[];
   /** What to say when there is none. */
   lacking: string;
+  /** Its options are on their way, and an Enter waits for them. */
+  isLoading?: boolean;
 }
 
 const MOST_SHOWN = 60;
@@ -38,7 +40,7 @@ export function matches(query: string, ...texts: (string | undefined)[]): boolea
 }
 
 /** A list that typing narrows, arrows go through and Enter picks from. */
-export function Picker({ loom, anchor, label, options, lacking }: Props): JSX.Element {
+export function Picker({ loom, anchor, label, options, lacking, isLoading }: Props): JSX.Element {
   const query = useSignal("");
   // By key, so that a friend's edit to the list leaves the same one active.
   const wanted = useSignal<string | undefined>(undefined);
@@ -57,6 +59,11 @@ export function Picker({ loom, anchor, label, options, lacking }: Props): JSX.El
     };
   });
 
+  const isEntered = useRef(false);
+  useLayoutEffect(() => {
+    if (isEntered.current && !isLoading) active?.choose();
+  }, [isLoading]);
+
   const steer = (event: KeyboardEvent): void => {
     if (event.isComposing) return;
     const by = { ArrowDown: 1, ArrowUp: -1 }[event.key];
@@ -64,8 +71,10 @@ export function Picker({ loom, anchor, label, options, lacking }: Props): JSX.El
       const next = (index + by + shown.length) % shown.length;
       wanted.value = shown[next]?.key;
       list.current?.children[next]?.scrollIntoView({ block: "nearest" });
-    } else if (event.key === "Enter") active?.choose();
-    else return;
+    } else if (event.key === "Enter") {
+      isEntered.current = !!isLoading;
+      active?.choose();
+    } else return;
     event.preventDefault();
   };
 
@@ -86,6 +95,7 @@ export function Picker({ loom, anchor, label, options, lacking }: Props): JSX.El
         onInput={({ currentTarget }) => {
           query.value = currentTarget.value;
           wanted.value = undefined;
+          isEntered.current = false;
           list.current?.scrollTo(0, 0);
         }}
         onKeyDown={steer}

@@ -17,22 +17,14 @@ function fits({ inputs, outputs }: RuneKind, { port, replaces }: Ties): boolean 
   return !replaces || (inputs.length > 0 && outputs.length > 0);
 }
 
-/** Picks a rune by name, of those that can take the thread that waits for one. */
-export function QuickAdd({
-  loom,
-  at,
-  ties = {},
-}: {
-  loom: Loom;
-  at: Vec;
-  ties?: Ties;
-}): JSX.Element {
+/** The runes that match `query`, of those that can take the thread that waits for one. */
+export function runeOptions(loom: Loom, query: string, at: Vec, ties: Ties): Option[] {
   const { editor } = loom;
   const content = editor.content.value;
   const runes = runesOnOffer(content)
     .filter((kind) => fits(kind, ties))
     .sort((a, b) => FAMILIES.indexOf(a.family) - FAMILIES.indexOf(b.family));
-  const optionOf = (kind: RuneKind): Option => ({
+  return searchRunes(runes, query).map((kind) => ({
     key: kind.id,
     title: kind.name,
     detail: kind.family,
@@ -44,14 +36,28 @@ export function QuickAdd({
       place(editor, kind.id, at, ties);
       editor.reveal();
     },
-  });
+  }));
+}
+
+/** Picks a rune by name. */
+export function QuickAdd({
+  loom,
+  at,
+  ties = {},
+}: {
+  loom: Loom;
+  at: Vec;
+  ties?: Ties;
+}): JSX.Element {
+  const isLoading = !loom.editor.content.value;
   return (
     <Picker
       loom={loom}
       anchor={grow(boxAround([at]), STONE / 2 + 4)}
       label="Add a rune"
-      options={(query) => searchRunes(runes, query).map(optionOf)}
-      lacking="No rune matches."
+      options={(query) => runeOptions(loom, query, at, ties)}
+      lacking={isLoading ? "Fetching the runes…" : "No rune matches."}
+      isLoading={isLoading}
     />
   );
 }

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Content } from "../../canvas/media";
+import { tagChoices } from "../../model/tags";
 import { clamp } from "../../model/vec";
 import type { Name, Setting, Value } from "../../protocol/generated";
 import { Icon, type IconName } from "../icon";
@@ -92,6 +93,37 @@ function Choice({ setting, value, set, options }: Props & { options: Name[] }): 
   );
 }
 
+function TagChoice({ setting, value, content, set }: Props): JSX.Element {
+  const [chosen, choices] = [
+    String(value),
+    tagChoices(content.kinds.catalogue, content.sheet.assets),
+  ];
+  const group = (title: string, isOnLevel: boolean): JSX.Element | null => {
+    const own = choices.filter((choice) => choice.isOnLevel === isOnLevel);
+    return own.length === 0 ? null : (
+      <optgroup label={title}>
+        {own.map(({ tag, label }) => (
+          <option key={tag} value={tag}>
+            {label}
+          </option>
+        ))}
+      </optgroup>
+    );
+  };
+  return (
+    <select
+      class="tag-choice"
+      aria-label={setting.id}
+      value={chosen}
+      onChange={(event) => set(event.currentTarget.value)}
+    >
+      {!choices.some(({ tag }) => tag === chosen) && <option disabled>{chosen}</option>}
+      {group("On this level", true)}
+      {group("Others", false)}
+    </select>
+  );
+}
+
 function Control(props: Props): JSX.Element {
   const { setting, value, content, set } = props;
   const { id, domain } = setting;
@@ -113,7 +145,7 @@ function Control(props: Props): JSX.Element {
     case "choice":
       return <Choice {...props} options={domain.options} />;
     case "tag":
-      return <Choice {...props} options={content.kinds.catalogue.tags} />;
+      return <TagChoice {...props} />;
     case "odds":
       return (
         <>

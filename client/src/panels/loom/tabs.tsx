@@ -23,7 +23,13 @@ function TabButton({ table, tab }: { table: Table; tab: Tab }): JSX.Element {
   const isOpen = tabs.open.value?.id === tab.id;
   const button = useRef<HTMLButtonElement>(null);
   useLayoutEffect(() => {
-    if (isOpen) button.current?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    const strip = button.current?.parentElement;
+    if (!isOpen || !strip) return undefined;
+    const observer = new ResizeObserver(() =>
+      button.current?.scrollIntoView({ block: "nearest", inline: "nearest" }),
+    );
+    observer.observe(strip);
+    return () => observer.disconnect();
   }, [isOpen]);
   if (tabs.renaming.value === tab.id) {
     const done = (name: string | undefined, byKey: boolean): void => {

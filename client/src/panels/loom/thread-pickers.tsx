@@ -10,6 +10,7 @@ import { distance } from "../../model/vec";
 import { Icon } from "../icon";
 import { closePrompt } from "./floating";
 import { matches, type Option, Picker } from "./picker";
+import { runeOptions } from "./quick-add";
 import { StoneIcon } from "./stone-icon";
 
 interface Props {
@@ -18,6 +19,7 @@ interface Props {
 }
 
 const MOST_TARGETS = 50;
+const MOST_NEW = 6;
 
 function ownPorts({ loom: { editor }, stone }: Props, query: string): Option[] {
   return [...stone.output, ...stone.input]
@@ -32,7 +34,7 @@ function ownPorts({ loom: { editor }, stone }: Props, query: string): Option[] {
     .filter(({ key }) => matches(query, key));
 }
 
-/** The ports that it is not tied to yet, the nearest first, and last of all a rune that is not there yet. */
+/** The ports that it is not tied to yet, the nearest first, and then runes that are not there yet. */
 function targets({ loom, stone }: Props, start: Port, query: string): Option[] {
   const { editor } = loom;
   const [layout, content] = [editor.settled.value, editor.content.value];
@@ -61,16 +63,20 @@ function targets({ loom, stone }: Props, start: Port, query: string): Option[] {
       });
     }
   }
+  const [at, ties] = [placeFor(editor, start), { port: start }];
   const fresh: Option = {
     key: "new",
     title: "A new rune…",
     icon: <Icon name="plus" />,
     choose() {
-      editor.prompt.value = { type: "add", at: placeFor(editor, start), ties: { port: start } };
+      editor.prompt.value = { type: "add", at, ties };
     },
   };
   const found = [...named, ...others].slice(0, MOST_TARGETS);
-  return matches(query, fresh.title) ? [...found, fresh] : found;
+  if (matches(query, fresh.title)) return [...found, fresh];
+  const kinds = runeOptions(loom, query, at, ties).slice(0, MOST_NEW);
+  const laid = kinds.map((kind) => ({ ...kind, key: `new ${kind.key}`, detail: "a new one" }));
+  return [...found, ...laid, fresh];
 }
 
 /** Ties a thread without a drag: first which port, if there is a choice, and then where to. */

@@ -1,10 +1,12 @@
-import { untracked } from "@preact/signals";
+import { untracked, useSignal } from "@preact/signals";
 import type { JSX } from "preact";
+import { useLayoutEffect } from "preact/hooks";
 import type { Table } from "../../app/table";
 import { centreOf } from "../../model/hex";
 import { counted } from "../../model/odds";
 import { ActionButton } from "../action-button";
 import { sentence } from "../farewell";
+import { Icon } from "../icon";
 import { NextLevel } from "./next-level";
 
 /** At more steps a second than this, a repeated run's ending is gone before it can be read. */
@@ -23,7 +25,11 @@ function sideOf({ room, map: { camera } }: Table): "above" | "below" {
 
 export function Ending({ table }: { table: Table }): JSX.Element | null {
   const [ending, content] = [table.ending.value, table.content.value];
-  if (!ending || !content) return null;
+  const closed = useSignal<typeof ending>(undefined);
+  useLayoutEffect(() => {
+    if (!ending) closed.value = undefined;
+  }, [ending]);
+  if (!ending || !content || ending === closed.value) return null;
   const { room } = table;
   const [run, isOwn] = [room.run.value, !!room.stage.showing.value];
   const isPassing = !isOwn && !!run?.repeating && run.playing;
@@ -67,6 +73,16 @@ export function Ending({ table }: { table: Table }): JSX.Element | null {
           {won && <NextLevel table={table} class="button primary" />}
         </div>
       )}
+      <button
+        type="button"
+        class="tool close"
+        aria-label="Put this card away"
+        onClick={() => {
+          closed.value = ending;
+        }}
+      >
+        <Icon name="close" />
+      </button>
     </div>
   );
 }

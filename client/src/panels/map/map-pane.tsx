@@ -2,11 +2,13 @@ import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Table } from "../../app/table";
 import { cellKey } from "../../model/hex";
+import { withTags } from "../../model/tags";
 import { ZoomButtons } from "../action-button";
 import { Goal, Help } from "../campaign/goal";
 import { BreakNote, PastNote } from "../debug/run-notes";
 import { BoardsNote } from "../gallery/in-room";
 import { Icon } from "../icon";
+import { MakerToolbar } from "../maker/toolbar";
 import { Pane, Surface } from "../pane";
 import { GoldStar } from "../verdict/gold-star";
 import { ShowingNote } from "../verdict/showing";
@@ -40,11 +42,14 @@ function CellName({ table: { map, room } }: { table: Table }): JSX.Element | nul
   const tile = terrain.tile(cell, room.draft.value.paint, scene.view.cells);
   const actors = [...scene.view.actors.values()]
     .filter(({ at }) => cellKey(at) === cellKey(cell))
-    .map(({ kind, wisp }) => (wisp ? `Wisp ${wisp}` : (kinds.creatures.get(kind)?.name ?? kind)));
+    .map(({ kind, wisp }) =>
+      wisp ? `Wisp ${wisp}` : withTags(kinds.creatures.get(kind) ?? { name: kind, tags: [] }),
+    );
+  const ground = withTags(kinds.tiles.get(tile) ?? { name: tile, tags: [] });
   const marks = scene.view.cells.get(cellKey(cell))?.marks ?? [];
   return (
     <p class="cell-name" data-part="cell-name">
-      {[...new Set(actors), ...marks, kinds.tiles.get(tile)?.name ?? tile].join(" · ")}
+      {[...new Set(actors), ...marks, ground].join(" · ")}
       <small>[{cell.join(", ")}]</small>
     </p>
   );
@@ -96,6 +101,7 @@ export function MapPane({ table }: { table: Table }): JSX.Element {
       <VerdictCard table={table} />
       <BoardsNote table={table} />
       <Toolbar table={table} />
+      <MakerToolbar table={table} />
       <div class="stage">
         <Surface view={table.map} label="Map" />
         <div class="notes">

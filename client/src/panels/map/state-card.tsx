@@ -1,8 +1,10 @@
+import { untracked } from "@preact/signals";
 import type { JSX } from "preact";
+import { useMemo } from "preact/hooks";
 import type { Table } from "../../app/table";
 import type { Content } from "../../canvas/media";
 import { isDormantDrop, isDormantPaint } from "../../model/dormancy";
-import { cellKey } from "../../model/hex";
+import { cellKey, centreOf } from "../../model/hex";
 import { chosenSettings } from "../../model/settings";
 import type { ActorState, Cell, CellState } from "../../protocol/generated";
 import { ActionButton } from "../action-button";
@@ -147,15 +149,24 @@ function CellPart({ table, content, cell }: Props & { cell: CellState }): JSX.El
   );
 }
 
+/** The card lies in the other half of the map. A followed wisp stays in the middle, which is clear. */
+function isOnTheRight({ map: { camera, following } }: Table, at: Cell | undefined): boolean {
+  return !!at && !following.value && camera.toScreen(centreOf(at)).x > camera.size.value.x / 2;
+}
+
 /** The inspector: the live state of the wisp, creature or cell that was clicked. */
 export function StateCard({ table }: { table: Table }): JSX.Element | null {
   const { room, map } = table;
   const [inspection, content] = [room.inspection.value, table.content.value];
+  const at = inspection?.cell?.at;
+  // It does not leap about as a creature walks.
+  const subject = inspection?.actor?.shown.id ?? (at && cellKey(at));
+  const isLeftward = useMemo(() => untracked(() => isOnTheRight(table, at)), [subject]);
   if (!inspection || !content || map.editor.mode.value !== "look" || map.editor.picking.value)
     return null;
   const { actor, cell, level, mechanics } = inspection;
   return (
-    <section class="map-card state-card" aria-label="Inspector">
+    <section class={`map-card state-card ${isLeftward ? "leftward" : ""}`} aria-label="Inspector">
       <button
         type="button"
         class="tool close"
