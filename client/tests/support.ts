@@ -29,6 +29,7 @@ export const snapshot = (changes = {}) => ({
   design_id: "main",
   design: { runes: {}, threads: [] },
   overlay: { tiles: [], actors: {} },
+  made: {},
   applied: {},
   run: { playing: false, speed: 4, seed: 1, changed: false, fault: null, breakpoints: [] },
   view: { step: 0, reset: true },

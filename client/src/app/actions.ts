@@ -1,6 +1,7 @@
 import { GALLERY_ACTIONS } from "./gallery-actions";
 import { GUIDE_ACTIONS } from "./guide-actions";
 import { LOOM_ACTIONS } from "./loom-actions";
+import { MAKER_ACTIONS } from "./maker-actions";
 import { MAP_ACTIONS } from "./map-actions";
 import { muted } from "./memory";
 import { PEOPLE_ACTIONS } from "./people-actions";
@@ -76,6 +77,7 @@ const registry = {
     },
   },
   ...MAP_ACTIONS,
+  ...MAKER_ACTIONS,
   ...SHARE_ACTIONS,
   ...GALLERY_ACTIONS,
   ...PEOPLE_ACTIONS,

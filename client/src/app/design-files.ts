@@ -3,10 +3,9 @@ import { messageOf } from "../content/download";
 import { designOf } from "../model/draft";
 import type { Diagnostic, Exported, Imported } from "../protocol/generated";
 import { api } from "./address";
+import { checkSize, fileProblem, pickFile, saveToml } from "./files";
 import type { Table } from "./table";
 import { toast } from "./toasts";
-
-const MAX_FILE = 8 << 20;
 
 /** What was wrong with the last file, which the share panel shows. */
 export const importProblem = signal<Diagnostic | undefined>(undefined);
@@ -19,35 +18,27 @@ function route({ room }: Table, verb: "import" | "export"): string {
 export async function importDesign(table: Table, file: File): Promise<void> {
   importProblem.value = undefined;
   try {
-    if (file.size > MAX_FILE) throw new Error(`it is larger than ${MAX_FILE >> 20} MiB`);
+    checkSize(file);
     const answer = await api<Imported>(route(table, "import"), file);
     if ("design" in answer) table.tabs.add(file.name.replace(/(?<=.)\.\w+$/, ""), answer.design);
     else importProblem.value = { ...answer.problem, file: file.name };
   } catch (error) {
-    const message = messageOf(error);
-    importProblem.value = { severity: "error", file: file.name, place: null, message, help: null };
+    importProblem.value = fileProblem(file, error);
   }
   if (importProblem.value) table.popover.value = "share";
   else if (table.popover.value === "share") table.popover.value = undefined;
 }
 
 export function pickDesign(table: Table): void {
-  const picker = Object.assign(document.createElement("input"), { type: "file" });
-  picker.accept = ".toml,.txt,text/plain";
-  picker.onchange = () => picker.files?.[0] && importDesign(table, picker.files[0]);
-  picker.click();
+  pickFile((file) => importDesign(table, file));
 }
 
 export async function exportDesign(table: Table): Promise<void> {
   const design = designOf(table.room.draft.value);
-  const words = `${table.room.level.value} ${table.tabs.open.value?.name ?? ""}`.toLowerCase();
-  const download = `${words.match(/[\p{L}\p{N}]+/gu)?.join("-") ?? "design"}.toml`;
+  const title = `${table.room.level.value} ${table.tabs.open.value?.name ?? ""}`;
   try {
     const { toml } = await api<Exported>(route(table, "export"), design);
-    const href = URL.createObjectURL(new Blob([toml], { type: "application/toml" }));
-    Object.assign(document.createElement("a"), { href, download }).click();
-    // Some browsers read it only once they have asked where to put it.
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    saveToml(title, "design", toml);
   } catch (error) {
     toast(`The design can't be exported: ${messageOf(error)}`, "trouble");
   }

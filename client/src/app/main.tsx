@@ -22,6 +22,7 @@ import "./styles/tutorial.css";
 import "./styles/account.css";
 import "./styles/gallery.css";
 import "./styles/boards.css";
+import "./styles/maker.css";
 import "./styles/narrow.css";
 import { type JSX, render } from "preact";
 import { SignInPage } from "../panels/account/sign-in-page";

@@ -5,14 +5,15 @@ import type { Table } from "./table";
 
 const mayEdit = ({ map }: Table): boolean => map.editor.mayEdit.value;
 const hasPlaced = (table: Table): boolean =>
-  mayEdit(table) && !!table.room.inspection.value?.actor?.shown.placement;
+  !!table.map.editor.maker.chosen.value ||
+  (mayEdit(table) && !!table.room.inspection.value?.actor?.shown.placement);
 
 function tool(label: string, key: string, mode: Mode): Action {
   return {
     label,
     group: "Map",
     keys: [key],
-    enabled: mayEdit,
+    enabled: ({ map }) => map.editor.offers(mode),
     run: ({ map }) => map.editor.use(mode),
   };
 }
@@ -37,7 +38,9 @@ export const MAP_ACTIONS = {
     enabled: (table) => hasPlaced(table) || table.map.editor.mode.value === "drop",
     run({ map: { editor }, room, content }) {
       const actor = room.inspection.value?.actor;
+      const piece = editor.maker.chosen.value?.[1];
       if (editor.mode.value === "drop") editor.facing.value = turned(editor.facing.value);
+      else if (piece) editor.maker.change({ facing: piece.facing.map(turned) });
       else if (actor) {
         const { shown, state } = actor;
         const declared = content.value?.kinds.creatures.get(shown.kind)?.settings;
@@ -52,7 +55,8 @@ export const MAP_ACTIONS = {
     enabled: hasPlaced,
     run({ map, room }) {
       const id = room.inspection.value?.actor?.shown.placement;
-      if (id) map.editor.remove(id);
+      if (map.editor.isMaking.value) map.editor.maker.change(null);
+      else if (id) map.editor.remove(id);
       room.inspect(undefined);
     },
   },

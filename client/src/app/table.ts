@@ -81,11 +81,13 @@ export class Table {
       else soundOut(room, event);
       if (event.type === "fate") this.tellOf(event);
     });
-    room.target.subscribe((target) => {
-      if (!target) return;
+    const chooseTheMap = (thing: unknown): void => {
+      if (!thing) return;
       this.loom.editor.select();
       this.leftByMap.value = this.loom.editor.runes.value;
-    });
+    };
+    room.target.subscribe(chooseTheMap);
+    this.map.editor.maker.chosen.subscribe((placed) => this.pane === "map" && chooseTheMap(placed));
     addEventListener("beforeunload", (event) => {
       if (room.unsaved.value > 0 && !room.isKept.value) event.preventDefault();
     });

@@ -1,6 +1,8 @@
+import { BLANK_PLAN } from "../model/draft";
 import { Kinds } from "../model/kinds";
+import { isMade, sheetOf } from "../model/made";
 import { Terrain } from "../model/terrain";
-import type { Hash, LevelEntry, LevelId, LevelSheet } from "../protocol/generated";
+import type { Hash, LevelEntry, LevelId, LevelSheet, Plan } from "../protocol/generated";
 import { Assets } from "./assets";
 import type { Decoded } from "./decoded";
 import type { Objects } from "./objects";
@@ -16,6 +18,8 @@ export interface Bundle<Asset> {
   readonly terrain: Terrain;
   readonly tree: Tree;
   readonly assets: Assets<Asset>;
+  /** What differs when a made level has this plan. */
+  readonly under?: ((plan: Plan) => Pick<Bundle<Asset>, "sheet" | "terrain">) | undefined;
 }
 
 export interface Order<Content> {
@@ -49,7 +53,9 @@ export async function loadBundle<Asset>(
   ]);
   const sameLevel = earlier?.level === level ? earlier : undefined;
   // A room plays on when its level's file is deleted.
-  const sheet = listed ?? sameLevel?.sheet;
+  const sheet = isMade(level)
+    ? sheetOf(level, BLANK_PLAN, catalogue)
+    : (listed ?? sameLevel?.sheet);
   if (!sheet) throw new Error(`the world has no level "${level}"`);
 
   // Sprites that turned up during the run are on the screen too, and must not blink.
@@ -69,7 +75,9 @@ export async function loadBundle<Asset>(
   );
 
   const kinds = new Kinds(catalogue);
-  return { root, level, kinds, levels, sheet, terrain: new Terrain(sheet, kinds), tree, assets };
+  const laid = (sheet: LevelSheet) => ({ sheet, terrain: new Terrain(sheet, kinds) });
+  const under = isMade(level) ? (plan: Plan) => laid(sheetOf(level, plan, catalogue)) : undefined;
+  return { root, level, kinds, levels, ...laid(sheet), tree, assets, under };
 }
 
 /** Fetches what `level` needs, and decodes none of it. It takes one file for each `idle`. */

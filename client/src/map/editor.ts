@@ -10,12 +10,17 @@ import {
   HEX_WIDTH,
   mapBounds,
 } from "../model/hex";
+import { isMade, isOwn } from "../model/made";
 import { randomHex } from "../model/random";
 import { wispOf } from "../model/settings";
 import { boxAround, distance, grow, type Vec } from "../model/vec";
 import type { Actor, Cell, Facing, Op, PlacementId, Tile } from "../protocol/generated";
+import { Maker } from "./maker";
 
-export type Mode = "look" | "paint" | "drop" | "wipe";
+export type Mode = "look" | "paint" | "drop" | "wipe" | "fill" | "select";
+
+const SANDBOX_MODES: readonly Mode[] = ["look", "paint", "drop", "wipe"];
+const MAKING_MODES: readonly Mode[] = ["look", "paint", "fill", "drop", "select"];
 
 /** A setting that is waiting for a click on a cell. */
 export interface Picking {
@@ -31,7 +36,7 @@ export function turned(facing: Facing): Facing {
   return FACINGS[(FACINGS.indexOf(facing) + 1) % FACINGS.length] ?? facing;
 }
 
-/** This page's tools for a sandbox's map, and the edits that they make. */
+/** This page's tools for a map that may be changed, and the edits that they make. */
 export class MapEditor {
   readonly chosenMode = signal<Mode>("look");
   /** What the paint and drop tools put down. */
@@ -46,15 +51,37 @@ export class MapEditor {
   readonly stroke = signal<readonly Cell[]>([]);
 
   readonly content = computed(() => this.room.stage.scene.value?.content);
-  readonly mayEdit = computed(() => this.room.mayEdit.value && !!this.content.value?.sheet.sandbox);
-  readonly mode = computed((): Mode => (this.mayEdit.value ? this.chosenMode.value : "look"));
+  /** Whether this page may change a sandbox. */
+  readonly mayEdit = computed(() => {
+    const content = this.content.value;
+    return this.room.mayEdit.value && !!content?.sheet.sandbox && !isMade(content.level);
+  });
+  /** Whether this page may change a level of the room's own. */
+  readonly isMaking = computed(() => {
+    const { mayEdit, level } = this.room;
+    return mayEdit.value && isOwn(level.value) && this.content.value?.level === level.value;
+  });
+  readonly mode = computed(
+    (): Mode => (this.offers(this.chosenMode.value) ? this.chosenMode.value : "look"),
+  );
+  readonly maker: Maker = new Maker(this);
 
   constructor(readonly room: Room) {}
+
+  offers(mode: Mode): boolean {
+    if (this.isMaking.value) return MAKING_MODES.includes(mode);
+    return this.mayEdit.value && SANDBOX_MODES.includes(mode);
+  }
 
   use(mode: Mode): void {
     const edge = this.content.value?.kinds.catalogue.edge;
     if (edge) this.brushes.paint.value ??= { kind: edge, settings: {} };
     this.picking.value = undefined;
+    this.maker.isAddingCells.value = false;
+    // Only a made level places tiles.
+    if (!this.isMaking.value && this.content.value?.kinds.tiles.has(this.brushes.drop.value.kind)) {
+      this.brushes.drop.value = { kind: "wisp", settings: {} };
+    }
     this.chosenMode.value = mode;
   }
 
@@ -74,7 +101,8 @@ export class MapEditor {
 
   drop(at: Cell): void {
     const { kind, settings } = this.brushes.drop.value;
-    if (kind === "wisp") this.dropWisp([at]);
+    if (this.isMaking.value) this.maker.place(at);
+    else if (kind === "wisp") this.dropWisp([at]);
     else {
       const actor = { kind, at, facing: this.facing.value, settings };
       this.room.edit([{ op: "drop-actor", id: DROPPED + randomHex(6), actor }]);

@@ -1,9 +1,9 @@
-import { effect, signal, untracked } from "@preact/signals-core";
+import { effect, type ReadonlySignal, signal, untracked } from "@preact/signals-core";
 import { Camera } from "../canvas/camera";
 import { forestLayer } from "../canvas/forest-layer";
 import { bindInput } from "../canvas/input";
 import type { Room } from "../canvas/room";
-import { mountLayers, prefersStillness } from "../canvas/surface";
+import { type Layer, mountLayers, prefersStillness } from "../canvas/surface";
 import { Tool } from "../canvas/tool";
 import { centreOf, mapBounds } from "../model/hex";
 import { boxAround, contains } from "../model/vec";
@@ -14,6 +14,7 @@ import { follow } from "./follow";
 import { heatLayer } from "./heat-layer";
 import { Motion } from "./motion";
 import { overlayLayer } from "./overlay-layer";
+import { pieceLayer } from "./piece-layer";
 import { presenceLayer } from "./presence-layer";
 import { sightLayer } from "./sight-layer";
 import { Looking } from "./states/looking";
@@ -22,6 +23,14 @@ import { trailLayer } from "./trail-layer";
 
 /** Near enough to tell creatures apart, and far enough to see several. */
 const CLOSE_ZOOM = 0.34;
+
+function unless(isHidden: ReadonlySignal<boolean>, layer: Layer): Layer {
+  return {
+    ...layer,
+    inputs: () => [isHidden.value, ...layer.inputs()],
+    draw: (pass) => isHidden.value || layer.draw(pass),
+  };
+}
 
 /** The map on the screen. */
 export class MapView {
@@ -58,6 +67,8 @@ export class MapView {
     const { editor, room, tool } = this;
     if (!(tool.state instanceof Looking)) tool.cancel();
     else if (editor.picking.value) editor.picking.value = undefined;
+    else if (editor.maker.isAddingCells.value) editor.maker.isAddingCells.value = false;
+    else if (editor.maker.chosen.value) editor.maker.choose(undefined);
     else if (editor.mode.value !== "look") editor.use("look");
     else if (room.target.value) room.inspect(undefined);
     else return false;
@@ -75,15 +86,17 @@ export class MapView {
   /** As `mount`, for a map that is only looked at. */
   display(host: HTMLElement): () => void {
     const { room, camera, editor } = this;
+    const { hidesTheRun } = editor.maker;
     const effects = new EffectLayer(room);
     const layers = [
       forestLayer(7),
-      ...terrainLayers(room),
+      ...terrainLayers(room, hidesTheRun),
       heatLayer(room, this.showsHeat),
       trailLayer(room, this.showsTrail),
       sightLayer(room),
+      pieceLayer(editor),
       overlayLayer(editor),
-      actorLayer(room, this.motion),
+      unless(hidesTheRun, actorLayer(room, this.motion)),
       effects,
       presenceLayer(room),
     ];
@@ -115,6 +128,7 @@ export class MapView {
     const { camera } = this;
     this.tool.cancel();
     this.editor.use("look");
+    this.editor.maker.showVariant(null);
     this.fit();
     const scene = this.room.stage.scene.value;
     if (!scene?.content.sheet.sandbox || camera.zoom >= CLOSE_ZOOM) return;

@@ -11,7 +11,12 @@ import type { MapEditor } from "./editor";
 import { frozen } from "./tempo";
 import { traceHex } from "./terrain-layer";
 
-function outline({ pen, zoom }: Pass, cells: readonly Cell[], ink: string, width: number): void {
+export function outline(
+  { pen, zoom }: Pass,
+  cells: readonly Cell[],
+  ink: string,
+  width: number,
+): void {
   pen.beginPath();
   for (const cell of cells) traceHex(pen, centreOf(cell), 0.95);
   Object.assign(pen, { strokeStyle: ink, lineWidth: width / zoom, lineJoin: "round" });
@@ -43,7 +48,12 @@ function drawDormant(pass: Pass, { kinds }: Content, { paint, actors }: Draft): 
 }
 
 /** Shows the cells that a tile's settings name, such as a portal's partner. */
-function drawLinks(pass: Pass, from: Cell | undefined, tile: Tile, declared: Setting[] = []): void {
+export function drawLinks(
+  pass: Pass,
+  from: Cell | undefined,
+  tile: Tile,
+  declared: Setting[] = [],
+): void {
   const { pen, zoom } = pass;
   for (const { id, domain } of declared) {
     const to = tile.settings[id];
@@ -64,14 +74,15 @@ function drawBrush(pass: Pass, editor: MapEditor, content: Content): void {
   const { hover, stroke, brushes, facing } = editor;
   const mode = editor.picking.value ? "look" : editor.mode.value;
   const cells = hover.value ? [hover.value] : stroke.value;
-  if (mode === "paint" && brushes.paint.value) {
-    const kind = content.kinds.tiles.get(brushes.paint.value.kind);
-    const raster = pictureOf(content, kind?.sprite)?.raster(HEX_WIDTH * scale);
+  const brush = mode === "drop" ? brushes.drop.value : brushes.paint.value;
+  const kind = brush && content.kinds.tiles.get(brush.kind);
+  if (kind && (mode === "paint" || mode === "fill" || mode === "drop")) {
+    const raster = pictureOf(content, kind.sprite)?.raster(HEX_WIDTH * scale);
     for (const { x, y } of cells.map(centreOf)) {
       if (raster)
         pen.drawImage(raster, x - HEX_WIDTH / 2, y - HEX_HEIGHT / 2, HEX_WIDTH, HEX_HEIGHT);
     }
-    drawLinks(pass, hover.value, brushes.paint.value, kind?.settings);
+    drawLinks(pass, hover.value, brush, kind.settings);
   } else if (mode === "drop" && hover.value) {
     const { kind } = brushes.drop.value;
     const at = { ...centreOf(hover.value), turn: FACINGS.indexOf(facing.value) };

@@ -1,12 +1,22 @@
 import { type Content, decodedMedia } from "../canvas/media";
 import { Assets } from "../content/assets";
 import type { Tree } from "../content/tree";
-import type { Draft } from "../model/draft";
+import { BLANK_PLAN, type Draft } from "../model/draft";
 import { cellsWithin, mapBounds } from "../model/hex";
 import { Kinds } from "../model/kinds";
+import { isMade, sheetOf } from "../model/made";
 import { Terrain } from "../model/terrain";
-import type { LevelId } from "../protocol/generated";
+import type { LevelId, Plan } from "../protocol/generated";
 import { drawCells, drawOverview, isSeenFromAfar, overviewOf } from "./terrain-layer";
+
+/** For a made level of which only the paint is known. */
+function planAround(paint: Draft["paint"]): Plan {
+  let [columns, rows] = BLANK_PLAN.size;
+  for (const [[column, row]] of paint.values()) {
+    [columns, rows] = [Math.max(columns, column + 1), Math.max(rows, row + 1)];
+  }
+  return { ...BLANK_PLAN, size: [columns, rows] };
+}
 
 /** Draws a level's tiles to fit `canvas`. It fetches no picture but theirs. */
 export async function drawPreview(
@@ -14,10 +24,11 @@ export async function drawPreview(
   tree: Tree,
   level: LevelId,
   paint: Draft["paint"] = new Map(),
+  plan: Plan = planAround(paint),
 ): Promise<void> {
   const drawing = new AbortController();
   const assets = new Assets(tree, decodedMedia, drawing.signal);
-  await draw(canvas, tree, level, paint, assets).finally(() => drawing.abort());
+  await draw(canvas, tree, level, paint, plan, assets).finally(() => drawing.abort());
 }
 
 async function draw(
@@ -25,9 +36,11 @@ async function draw(
   tree: Tree,
   level: LevelId,
   paint: Draft["paint"],
+  plan: Plan,
   assets: Content["assets"],
 ): Promise<void> {
-  const [catalogue, sheet] = await Promise.all([tree.catalogue(), tree.sheet(level)]);
+  const [catalogue, listed] = await Promise.all([tree.catalogue(), tree.sheet(level)]);
+  const sheet = isMade(level) ? sheetOf(level, plan, catalogue) : listed;
   const pen = canvas.getContext("2d");
   if (!sheet || !pen) return;
   const kinds = new Kinds(catalogue);

@@ -1,3 +1,4 @@
+import type { ReadonlySignal } from "@preact/signals-core";
 import { type Content, isMoving, pictureNow, pictureOf } from "../canvas/media";
 import type { Picture } from "../canvas/picture";
 import type { Room } from "../canvas/room";
@@ -122,11 +123,18 @@ function sortByMotion({ content, paint, changes }: Ground, visible: Box): [Cell[
 }
 
 /** Animated cells have a layer of their own, so that a frame costs only them. */
-export function terrainLayers(room: Room): Layer[] {
+export function terrainLayers(room: Room, hidesTheRun: ReadonlySignal<boolean>): Layer[] {
   const inputs = (): unknown[] => {
     const { content, view } = room.stage.scene.value ?? {};
     const { paint } = room.draft.value;
-    return [content, content?.assets.arrivals.value, view, view?.versions.cells, paint];
+    return [
+      content,
+      content?.assets.arrivals.value,
+      view,
+      view?.versions.cells,
+      paint,
+      hidesTheRun.value,
+    ];
   };
   let overview: { inputs: unknown[]; canvas: HTMLCanvasElement } | undefined;
   // The two have the same inputs, so this is set anew before the second is drawn.
@@ -140,7 +148,8 @@ export function terrainLayers(room: Room): Layer[] {
       if (!scene) return;
       // The draft moves to a new level before the scene does.
       const paint = scene.content.level === room.level.value ? room.draft.value.paint : new Map();
-      const ground = { content: scene.content, paint, changes: scene.view.cells };
+      const changes = hidesTheRun.value ? new Map() : scene.view.cells;
+      const ground = { content: scene.content, paint, changes };
       if (!isSeenFromAfar(pass.zoom)) {
         const [resting, cells] = sortByMotion(ground, pass.visible);
         animated = { ground, cells };

@@ -28,6 +28,8 @@ export class RoomFacts {
   readonly level = signal<LevelId>("");
   /** The level and its open design. A gesture that began in one place must not end in another. */
   readonly place = signal<Place>({ level: "", design: "" });
+  /** The names of the room's levels that have no file, as they were when it last changed level. */
+  readonly made = signal<Snapshot["made"]>({});
   readonly tabs = signal<readonly Tab[]>([]);
   /** The latest that the server has announced, which may not be shown yet. */
   readonly root = signal("");
@@ -112,6 +114,7 @@ export class RoomFacts {
     if (level !== before.level || design !== before.design) this.place.value = { level, design };
     this.level.value = level;
     this.tabs.value = snapshot.tabs;
+    this.made.value = snapshot.made;
     this.root.value = snapshot.root;
     this.run.value = snapshot.run;
     this.people.value = snapshot.people;

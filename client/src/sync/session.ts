@@ -88,7 +88,9 @@ export class Session<Content extends Source> extends RoomFacts {
     store?: OutboxStore,
   ) {
     super();
-    this.stage = new Stage(load);
+    this.stage = new Stage(load, (level) =>
+      level === this.level.value ? this.draft.value.plan : undefined,
+    );
     this.timeline = new Timeline(this.stage, this);
     this.gazing = new Gazing(this);
     this.stage.showing.subscribe((showing) => showing && this.inspect(undefined));

@@ -3,13 +3,15 @@ import type { Order } from "../content/bundle";
 import { messageOf } from "../content/download";
 import { RunView } from "../model/run-view";
 import { Tape } from "../model/tape";
-import type { Event, Hash, LevelId, Step } from "../protocol/generated";
+import type { Event, Hash, LevelId, Plan, Step } from "../protocol/generated";
 import { Emitter } from "./emitter";
 import { type Course, Showing } from "./showing";
 
 export interface Source {
   readonly root: Hash;
   readonly level: LevelId;
+  /** A made level's content follows its plan. */
+  readonly under?: ((plan: Plan) => object) | undefined;
 }
 
 /** A state of the run, with the content of the very root that it ran under. */
@@ -41,9 +43,21 @@ export class Stage<Content extends Source> {
   private readonly live = signal<Scene<Content> | undefined>(undefined);
   /** While there is one, it stands in for the room's run, which goes on unseen. */
   readonly showing = signal<Showing | undefined>(undefined);
+  private readonly loaded = computed(() => this.live.value?.content);
+  private lastPlan: Plan | undefined;
+  private readonly plan = computed(() => {
+    const loaded = this.loaded.value;
+    // The draft moves to a new level before the scene does.
+    if (loaded?.under) this.lastPlan = this.planOf?.(loaded.level) ?? this.lastPlan;
+    return this.lastPlan;
+  });
+  private readonly content = computed((): Content | undefined => {
+    const [loaded, plan] = [this.loaded.value, this.plan.value];
+    return loaded?.under && plan ? { ...loaded, ...loaded.under(plan) } : loaded;
+  });
   readonly scene = computed((): Scene<Content> | undefined => {
-    const [live, shown] = [this.live.value, this.showing.value?.now.value];
-    return live && shown ? { content: live.content, view: shown.view } : live;
+    const [live, content] = [this.live.value, this.content.value];
+    return live && content && { content, view: (this.showing.value?.now.value ?? live).view };
   });
   /** What this page has of the room's run, and the step that the room is at. */
   readonly recording = signal({ tape: new Tape(), step: 0 });
@@ -55,7 +69,10 @@ export class Stage<Content extends Source> {
   private onShow: AbortController | undefined;
   private held: Event[] = [];
 
-  constructor(private readonly load: Load<Content>) {}
+  constructor(
+    private readonly load: Load<Content>,
+    private readonly planOf?: (level: LevelId) => Plan | undefined,
+  ) {}
 
   advance(source: Source, steps: readonly Step[]): void {
     const scene = this.live.peek();

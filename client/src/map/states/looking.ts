@@ -5,6 +5,7 @@ import type { Vec } from "../../model/vec";
 import type { Cell, Target } from "../../protocol/generated";
 import { targetKey } from "../../sync/session";
 import type { MapView } from "../map";
+import { Moving } from "./moving";
 import { Stroking } from "./stroking";
 
 /** No button is down over the map. */
@@ -39,10 +40,18 @@ export class Looking implements State {
     }
     // Aimed at the press, since a creature may have moved on by the release.
     const [cell, target] = [this.cellUnder(pointer.world), this.targetUnder(pointer.world)];
+    const { maker } = editor;
+    const isAdding = maker.isAddingCells.value && !!maker.chosen.value;
+    if (!picking && mode === "select" && !isAdding && cell && maker.piecesAt(cell).length > 0) {
+      return new Moving(editor, cell);
+    }
     return new Panning(camera, pointer, () => {
       editor.picking.value = undefined;
       if (!picking && mode === "look") editor.room.inspect(target);
       else if (cell && picking) picking.picked(cell);
+      else if (cell && isAdding) maker.toggleCell(cell);
+      else if (mode === "select") maker.choose(undefined);
+      else if (cell && mode === "fill") maker.fill(cell);
       else if (cell) editor.drop(cell);
     });
   }

@@ -5,9 +5,11 @@ import type { Table } from "../../app/table";
 import { CampaignPreferences, Chapters } from "../campaign/chapters";
 import { Icon } from "../icon";
 import { LevelLabel } from "../level-label";
+import { MadeLevels, MakeButtons } from "../maker/made-levels";
 import { Popover } from "../popover";
 
-function LevelList({ table: { room, content, popover } }: { table: Table }): JSX.Element | null {
+function LevelList({ table }: { table: Table }): JSX.Element | null {
+  const { room, content, popover } = table;
   const list = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     list.current?.querySelector("[aria-current=true]")?.scrollIntoView({ block: "center" });
@@ -21,6 +23,7 @@ function LevelList({ table: { room, content, popover } }: { table: Table }): JSX
   return (
     <>
       <div class="level-scroll" ref={list}>
+        <MadeLevels table={table} />
         <Chapters stops={stops} class="level-list">
           {(stop) => (
             <button
@@ -56,6 +59,7 @@ export function LevelPicker({ table }: { table: Table }): JSX.Element | null {
   return (
     <Popover table={table} name="levels" label="Levels" class="level-name" face={face}>
       <LevelList table={table} />
+      <MakeButtons table={table} />
       <p class="note">Everyone comes along. Each level keeps its design.</p>
     </Popover>
   );

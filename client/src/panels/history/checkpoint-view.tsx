@@ -34,7 +34,7 @@ function Picture({
   useEffect(() => {
     // The loom is the preview. The map only helps to place it.
     if (canvas.current && tree)
-      drawPreview(canvas.current, tree, level, draft.paint).catch(() => {});
+      drawPreview(canvas.current, tree, level, draft.paint, draft.plan).catch(() => {});
   }, [tree, level, draft]);
   return (
     <>

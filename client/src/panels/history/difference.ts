@@ -23,6 +23,10 @@ function unlike(now: Part, then: Part): number {
   return only(now, then) + only(then, now) + altered(now, then);
 }
 
+function details({ plan }: Draft): Part {
+  return new Map(Object.entries(plan));
+}
+
 /** What going from `now` back to `then` would do, as a sentence. */
 export function describeRestoring(now: Draft, then: Draft): string {
   const effects: [string, number, string][] = [
@@ -34,6 +38,8 @@ export function describeRestoring(now: Draft, then: Draft): string {
     ["changes", unlike(now.notes, then.notes), "note"],
     ["repaints", unlike(now.paint, then.paint), "cell"],
     ["changes", unlike(now.actors, then.actors), "placement"],
+    ["changes", unlike(now.pieces, then.pieces), "piece"],
+    ["changes", altered(details(now), details(then)), "level detail"],
   ];
   const phrases = effects
     .filter(([, count]) => count > 0)

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import type { LevelId, LobbyWorld, WorldId } from "../../protocol/generated";
 import { CampaignPreferences, Chapters } from "../campaign/chapters";
+import { Icon } from "../icon";
 import { LevelLabel } from "../level-label";
 import { LiveSandbox } from "./live-sandbox";
 import { MapPreview } from "./map-preview";
@@ -40,6 +41,13 @@ export function WorldShelf({ world, isFirst, makeRoom, fail }: Props): JSX.Eleme
           </button>
         )}
       </Chapters>
+      <p class="row make-a-level">
+        <button type="button" class="button" onClick={() => makeRoom(world.id, "own-1")}>
+          <Icon name="paint" />
+          Make a level
+        </button>
+        <span class="note">Paint a map of your own with friends, and publish it.</span>
+      </p>
     </section>
   );
 }

@@ -4,6 +4,8 @@ import type { Table } from "../../app/table";
 import type { Content } from "../../canvas/media";
 import type { Tile } from "../../protocol/generated";
 import { ActionButton } from "../action-button";
+import { PieceCard } from "../maker/piece-card";
+import { Variants } from "../maker/variants";
 import { MapSettings } from "./map-settings";
 import { Sprite } from "./sprite";
 
@@ -18,7 +20,9 @@ interface BrushesProps {
 function Brushes({ table, content, mode }: BrushesProps): JSX.Element {
   const { editor } = table.map;
   const { tiles, creatures, wisp } = content.kinds.catalogue;
-  const kinds = mode === "paint" ? tiles : [{ ...WISP, sprite: wisp }, ...creatures];
+  const isMaking = editor.isMaking.value;
+  const pieces = [{ ...WISP, sprite: wisp }, ...creatures, ...(isMaking ? tiles : [])];
+  const kinds = mode === "paint" ? tiles : pieces;
   const brush = editor.brushes[mode].value;
   const kind = kinds.find(({ id }) => id === brush?.kind);
   const choose = (chosen: Tile): void => {
@@ -54,11 +58,12 @@ function Brushes({ table, content, mode }: BrushesProps): JSX.Element {
             settings={brush.settings}
             change={(settings) => choose({ kind: kind.id, settings })}
           />
-          {mode === "drop" && (
+          {mode === "drop" && !content.kinds.tiles.has(kind.id) && (
             <ActionButton table={table} id="turn" icon="turn" class="button">
               {editor.facing.value}
             </ActionButton>
           )}
+          {mode === "drop" && isMaking && <Variants maker={editor.maker} />}
         </div>
       )}
     </>
@@ -100,8 +105,10 @@ export function BrushCard({ table }: { table: Table }): JSX.Element | null {
           <Drastic label="Clear all paint" run={() => editor.clearPaint()} />
           <Drastic label="Reset the map" run={() => table.room.edit([{ op: "clear-overlay" }])} />
         </div>
+      ) : mode === "select" ? (
+        <PieceCard table={table} content={content} />
       ) : (
-        <Brushes table={table} content={content} mode={mode} />
+        <Brushes table={table} content={content} mode={mode === "fill" ? "paint" : mode} />
       )}
     </section>
   );
