@@ -97,7 +97,7 @@ test("friends make a level, Murphy follows it, and its file joins the world", as
   const file = await download;
   const text = await readFile(await file.path(), "utf8");
   expect(text).toContain("at = [[2, 3], [4, 3]]");
-  await server.write(`world/levels/${file.suggestedFilename()}`, text);
+  server.save(`world/levels/${file.suggestedFilename()}`, text);
   await bo.button("Levels").click();
   await bo.page.locator(".level-list").getByRole("button", { name: "Two Starts" }).click();
   await allSee([ash, bo], async (player) => (await player.scene()).level, "two-starts");

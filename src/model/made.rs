@@ -8,7 +8,6 @@ const OWN: &str = "own-";
 const GALLERY: &str = "gallery-";
 /// Starts the id of a placement that stands for paint.
 pub(super) const PAINT_ID: &str = "cell-";
-const UNTITLED: &str = "Untitled level";
 const FIRST_SIZE: (u16, u16) = (11, 7);
 
 impl LevelId {
@@ -149,10 +148,9 @@ impl Overlay {
         let variant = |variant| lists.remove(&Some(variant)).unwrap_or_default();
         let variants = (0..self.plan.variants).map(variant).collect();
 
-        let Plan { name, goal, hints, chapter, order, par, allow, mechanics, .. } =
-            self.plan.clone();
+        let Plan { goal, hints, chapter, order, par, allow, mechanics, .. } = self.plan.clone();
         let Plan { max_runes, limit, sandbox, murphy, .. } = self.plan;
-        let name = if name.trim().is_empty() { UNTITLED.into() } else { name };
+        let name = self.plan.title().into();
         #[rustfmt::skip]
         let level = Level {
             name, goal, order, chapter, hints, par, allow, max_runes, limit, sandbox, murphy, rows,

@@ -92,6 +92,10 @@ pub struct Piece {
 }
 
 impl Plan {
+    pub fn title(&self) -> &str {
+        if self.name.trim().is_empty() { "Untitled level" } else { &self.name }
+    }
+
     pub fn is_default(&self) -> bool {
         *self == Self::default()
     }

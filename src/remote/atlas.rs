@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     content::{self, Hash, MAX_LISTING_BYTES},
-    model::{Cell, LevelId, Name},
+    model::{Cell, LevelId, MAX_MAP_SIDE, Name, Plan},
     protocol::Lobby,
 };
 
@@ -35,7 +35,7 @@ pub struct Kinds {
     pub edge: Name,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 struct Sheet {
     name: String,
     width: u16,
@@ -46,14 +46,26 @@ struct Sheet {
 pub struct Chart {
     pub root: Hash,
     pub level: LevelId,
-    pub name: String,
-    pub width: u16,
-    pub height: u16,
+    name: String,
+    width: u16,
+    height: u16,
     pub kinds: Kinds,
     rows: Vec<Vec<char>>,
 }
 
 impl Chart {
+    /// A made level has its name, and its size, in its `plan`.
+    pub fn name<'a>(&'a self, plan: &'a Plan) -> &'a str {
+        if self.level.is_made() { plan.title() } else { &self.name }
+    }
+
+    /// Columns and rows.
+    pub fn size(&self, plan: &Plan) -> (u16, u16) {
+        let (columns, rows) =
+            if self.level.is_made() { plan.size } else { (self.width, self.height) };
+        (columns.min(MAX_MAP_SIDE), rows.min(MAX_MAP_SIDE))
+    }
+
     pub fn tile(&self, id: &str) -> Option<&Kind> {
         self.kinds.tiles.iter().find(|tile| &*tile.id == id)
     }
@@ -62,6 +74,7 @@ impl Chart {
     pub fn tile_at(&self, Cell(column, row): Cell) -> Option<&Kind> {
         match self.rows.get(usize::from(row)).and_then(|row| row.get(usize::from(column))) {
             Some(glyph) => self.kinds.tiles.iter().find(|tile| tile.glyph == Some(*glyph)),
+            None if self.level.is_made() => self.tile(&self.kinds.ground),
             None => self.tile(&self.kinds.edge),
         }
     }
@@ -91,11 +104,12 @@ impl Atlas {
 
     pub fn chart(&self, root: Hash, level: LevelId) -> Result<Chart, Error> {
         let kinds = self.file(root, "derived/catalogue.json")?;
+        let path = format!("derived/levels/{level}.json");
         let Sheet { name, width, rows } =
-            self.file(root, &format!("derived/levels/{level}.json"))?;
-        let side = usize::from(crate::model::MAX_MAP_SIDE);
+            if level.is_made() { Sheet::default() } else { self.file(root, &path)? };
+        let side = usize::from(MAX_MAP_SIDE);
         let rows: Vec<_> = rows.iter().take(side).map(|row| row.chars().collect()).collect();
-        let (width, height) = (width.min(side as u16), rows.len() as u16);
+        let height = rows.len() as u16;
         Ok(Chart { root, level, name, width, height, kinds, rows })
     }
 

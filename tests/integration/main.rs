@@ -2,6 +2,7 @@
 
 mod backup;
 mod bot;
+mod campaign;
 mod cases;
 mod client;
 mod commands;
@@ -13,6 +14,7 @@ mod guide;
 mod history;
 mod layers;
 mod limits;
+mod making;
 mod mistakes;
 mod pack;
 mod progress;

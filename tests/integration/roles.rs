@@ -71,6 +71,11 @@ fn cases() -> Vec<Case> {
             with("visit", "level", json!("crossing")),
             says("snapshot", "/level", "crossing"),
         ),
+        writes(
+            Editor,
+            with("make-level", "remix", json!(true)),
+            says("snapshot", "/level", "own-1"),
+        ),
         writes(Editor, tab("new-design", "third"), says("snapshot", "/design_id", "third")),
         writes(Editor, tab("open-design", "spare"), says("snapshot", "/design_id", "spare")),
         writes(Editor, tab("rename-design", "main"), says("tabs", "/tabs/0/name", "Fern")),

@@ -246,3 +246,20 @@ fn it_speaks_https_under_a_path_only_to_a_server_that_it_trusts() {
         Watcher::start(Watcher::command(&[&address]).env("SSL_CERT_FILE", trusted));
     stdout.until("@→");
 }
+
+#[test]
+fn it_draws_a_level_that_the_room_is_making() {
+    let folder = Folder::empty();
+    let server = Server::start(&folder, &[]);
+    let link = server.new_room("base", "own-1");
+    let mut ash = host(&server, &link);
+    let address = url(&server, "watch", &link);
+    let (_watcher, stdout) = Watcher::start(&mut Watcher::command(&[&address]));
+    stdout.until("\n # . @→. . . . . X . #\n");
+
+    let ops = json!([{ "op": "set-level", "to": { "key": "size", "value": [4, 4] } }]);
+    let id = json!({ "stream": "s", "seq": 1 });
+    ash.send(json!({ "type": "edit", "id": id, "level": "own-1", "design": "main", "ops": ops }));
+    stdout.until("\n# # # #\n # . . .\n# . . .\n");
+    assert!(stdout.text().contains("Untitled level · "));
+}

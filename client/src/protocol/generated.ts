@@ -2,6 +2,24 @@
 
 export const VERSION = 1;
 
+export type Account = {
+/**
+ * What players know the provider by. Null if this server has none.
+ */
+provider: string | null,
+/**
+ * The name that the player chose. Null unless they are signed in.
+ */
+name: string | null,
+/**
+ * The latest visited first.
+ */
+rooms: Array<HostedRoom>, };
+
+export type AccountChange = { "type": "link", other: string, } | { "type": "sign-in", state: string, code: string, name: string, } | { "type": "rename", name: string, } | { "type": "sign-out", everywhere: boolean, };
+
+export type AccountRequest = { key: string, change: AccountChange, };
+
 export type Actor = { id: ActorId,
 /**
  * A creature, or `wisp`.
@@ -49,6 +67,17 @@ export type ApiError = { error: string, };
  * `[column, row, range]`: the cells within `range` moves of a place, which may be off the map.
  */
 export type Area = [number, number, number];
+
+/**
+ * A request that says only who asks.
+ */
+export type Asker = { key: string, };
+
+export type BoardPlace = {
+/**
+ * From 1. Equal scores share one.
+ */
+rank: number, name: string, score: number, is_mine: boolean, };
 
 /**
  * The least and the most that each probability can be, rounding errors included.
@@ -129,7 +158,9 @@ tab: Tab, runes: number, };
  */
 export type CheckpointId = number;
 
-export type ClientMessage = { "type": "hello" } & Hello | { "type": "edit" } & Edit | { "type": "visit", level: LevelId, } | { "type": "new-design" } & NewDesign | { "type": "open-design", level: LevelId, design: DesignId, } | { "type": "rename-design", level: LevelId, design: DesignId, name: string, } | { "type": "delete-design", level: LevelId, design: DesignId, } | { "type": "play" } | { "type": "pause" } | { "type": "step" } | { "type": "step-back" } | { "type": "seek", step: number, } | { "type": "repeat", on: boolean, } | { "type": "breakpoints", runes: Array<RuneId>, on: boolean, } | { "type": "recall", step: number, } | { "type": "gaze", runes: Array<RuneId>, } | { "type": "restart", seed?: number, } | { "type": "speed", speed: number, } | { "type": "rename", name: string, } | { "type": "presence" } & Presence | { "type": "chat", text: string, } | { "type": "inspect", target: Target | null, } | { "type": "show-failure", everyone: boolean, } | { "type": "ping" } | { "type": "checkpoint", name: string, } | { "type": "history" } | { "type": "preview", checkpoint: CheckpointId, } | { "type": "restore", checkpoint: CheckpointId, stream: StreamId, } | { "type": "forget-checkpoint", checkpoint: CheckpointId, } | { "type": "rename-room", name: string, } | { "type": "list-room", listed: boolean, } | { "type": "renew-link", link: LinkKind, } | { "type": "remove-person", person: PeerId, renew: boolean, } | { "type": "readmit" } | { "type": "delete-room" };
+export type ClientMessage = { "type": "hello" } & Hello | { "type": "edit" } & Edit | { "type": "visit", level: LevelId, } | { "type": "make-level", remix: boolean, } | { "type": "new-design" } & NewDesign | { "type": "open-design", level: LevelId, design: DesignId, } | { "type": "rename-design", level: LevelId, design: DesignId, name: string, } | { "type": "delete-design", level: LevelId, design: DesignId, } | { "type": "play" } | { "type": "pause" } | { "type": "step" } | { "type": "step-back" } | { "type": "seek", step: number, } | { "type": "repeat", on: boolean, } | { "type": "breakpoints", runes: Array<RuneId>, on: boolean, } | { "type": "recall", step: number, } | { "type": "gaze", runes: Array<RuneId>, } | { "type": "restart", seed?: number, } | { "type": "speed", speed: number, } | { "type": "rename", name: string, } | { "type": "presence" } & Presence | { "type": "chat", text: string, } | { "type": "inspect", target: Target | null, } | { "type": "show-failure", everyone: boolean, } | { "type": "ping" } | { "type": "checkpoint", name: string, } | { "type": "history" } | { "type": "preview", checkpoint: CheckpointId, } | { "type": "restore", checkpoint: CheckpointId, stream: StreamId, } | { "type": "forget-checkpoint", checkpoint: CheckpointId, } | { "type": "rename-room", name: string, } | { "type": "list-room", listed: boolean, } | { "type": "renew-link", link: LinkKind, } | { "type": "remove-person", person: PeerId, renew: boolean, } | { "type": "readmit" } | { "type": "delete-room" };
+
+export type Contest = "steps" | "runes" | "slowest";
 
 export type CreatureKind = {
 /**
@@ -140,6 +171,11 @@ sprite: string, tags: Array<Name>,
  * The name of the rule's file, without `.luau`.
  */
 id: Name, name: string, help: string, settings: Array<Setting>, };
+
+/**
+ * What a lesson waits for.
+ */
+export type Cue = { "type": "read" } | { "type": "clicked" } | { "type": "stepped" } | { "type": "won" } | { "type": "lost" } | { "type": "gold" } | { "type": "rune", kind: Name, count: number, settings: { [key in Name]: Value }, } | { "type": "thread", from: KindPort, to: KindPort, };
 
 /**
  * Every thread joins two runes of the design.
@@ -237,6 +273,11 @@ export type Event = { "type": "fate", wisp: number, at: Cell, outcome: Outcome, 
 export type Exported = { toml: string, };
 
 /**
+ * The answer to `POST api/levels/export/<world>`.
+ */
+export type ExportedLevel = { "toml": string } | { "problem": string };
+
+/**
  * One of the six ways to face, clockwise from east.
  */
 export type Facing = "east" | "south-east" | "south-west" | "west" | "north-west" | "north-east";
@@ -250,6 +291,10 @@ loop_from: number | null, };
 export type FailureKind = "lost" | "endless" | "slow";
 
 export type Family = "sense" | "logic" | "memory" | "action";
+
+export type Feat = { world: WorldId, level: LevelId, standing: Standing, };
+
+export type Feats = { feats: Array<Feat>, };
 
 export type FileChange = "added" | "changed" | "removed";
 
@@ -265,6 +310,69 @@ export type FlawKind = "dormant" | "loop" | "muted";
  * that carries it: fetch it before drawing anything from that frame on.
  */
 export type Frame = { root: Hash, revision: number, steps: Array<Step>, };
+
+export type GalleryCard = { id: number,
+/**
+ * From 1. It grows when the author changes how the level plays.
+ */
+revision: number, world: WorldId, name: string, goal: string, author: string,
+/**
+ * In seconds since 1970.
+ */
+published: number,
+/**
+ * How many rooms have been made to play it.
+ */
+plays: number,
+/**
+ * How many players have a gold design on its boards.
+ */
+solvers: number, is_mine: boolean, thumbnail: Thumbnail, };
+
+export type GalleryLevel = { card: GalleryCard, limit: number | null,
+/**
+ * The most runes that a design on the `slowest` board may have.
+ */
+slowest_runes: number, boards: Array<LeaderBoard>,
+/**
+ * How many designs are off the boards until they are proved again.
+ */
+proving: number, };
+
+export type GalleryOrder = "newest" | "most-played" | "most-solved" | "least-solved" | "name";
+
+export type GalleryPage = { levels: Array<GalleryCard>,
+/**
+ * On all pages.
+ */
+found: number, page: number, pages: number, };
+
+/**
+ * The body of `rooms`.
+ */
+export type GalleryRoom = { key: string,
+/**
+ * The room gets a copy that can be edited.
+ */
+remix: boolean, };
+
+/**
+ * `POST /api/gallery/search`.
+ */
+export type GallerySearch = {
+/**
+ * Each word must be in a level's name or goal, or in its author's name.
+ */
+text: string, order: GalleryOrder,
+/**
+ * From 0. Past the end, it is the last.
+ */
+page: number, only_mine: boolean, key: string | null, };
+
+/**
+ * The body of `view` and `withdraw`.
+ */
+export type GalleryVisitor = { key: string, };
 
 /**
  * Where a rune will look in the next step.
@@ -341,9 +449,25 @@ page?: StreamId,
 seen?: Seen, };
 
 /**
+ * Bar `n` counts the scores from `from + n * width` up to the next bar's.
+ */
+export type Histogram = { from: number, width: number, counts: Array<number>, };
+
+export type HostedRoom = { room: RoomId, name: string,
+/**
+ * Of the host's last visit, in seconds since 1970.
+ */
+time: number, };
+
+/**
  * The answer to `POST api/designs/import/<world>`.
  */
 export type Imported = { "design": Design } | { "problem": Diagnostic };
+
+/**
+ * The answer to `POST api/levels/import/<world>`.
+ */
+export type ImportedLevel = { "level": { overlay: Overlay, notes: Array<string>, } } | { "problem": Diagnostic };
 
 export type Inspection = { target: Target,
 /**
@@ -363,10 +487,40 @@ level: { [key in Name]: Held },
  */
 mechanics: Array<RuleState>, };
 
+export type KindPort = { kind: Name, port: Name, is_output: boolean, };
+
+/**
+ * Something on the screen. A rune on the loom is named by its kind.
+ */
+export type Landmark = { "type": "part", part: PagePart, } | { "type": "palette", kind: Name, } | { "type": "rune", kind: Name, } | { "type": "port" } & KindPort | { "type": "setting", kind: Name, setting: Name, } | { "type": "cell", at: Cell, } | { "type": "loom", across: number, down: number, } | { "type": "selector", selector: string, };
+
+export type LeaderBoard = { contest: Contest, players: number,
+/**
+ * The leaders, and then the visitor if they come later.
+ */
+places: Array<BoardPlace>,
+/**
+ * Of each player's best.
+ */
+histogram: Histogram, };
+
+/**
+ * One thing that a tutorial says, with its arrow.
+ */
+export type Lesson = { say: string, point: Landmark | null,
+/**
+ * Where to drag from `point`.
+ */
+to: Landmark | null, until: Cue, };
+
 /**
  * An entry of `derived/levels.json`, which lists a world's levels in order.
  */
-export type LevelEntry = { id: LevelId, name: string, goal: string, sandbox: boolean, };
+export type LevelEntry = { id: LevelId, name: string, goal: string, sandbox: boolean,
+/**
+ * Levels with a chapter make the campaign. The others are always open.
+ */
+chapter: string | null, par: Par, };
 
 /**
  * The name of a level's file, without `.toml`.
@@ -376,7 +530,11 @@ export type LevelId = string;
 /**
  * `derived/levels/<id>.json`.
  */
-export type LevelSheet = { limit: number | null, width: number, height: number,
+export type LevelSheet = { limit: number | null, hints: Array<string>, tutorial: Array<Lesson>,
+/**
+ * The kinds of rune that a winning design may have. Null means all.
+ */
+allow: Array<Name> | null, max_runes: number | null, width: number, height: number,
 /**
  * A tile's glyph for each cell, one code point each. A row may be shorter than `width`.
  */
@@ -388,7 +546,11 @@ max_wisps: number,
 /**
  * Paths under `assets/` to have at hand before showing it, the palette's icons included.
  */
-assets: Array<string>, id: LevelId, name: string, goal: string, sandbox: boolean, };
+assets: Array<string>, id: LevelId, name: string, goal: string, sandbox: boolean,
+/**
+ * Levels with a chapter make the campaign. The others are always open.
+ */
+chapter: string | null, par: Par, };
 
 export type LinkKind = "edit" | "watch";
 
@@ -534,7 +696,7 @@ export type Note = { at: Point, text: string, };
  */
 export type NoteId = string;
 
-export type Op = { "op": "add-rune", id: RuneId, rune: Rune, } | { "op": "remove-rune", id: RuneId, } | { "op": "move-rune", id: RuneId, at: Point, } | { "op": "set-rune", id: RuneId, setting: Name, value: Value | null, } | { "op": "mute-rune", id: RuneId, muted: boolean, } | { "op": "label-rune", id: RuneId, label: string | null, } | { "op": "add-note", id: NoteId, note: Note, } | { "op": "move-note", id: NoteId, at: Point, } | { "op": "write-note", id: NoteId, text: string, } | { "op": "remove-note", id: NoteId, } | { "op": "add-thread", thread: Thread, } | { "op": "remove-thread", thread: Thread, } | { "op": "paint", at: Cell, tile: Tile | null, } | { "op": "drop-actor", id: PlacementId, actor: Dropped, } | { "op": "add-wisp", claim: Name, numbers: Array<number>, cells: Array<Cell>, facing: Facing, } | { "op": "remove-actor", id: PlacementId, } | { "op": "reset-actor", id: PlacementId, hidden: boolean, } | { "op": "clear-overlay" } | { "op": "undo", did: Op, back: Op, };
+export type Op = { "op": "add-rune", id: RuneId, rune: Rune, } | { "op": "remove-rune", id: RuneId, } | { "op": "move-rune", id: RuneId, at: Point, } | { "op": "set-rune", id: RuneId, setting: Name, value: Value | null, } | { "op": "mute-rune", id: RuneId, muted: boolean, } | { "op": "label-rune", id: RuneId, label: string | null, } | { "op": "add-note", id: NoteId, note: Note, } | { "op": "move-note", id: NoteId, at: Point, } | { "op": "write-note", id: NoteId, text: string, } | { "op": "remove-note", id: NoteId, } | { "op": "add-thread", thread: Thread, } | { "op": "remove-thread", thread: Thread, } | { "op": "paint", at: Cell, tile: Tile | null, } | { "op": "drop-actor", id: PlacementId, actor: Dropped, } | { "op": "add-wisp", claim: Name, numbers: Array<number>, cells: Array<Cell>, facing: Facing, } | { "op": "remove-actor", id: PlacementId, } | { "op": "reset-actor", id: PlacementId, hidden: boolean, } | { "op": "set-level", to: Property, } | { "op": "place", id: PlacementId, piece: Piece | null, } | { "op": "clear-overlay" } | { "op": "undo", did: Op, back: Op, };
 
 /**
  * How a run, or one wisp's part in it, ended.
@@ -549,12 +711,27 @@ tiles: Array<[Cell, Tile]>,
 /**
  * Wisps and creatures dropped on the map. Null takes away the level's own of that id.
  */
-actors: { [key in PlacementId]: Dropped | null }, };
+actors: { [key in PlacementId]: Dropped | null },
+/**
+ * Of a made level, as are `pieces`.
+ */
+plan?: Plan, pieces?: { [key in PlacementId]: Piece }, };
+
+export type PagePart = "palette" | "loom" | "map" | "goal" | "hint" | "verdict" | "show-me" | "play" | "step" | "restart" | "timeline" | "next-level" | "levels" | "invite";
 
 /**
  * The cells that a room has painted, by kind of tile. Of a great many, it holds an even sample.
  */
 export type Paint = { [key in Name]: Array<Cell> };
+
+/**
+ * What a good gold design achieves. Each may be met by a different design.
+ */
+export type Par = { runes: number | null,
+/**
+ * Judged on the proof's mean.
+ */
+steps: number | null, };
 
 /**
  * One connection to a room.
@@ -570,6 +747,27 @@ export type Person = { id: PeerId, name: string, role: Role,
 hue: number, };
 
 /**
+ * A wisp, a creature or a tile that a made level puts down when a run starts.
+ */
+export type Piece = { kind: Name,
+/**
+ * One of these is drawn. Never empty.
+ */
+at: Array<Cell>,
+/**
+ * One of these is drawn. Never empty.
+ */
+facing: Array<Facing>, settings: { [key in Name]: Value },
+/**
+ * Pieces are put down, and wisps numbered, in the order of this and then of their ids.
+ */
+rank: number,
+/**
+ * The one variant that has it, counted from 0. Null means every run.
+ */
+variant: number | null, };
+
+/**
  * A stretch of one line. Lines and columns count characters, from 1.
  */
 export type Place = { line: number, column: number, length: number,
@@ -583,6 +781,19 @@ text: string, };
  * placement or an editor's client mints.
  */
 export type PlacementId = string;
+
+/**
+ * The properties of a made level. They mean what the keys of a level's file do.
+ */
+export type Plan = { name: string, goal: string, hints: Array<string>, chapter: string | null, order: number, par: Par, allow: Array<Name> | null, max_runes: number | null, limit: number | null,
+/**
+ * Columns and rows. Paint and pieces beyond them are kept, and left out of the level.
+ */
+size: [number, number],
+/**
+ * How many there are. A piece in any other is kept, and left out of the level.
+ */
+variants: number, mechanics: { [key in Name]: { [key in Name]: Value } | null }, sandbox: boolean, murphy: boolean, };
 
 /**
  * `[x, y]` of a stone's centre on the loom. A stone is about 64 across, and `y` grows downwards.
@@ -621,6 +832,11 @@ pointing?: Pointing, };
 export type Preview = { checkpoint: CheckpointId, level: LevelId, design: Design, overlay: Overlay, };
 
 /**
+ * One property of a plan, with a value.
+ */
+export type Property = { "key": "name", "value": string } | { "key": "goal", "value": string } | { "key": "hints", "value": Array<string> } | { "key": "chapter", "value": string | null } | { "key": "order", "value": number } | { "key": "par", "value": Par } | { "key": "allow", "value": Array<Name> | null } | { "key": "max_runes", "value": number | null } | { "key": "limit", "value": number | null } | { "key": "size", "value": [number, number] } | { "key": "variants", "value": number } | { "key": "mechanics", "value": { [key in Name]: { [key in Name]: Value } | null } } | { "key": "sandbox", "value": boolean } | { "key": "murphy", "value": boolean };
+
+/**
  * How far a proof has got. All is zero until it has run for a while.
  */
 export type Proving = {
@@ -632,6 +848,19 @@ found: number, explored: number,
  * Exploring is over.
  */
 solving: boolean, };
+
+/**
+ * `POST /api/gallery/levels`, and `edit`.
+ */
+export type Publication = { key: string,
+/**
+ * The author's.
+ */
+name: string, world: WorldId, level: Overlay, design: Design,
+/**
+ * Of a run that the design wins, which will do in place of gold.
+ */
+seed: number | null, };
 
 /**
  * One item of the answer to `GET api/roots/<world>`, which has the latest first.
@@ -778,7 +1007,7 @@ export type ServerMessage = { "type": "welcome" } & Welcome | { "type": "snapsho
 /**
  * It tells of a loss or a risk, and is to stay until it is put away.
  */
-lasting: boolean, } | { "type": "history", checkpoints: Array<Checkpoint>, } | { "type": "preview" } & Preview | { "type": "tabs", tabs: Array<Tab>, };
+lasting: boolean, } | { "type": "history", checkpoints: Array<Checkpoint>, } | { "type": "preview" } & Preview | { "type": "feat" } & Feat | { "type": "tabs", tabs: Array<Tab>, };
 
 /**
  * A setting, as a rule declares it.
@@ -796,6 +1025,18 @@ export type SharedDesign = {
  */
 key: string, world: WorldId, level: LevelId, code: string, };
 
+export type SignInBegun = {
+/**
+ * The provider's page.
+ */
+url: string, };
+
+export type SignInRequest = { key: string,
+/**
+ * The page `sign-in`, at the address that the browser knows it by.
+ */
+back: string, };
+
 export type Snapshot = { root: Hash, era: Era,
 /**
  * How many edits the room has applied.
@@ -805,6 +1046,10 @@ revision: number, level: LevelId,
  * The level's designs. `design_id` and `design` are of the open one.
  */
 tabs: Array<Tab>, design_id: DesignId, design: Design, overlay: Overlay,
+/**
+ * The names of the room's levels that have no file.
+ */
+made: { [key in LevelId]: string },
 /**
  * For this connection's streams, the last edit of each that the snapshot includes.
  */
@@ -832,6 +1077,15 @@ export type Span = { first: number,
 ahead: number | null, };
 
 export type Spot = { "type": "cell", at: Cell, } | { "type": "rune", id: RuneId, } | { "type": "loom", at: Point, };
+
+/**
+ * The best that has been done on a level. The figures are of gold proofs, perhaps of two designs.
+ */
+export type Standing = { won: boolean, gold: boolean, runes: number | null,
+/**
+ * On average.
+ */
+steps: number | null, };
 
 /**
  * What changed in a step, or between two steps when `step` is the same as before. A field that is
@@ -903,6 +1157,11 @@ export type Stop = "states" | "memory" | "time" | "fault" | "crowded";
 export type StreamId = string;
 
 /**
+ * The body of `scores`.
+ */
+export type Submission = { key: string, name: string, design: Design, };
+
+/**
  * One of the designs that a room keeps for a level.
  */
 export type Tab = { id: DesignId, name: string, };
@@ -927,6 +1186,19 @@ failed_seed: number | null, };
 export type Target = { "type": "cell", at: Cell, } | { "type": "placed", id: PlacementId, } | { "type": "actor", id: ActorId, };
 
 export type Thread = { from: RuneId, output: Name, to: RuneId, input: Name, };
+
+/**
+ * A map in small. A large one is sampled.
+ */
+export type Thumbnail = { tiles: Array<Name>,
+/**
+ * Each cell is a place in `tiles`.
+ */
+rows: Array<Array<number>>,
+/**
+ * Wisps, creatures and placed tiles, in one of the ways that a run may start.
+ */
+placed: Array<[Name, Cell]>, };
 
 export type Tile = { kind: Name, settings: { [key in Name]: Value }, };
 

@@ -94,8 +94,12 @@ impl Picture<'_> {
         let wisps = self.scene.view.actors.values().filter(|actor| actor.wisp.is_some());
         let Cell(across, down) = wisps.min_by_key(|it| it.wisp).map_or(Cell(0, 0), |it| it.at);
         let (map, legend) = self.map(
-            window(self.chart.width, columns.saturating_sub(1) / 2, across),
-            window(self.chart.height, spare_rows, down),
+            window(
+                self.chart.size(&self.scene.overlay.plan).0,
+                columns.saturating_sub(1) / 2,
+                across,
+            ),
+            window(self.chart.size(&self.scene.overlay.plan).1, spare_rows, down),
             style,
         );
         let below = [(legend, FAINT)].into_iter().chain(news).map(line);
@@ -107,7 +111,7 @@ impl Picture<'_> {
         let pace = if run.playing { format!("{} a second", run.speed) } else { "paused".into() };
         let (step, editors, spectators) = (view.step, people.editors.len(), people.spectators);
         [
-            (format!("{} · {}", self.chart.name, self.name), BOLD),
+            (format!("{} · {}", self.chart.name(&self.scene.overlay.plan), self.name), BOLD),
             (format!("step {step} · {pace} · {editors} weaving, {spectators} watching"), PLAIN),
         ]
     }

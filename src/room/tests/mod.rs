@@ -7,6 +7,7 @@ mod editing;
 mod feats;
 mod history;
 mod limits;
+mod making;
 mod playing;
 mod powers;
 mod proving;

@@ -1,7 +1,9 @@
 mod advice;
 mod assets;
+mod campaign;
 mod cases;
 mod loading;
+mod made;
 mod purity;
 mod questions;
 

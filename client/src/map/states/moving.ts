@@ -21,7 +21,7 @@ export class Moving implements State {
 
   move({ world }: Pointer): undefined {
     const { maker, content, hover } = this.editor;
-    const [{ from }, to] = [this, cellAt(world)];
+    const [from, to] = [this.from, cellAt(world)];
     if (!content.value?.terrain.holds(to)) return;
     if (cellKey(to) === cellKey(maker.carry.value?.to ?? from)) return;
     maker.carry.value = { from, to };

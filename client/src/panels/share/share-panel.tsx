@@ -7,6 +7,7 @@ import { importProblem } from "../../app/design-files";
 import type { Table } from "../../app/table";
 import { messageOf } from "../../content/download";
 import { fragmentOf } from "../../model/fragment";
+import { isMade } from "../../model/made";
 import { writeCode } from "../../share/code";
 import { designLink } from "../../share/link";
 import { ActionButton } from "../action-button";
@@ -74,11 +75,14 @@ function Codes({ table: { room, tabs } }: { table: Table }): JSX.Element {
       </header>
       {link && (
         <>
-          <CopyField
-            label="Design link"
-            help="Opens a copy in a new room. It gives no way into this one."
-            text={link}
-          />
+          {/* A link names its level, and a made level is known to this room alone. */}
+          {!isMade(room.level.value) && (
+            <CopyField
+              label="Design link"
+              help="Opens a copy in a new room. It gives no way into this one."
+              text={link}
+            />
+          )}
           <CopyField label="Share code" help="Pastes onto any loom, on any server." text={code} />
         </>
       )}
