@@ -52,6 +52,7 @@ test("a star and a room follow a player to other devices", async ({ server, gate
 
   const phone = await newPlayer({ viewport: { width: 390, height: 844 } });
   await phone.page.goto(server.url);
+  await expect(phone.button("Account")).toBeInViewport({ ratio: 1 });
   await phone.button("Account").click();
   await expect(starsOf(phone)).toHaveText("0");
   const { violations } = await new AxeBuilder({ page: phone.page }).include("dialog").analyze();

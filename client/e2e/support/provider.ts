@@ -28,6 +28,7 @@ export class Gate {
       clients: [{ client_id: "loom", client_secret: SECRET, redirect_uris: [redirect] }],
       pkce: { required: () => true },
       features: { devInteractions: { enabled: false } },
+      ttl: { AccessToken: 600, Grant: 600, IdToken: 600, Interaction: 600, Session: 600 },
       cookies: { keys: ["test"] },
       findAccount: (_, accountId) => ({ accountId, claims: () => ({ sub: accountId }) }),
     });

@@ -75,16 +75,19 @@ fn a_failing_run_on_show_wins_nothing_though_it_reaches_the_exit() {
 
 #[test]
 fn a_painted_map_or_a_barred_design_earns_nothing_even_if_it_is_mended_after_the_win() {
-    let paint = |tile| json!({ "op": "paint", "at": [2, 1], "tile": tile });
+    let paint = json!({ "op": "paint", "at": [2, 1], "tile": { "kind": "floor" } });
     let remove = json!({ "op": "remove-rune", "id": "idle" });
     for (keys, spoil, mend) in [
-        ("", paint(json!({ "kind": "floor" })), paint(Value::Null)),
+        ("", paint, json!({ "op": "clear-overlay" })),
         ("max_runes = 2", add("idle", "not"), remove.clone()),
         ("allow = ['spark', 'move']", add("idle", "not"), remove),
     ] {
-        let mut rig = Rig::on(world(keys, WALK));
+        // A puzzle's paint can only be left over from when it was a sandbox.
+        let mut rig = Rig::on(world("sandbox = true", WALK));
         let ash = rig.join(Role::Editor);
         rig.change(ash, 1, spoil);
+        rig.handle(Event::Edition(edition(world(keys, WALK))));
+        rig.say(ash, json!({ "type": "restart" }));
         rig.prove();
         rig.play_to_a_win(ash);
         rig.change(ash, 2, mend);

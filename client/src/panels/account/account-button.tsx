@@ -1,5 +1,5 @@
 import { useSignal } from "@preact/signals";
-import type { JSX } from "preact";
+import { createPortal, type JSX } from "preact";
 import { account } from "../../app/account";
 import { Icon } from "../icon";
 import { AccountDialog } from "./account-dialog";
@@ -16,7 +16,7 @@ export function AccountButton(): JSX.Element {
         <Icon name={account.value?.name ? "check" : "passkey"} />
         <span>Account</span>
       </button>
-      {isOpen.value && <AccountDialog closed={show(false)} />}
+      {isOpen.value && createPortal(<AccountDialog closed={show(false)} />, document.body)}
     </>
   );
 }

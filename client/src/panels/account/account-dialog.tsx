@@ -101,11 +101,11 @@ export function AccountDialog({ closed }: { closed: () => void }): JSX.Element {
       <section>
         <dl>
           <div>
-            <dt>Levels won</dt>
+            <dt>{won === 1 ? "level won" : "levels won"}</dt>
             <dd>{won}</dd>
           </div>
           <div>
-            <dt>Gold stars</dt>
+            <dt>{gold === 1 ? "gold star" : "gold stars"}</dt>
             <dd>{gold}</dd>
           </div>
         </dl>
