@@ -214,8 +214,9 @@ fn open_browser(link: String) {
     };
     // Some openers last as long as the browser does.
     thread::spawn(move || {
-        let ran =
-            Command::new(opener).arg(link).stdin(Stdio::null()).stdout(Stdio::null()).status();
+        let mut command = Command::new(opener);
+        command.arg(link).env_remove(super::sign_in::SECRET);
+        let ran = command.stdin(Stdio::null()).stdout(Stdio::null()).status();
         if let Err(error) = ran {
             warn!("can't open a browser with {opener}: {error}");
         }

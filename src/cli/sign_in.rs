@@ -6,7 +6,7 @@ use super::{Failure, Result};
 use crate::server::{Issuer, Provider};
 
 /// No flag takes the secret itself, since any user can read a process's command line.
-const SECRET: &str = "RUNELOOM_OIDC_SECRET";
+pub const SECRET: &str = "RUNELOOM_OIDC_SECRET";
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Signing in")]

@@ -9,9 +9,9 @@ use super::{Store, StoreError, hosted, progress};
 use crate::identity::PlayerId;
 
 pub(super) const SCHEMA: &str = "
-    CREATE TABLE IF NOT EXISTS keys (player BLOB PRIMARY KEY, owner BLOB NOT NULL) WITHOUT ROWID;
-    CREATE INDEX IF NOT EXISTS keys_by_owner ON keys (owner);
-    CREATE TABLE IF NOT EXISTS accounts (owner BLOB PRIMARY KEY, name TEXT NOT NULL) WITHOUT ROWID;";
+    CREATE TABLE keys (player BLOB PRIMARY KEY, owner BLOB NOT NULL) WITHOUT ROWID;
+    CREATE INDEX keys_by_owner ON keys (owner);
+    CREATE TABLE accounts (owner BLOB PRIMARY KEY, name TEXT NOT NULL) WITHOUT ROWID;";
 
 /// Each table with an `owner`, and the statements that give the rows of `?1` to `?2`.
 const BELONGINGS: &[(&str, &[&str])] = &[

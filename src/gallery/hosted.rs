@@ -9,11 +9,11 @@ use crate::{identity::PlayerId, model::RoomId, protocol::HostedRoom};
 const MAX_LISTED: u32 = 100;
 
 pub(super) const SCHEMA: &str = "
-    CREATE TABLE IF NOT EXISTS hosted (
+    CREATE TABLE hosted (
         room TEXT PRIMARY KEY, owner BLOB NOT NULL,
         name TEXT NOT NULL, visited INTEGER NOT NULL
     ) WITHOUT ROWID;
-    CREATE INDEX IF NOT EXISTS hosted_by_owner ON hosted (owner, visited);";
+    CREATE INDEX hosted_by_owner ON hosted (owner, visited);";
 
 pub(super) const HAND_OVER: &[&str] = &["UPDATE hosted SET owner = ?2 WHERE owner = ?1"];
 

@@ -6,13 +6,21 @@ use crate::{
     protocol::{Feat, Standing},
 };
 
-/// A row is a win.
+/// Past this many rows, only those who have one already get more.
+pub(super) const MAX_FEATS: u32 = 10_000_000;
+
+/// A row is a win. The rows are counted as they come and go, since counting them all is slow.
 pub(super) const SCHEMA: &str = "
-    CREATE TABLE IF NOT EXISTS feats (
+    CREATE TABLE feats (
         owner BLOB NOT NULL, world TEXT NOT NULL, level TEXT NOT NULL,
         gold INTEGER NOT NULL, runes INTEGER, steps REAL,
         PRIMARY KEY (owner, world, level)
-    ) WITHOUT ROWID;";
+    ) WITHOUT ROWID;
+    CREATE TABLE feat_count AS SELECT 0 AS count;
+    CREATE TRIGGER feat_came AFTER INSERT ON feats
+        BEGIN UPDATE feat_count SET count = count + 1; END;
+    CREATE TRIGGER feat_went AFTER DELETE ON feats
+        BEGIN UPDATE feat_count SET count = count - 1; END;";
 
 /// SQLite's `min` of a null is null, hence each `coalesce`.
 macro_rules! keeping_the_best {
@@ -33,14 +41,19 @@ pub(super) const HAND_OVER: &[&str] = &[
 ];
 
 impl Store {
-    pub async fn credit(&self, players: Vec<PlayerId>, feat: Feat) -> Result<(), StoreError> {
+    /// Gives whether there was space for everyone.
+    pub async fn credit(&self, players: Vec<PlayerId>, feat: Feat) -> Result<bool, StoreError> {
         self.write(move |database| {
             let Feat { world, level, standing: Standing { gold, runes, steps, .. } } = feat;
-            let mut keep = database.prepare(keeping_the_best!("VALUES (?, ?, ?, ?, ?, ?)"))?;
-            for player in players {
-                keep.execute((owner_of(database, player)?, &*world, &*level, gold, runes, steps))?;
-            }
-            Ok(())
+            let mut keep = database.prepare(keeping_the_best!(
+                "SELECT ?1, ?2, ?3, ?4, ?5, ?6 FROM feat_count
+                WHERE count < ?7 OR EXISTS (SELECT 1 FROM feats WHERE owner = ?1)"
+            ))?;
+            players.into_iter().try_fold(true, |all_fit, player| {
+                let owner = owner_of(database, player)?;
+                let row = (owner, &*world, &*level, gold, runes, steps, MAX_FEATS);
+                Ok(keep.execute(row)? > 0 && all_fit)
+            })
         })
         .await
     }

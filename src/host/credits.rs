@@ -42,9 +42,14 @@ impl Host {
             let players = credit.editors.iter().map(|(_, player)| *player).collect();
             let stored = store.credit(players, credit.feat.clone()).await;
             drop(unfinished);
+            let stored = match stored {
+                Ok(true) => Ok(()),
+                Ok(false) => Err("this server has no space for more players' progress".into()),
+                Err(cause) => Err(cause.to_string()),
+            };
             let stored = stored.inspect_err(|cause| warn!("progress is lost: {cause}"));
             if let Some(inbox) = inbox.and_then(|inbox| inbox.upgrade()) {
-                let event = Event::Credited(credit, stored.map_err(|cause| cause.to_string()));
+                let event = Event::Credited(credit, stored);
                 let _ = inbox.send(Request::Event(event)).await;
             }
             drop(permit);

@@ -51,7 +51,7 @@ fn a_star_that_has_been_told_of_outlasts_a_crash_for_every_editor_and_no_spectat
 }
 
 #[test]
-fn a_store_that_is_locked_holds_up_neither_a_run_nor_a_newcomer() {
+fn a_store_that_is_locked_stops_neither_a_run_nor_a_newcomer() {
     let folder = Folder::empty();
     let server = Server::start(&folder, &[]);
     let link = server.new_room("base", "first-light");

@@ -39,12 +39,17 @@ function tell(news: News): void {
   otherTabs.postMessage(news);
 }
 
+/** A room's address holds its link, which is not for whoever comes next. */
+function leave(): void {
+  location.replace(home);
+}
+
 /** Keeps this page up with the account, as it is now and as other tabs change it. */
 export function followAccount(): void {
   const refresh = (): void => void refreshAccount().catch(() => {});
   otherTabs.onmessage = ({ data }: MessageEvent<News>) => {
-    // The key is read again. A room's unsaved edits are in the outbox, or the page asks first.
-    if (data === "signed-out") return location.reload();
+    // A room's unsaved edits are in the outbox, or the page asks first.
+    if (data === "signed-out") return leave();
     refresh();
     refreshProgress();
   };
@@ -85,6 +90,5 @@ export async function signOut(everywhere: boolean): Promise<void> {
   await change({ type: "sign-out", everywhere });
   forgetPlayer();
   tell("signed-out");
-  // A room's address holds its link, which is not for whoever comes next.
-  location.replace(home);
+  leave();
 }

@@ -79,6 +79,17 @@ async fn a_key_that_signs_out_keeps_nothing_not_even_the_rooms_that_it_made() {
 }
 
 #[tokio::test]
+async fn a_full_store_still_serves_the_players_that_it_knows() {
+    let (store, [ash, birch]) = (Store::in_memory(), [(); 2].map(|()| player()));
+    let fill = "UPDATE feat_count SET count = ?1";
+    store.write(move |it| it.execute(fill, [progress::MAX_FEATS - 1])).await.unwrap();
+    assert!(!store.credit(vec![ash, birch], feat("a", None)).await.unwrap());
+    assert!(store.credit(vec![ash], feat("b", None)).await.unwrap());
+    assert_eq!(store.feats(ash).await.unwrap().len(), 2);
+    assert_eq!(store.feats(birch).await.unwrap(), []);
+}
+
+#[tokio::test]
 async fn every_table_with_an_owner_is_handed_over() {
     let store = Store::in_memory();
     let owned = store.read(|database| {
