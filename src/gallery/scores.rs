@@ -45,6 +45,7 @@ pub struct Score {
     pub figures: Figures,
     /// What it was proved on.
     pub basis: Hash,
+    pub world: Arc<World>,
 }
 
 pub struct StaleScore {
@@ -68,7 +69,7 @@ pub(super) fn enter(
     level: GalleryId,
     owner: Owner,
     name: &str,
-    Score { entry, figures, basis }: Score,
+    Score { entry, figures, basis, world }: Score,
 ) -> Result<Result<(), Refusal>> {
     let sql = "SELECT EXISTS (SELECT 1 FROM levels WHERE id = ?1),
         EXISTS (SELECT 1 FROM scores WHERE level = ?1 AND owner = ?2),
@@ -90,7 +91,8 @@ pub(super) fn enter(
     )?;
     let sql = "UPDATE scores SET name = ?3 WHERE level = ?1 AND owner = ?2";
     database.execute(sql, params![level, owner, name])?;
-    Ok(Ok(()))
+    review(database, level, &world)?;
+    prune(database, level, owner).map(Ok)
 }
 
 /// Forgets a player's designs that their others beat or equal on every board. Scores must have been
@@ -144,7 +146,7 @@ impl Store {
         self.write(move |database| enter(database, level, owner, &name, score)).await?
     }
 
-    /// The level with its boards as they stand under `world`. It also tidies the visitor's scores.
+    /// The level with its boards as they stand under `world`.
     pub async fn view(
         &self,
         level: GalleryId,
@@ -156,7 +158,6 @@ impl Store {
             let found = database.query_row(sql, [level], |row| row.try_into()).optional()?;
             let Some((limit, slowest_runes)) = found else { return Ok(None) };
             let proving = review(database, level, &world)?;
-            prune(database, level, visitor)?;
             let boards = boards::all(&contenders(database, level)?, visitor);
             let card = levels::card(database, level, Some(visitor))?;
             Ok(Some(GalleryLevel { card, limit, slowest_runes, boards, proving }))

@@ -22,6 +22,7 @@ pub struct GallerySearch {
     /// From 0. Past the end, it is the last.
     pub page: u32,
     pub only_mine: bool,
+    #[cfg_attr(test, ts(type = "string | null"))]
     pub key: Option<Secret>,
 }
 
@@ -83,6 +84,7 @@ pub struct Thumbnail {
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(deny_unknown_fields)]
 pub struct GalleryVisitor {
+    #[cfg_attr(test, ts(type = "string"))]
     pub key: Secret,
 }
 
@@ -145,6 +147,7 @@ pub struct Histogram {
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(deny_unknown_fields)]
 pub struct Publication {
+    #[cfg_attr(test, ts(type = "string"))]
     pub key: Secret,
     /// The author's.
     pub name: String,
@@ -160,6 +163,7 @@ pub struct Publication {
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(deny_unknown_fields)]
 pub struct Submission {
+    #[cfg_attr(test, ts(type = "string"))]
     pub key: Secret,
     pub name: String,
     pub design: Design,
@@ -170,6 +174,7 @@ pub struct Submission {
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(deny_unknown_fields)]
 pub struct GalleryRoom {
+    #[cfg_attr(test, ts(type = "string"))]
     pub key: Secret,
     /// The room gets a copy that can be edited.
     #[serde(default)]

@@ -259,6 +259,29 @@ fn the_operator_lists_removes_and_backs_up_while_the_server_runs() {
 }
 
 #[test]
+fn a_player_keeps_only_the_designs_that_hold_a_place() {
+    let folder = Folder::empty();
+    let server = Server::start(&folder, &[]);
+    done(server.publish(publication(ASH, corridor("Hall", 4), WALK)));
+    for design in [WALK, DAWDLE, STUMBLE, DAWDLE, WALK] {
+        done(server.submit(1, BRYN, design));
+    }
+    let removed = folder.runeloom(["gallery", "remove-scores", "Bryn"]).succeeds();
+    assert_eq!(removed, "Removed 2 designs.\n");
+}
+
+#[test]
+fn an_author_has_a_hundred_levels_and_may_still_edit_them() {
+    let folder = Folder::empty();
+    let server = Server::start(&folder, &[]);
+    let hall = |player| publication(player, corridor("Hall", 1), WALK);
+    (0..100).for_each(|_| drop(done(server.publish(hall(ASH)))));
+    refused(server.publish(hall(ASH)), 409, "at most 100 levels by one author");
+    done(server.on_level(100, "edit", hall(ASH)));
+    done(server.publish(hall(BRYN)));
+}
+
+#[test]
 fn a_newer_gallery_is_left_alone() {
     let folder = Folder::empty();
     let path = folder.write("runeloom-data/gallery.sqlite", "");

@@ -62,7 +62,7 @@ impl Judge {
 
     pub fn score(&self, entry: Entry, report: &Report) -> Score {
         let (figures, basis) = self.figures(&entry.design, report);
-        Score { entry, figures, basis }
+        Score { entry, figures, basis, world: self.stage.world().clone() }
     }
 
     /// Succeeds if the design wins the run of that seed. `report` tells why it has no gold.

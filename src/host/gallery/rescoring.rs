@@ -2,7 +2,7 @@
 //! waiting. What is stale follows from the hashes, so a restart loses none of the work to be done.
 
 use std::{
-    collections::{BTreeMap, BTreeSet},
+    collections::{BTreeMap, BTreeSet, HashSet},
     sync::{Arc, Weak},
 };
 
@@ -89,7 +89,7 @@ async fn serve(
         stale.extend(count.is_ok_and(|count| count > 0).then_some(level));
     }
     let mut news = asked.subscribe();
-    let mut too_slow = BTreeSet::new();
+    let mut too_slow = HashSet::new();
     loop {
         let mut next = None;
         asked.send_if_modified(|asked| {
@@ -108,15 +108,15 @@ async fn serve(
 }
 
 /// A proof that runs out of time may have met a busy machine. Its score stays stale, and is kept in
-/// `too_slow` until the next change of rules or restart.
+/// `too_slow` until its level or the rules change, or the server restarts.
 async fn rescore(
     host: &Host,
     world: &Arc<World>,
     id: GalleryId,
-    too_slow: &mut BTreeSet<i64>,
+    too_slow: &mut HashSet<(i64, Hash)>,
 ) -> Result<()> {
     let level = host.gallery.playable(id).await?;
-    if level.world != *world.id() {
+    if level.world != *world.id() || host.gallery.review(id, world.clone()).await? == 0 {
         return Ok(());
     }
     let (terms, rules) = (level.terms.clone(), world.clone());
@@ -125,11 +125,11 @@ async fn rescore(
     while let Some(StaleScore { id: score, design }) = host.gallery.next_stale(id, after).await? {
         after = score;
         let (figures, basis) = match &judge {
-            _ if too_slow.contains(&score) => continue,
+            _ if too_slow.contains(&(score, terms.hash)) => continue,
             Some(judge) => {
                 let report = &judge.prove(&host.pool, &design, Priority::Background).await.report;
                 if report.stopped == Some(Stop::Time) {
-                    too_slow.insert(score);
+                    too_slow.insert((score, terms.hash));
                     continue;
                 }
                 judge.figures(&design, report)

@@ -1,7 +1,6 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { levelLink, openLevel, playedLevel, submitDesign } from "../../app/gallery";
-import { playerName } from "../../app/memory";
 import type { Table } from "../../app/table";
 import { toast } from "../../app/toasts";
 import { designOf } from "../../model/draft";
@@ -10,6 +9,7 @@ import { ActionButton } from "../action-button";
 import { Dialog } from "../dialog";
 import { sentence } from "../farewell";
 import { Icon } from "../icon";
+import { NameField } from "../name-field";
 import { Boards } from "./boards";
 import { Byline } from "./card";
 import { useDeed, useLevel } from "./use-answer";
@@ -75,16 +75,18 @@ function Standings({ table, id, revision }: Played): JSX.Element | null {
           </a>
           <Byline card={level.card} />
         </p>
-        {table.room.mayEdit.value && (
-          <button
-            type="button"
-            class="button primary"
-            disabled={!mayEnter(table) || entered}
-            aria-busy={isBusy}
-            onClick={() => attempt(enter)}
-          >
-            {isBusy ? "Proving…" : entered ? "Entered" : `Enter as ${playerName.value}`}
-          </button>
+        {mayEnter(table) && !entered && (
+          <div class="row entering">
+            <NameField />
+            <button
+              type="button"
+              class="button primary"
+              aria-busy={isBusy}
+              onClick={() => attempt(enter)}
+            >
+              {isBusy ? "Proving…" : "Enter this design"}
+            </button>
+          </div>
         )}
       </div>
       {level.card.revision !== revision && (

@@ -45,6 +45,9 @@ function evidence({ room, ending, guide }: Table): { isEnough: boolean; words: s
   if (!isProving && room.verdict.report.value?.gold) {
     return { isEnough: true, words: "Your design earns gold, and will open the leader boards." };
   }
+  if (ending.value?.outcome === "won" && room.run.value?.changed) {
+    return { isEnough: false, words: "This run was changed on the way. Win one from the start." };
+  }
   if (ending.value?.outcome === "won") {
     return { isEnough: true, words: "This run is won. The server will replay it." };
   }
@@ -79,7 +82,7 @@ function Form({ table, done }: { table: Table; done: (card: GalleryCard) => void
         <Icon name={isEnough ? "check" : "warning"} />
         {words}
       </p>
-      <NameField rename={(name) => table.rename(name)} />
+      <NameField />
       {!!own?.length && (
         <label class="field">
           <span>Publish it</span>
