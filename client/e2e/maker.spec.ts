@@ -31,7 +31,7 @@ test("friends make a level, Murphy follows it, and its file joins the world", as
   server,
   newPlayer,
 }) => {
-  await server.start();
+  await server.init().start();
   const [ash, bo] = [await newPlayer(), await newPlayer()];
   await ash.makeRoom(server.url, "first-light");
   await ash.page.keyboard.press("Shift+A");
@@ -79,7 +79,7 @@ test("friends make a level, Murphy follows it, and its file joins the world", as
     await type(ash, "Rune cap", "1");
     await expect(verdict(bo)).toHaveText("Against the level's rules");
     await expect(bo.page).toHaveTitle(/^Two Starts/);
-    const axe = new AxeBuilder({ page: ash.page }).include(".level-details").include(".map-pane");
+    const axe = new AxeBuilder({ page: ash.page }).include(".maker-cards").include(".map-pane");
     expect((await axe.analyze()).violations).toEqual([]);
   });
 

@@ -38,11 +38,11 @@ function drawFacings({ pen }: Pass, { facing }: Piece, at: Vec): void {
 
 function drawTag({ pen }: Pass, text: string, ink: string, { x, y }: Vec): void {
   pen.beginPath();
-  disc(pen, x, y, 20);
+  disc(pen, x, y, 24);
   pen.fillStyle = ink;
   pen.fill();
-  Object.assign(pen, { font: `700 24px ${FONT}`, textAlign: "center", fillStyle: INK.night });
-  pen.fillText(text, x, y + 8, 34);
+  Object.assign(pen, { font: `700 30px ${FONT}`, textAlign: "center", fillStyle: INK.night });
+  pen.fillText(text, x, y + 10, 42);
 }
 
 /** Every start that a made level's pieces may draw, while one of its tools is in hand. */
@@ -74,10 +74,6 @@ export function pieceLayer(editor: MapEditor): Layer {
           drawBody(pass, known, piece, at);
           pen.globalAlpha = 1;
           if (!isTile(piece)) drawFacings(pass, piece, at);
-          if (number) drawTag(pass, `${number}`, wispInk(number), { x: at.x - 26, y: at.y - 38 });
-          if (cells.length > 1) {
-            drawTag(pass, `1/${cells.length}`, INK.lit, { x: at.x + 26, y: at.y + 38 });
-          }
         }
         pen.setLineDash(isChosen ? [] : [5 / zoom, 4 / zoom]);
         outline(
@@ -87,6 +83,12 @@ export function pieceLayer(editor: MapEditor): Layer {
           isChosen ? 3 : 1.5,
         );
         pen.setLineDash([]);
+        for (const at of seen.map(centreOf)) {
+          if (number) drawTag(pass, `${number}`, wispInk(number), { x: at.x - 26, y: at.y - 38 });
+          if (cells.length > 1) {
+            drawTag(pass, `1/${cells.length}`, INK.lit, { x: at.x + 26, y: at.y + 38 });
+          }
+        }
         if (isChosen) drawLinks(pass, cells[0], piece, known.kinds.tiles.get(piece.kind)?.settings);
       }
     },

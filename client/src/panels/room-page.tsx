@@ -13,7 +13,7 @@ import { PublishDialog } from "./gallery/publish";
 import { HistoryDialog } from "./history/history-dialog";
 import { LoomPane } from "./loom/loom-pane";
 import { Palette } from "./loom/palette";
-import { LevelDetails } from "./maker/details";
+import { MakerCards } from "./maker/cards";
 import { MapPane } from "./map/map-pane";
 import { Bubbles } from "./people/bubbles";
 import { CompanyNote } from "./people/company-note";
@@ -56,7 +56,7 @@ export function RoomPage({ table }: { table: Table }): JSX.Element {
           <LoomPane table={table} />
           <Divider />
           <MapPane table={table} />
-          <LevelDetails table={table} />
+          <MakerCards table={table} />
           <CompanyNote table={table} />
           {!isFramed && <Bubbles table={table} />}
         </div>

@@ -161,11 +161,10 @@ function Mechanic({ editor, kind }: { editor: MapEditor; kind: MechanicKind }): 
   );
 }
 
-/** It lies over the loom, so that the map and the verdict stay in view. */
 export function LevelDetails({ table }: { table: Table }): JSX.Element | null {
   const { editor } = table.map;
   const [{ maker }, content] = [editor, table.content.value];
-  if (!editor.isMaking.value || !maker.showsDetails.value || !content) return null;
+  if (!maker.showsDetails.value || !content) return null;
   const { name, goal, sandbox, murphy } = maker.plan.value;
   return (
     <section class="level-details" aria-label="Level details">

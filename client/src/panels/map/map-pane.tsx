@@ -105,6 +105,7 @@ export function MapPane({ table }: { table: Table }): JSX.Element {
       <div class="stage">
         <Surface view={table.map} label="Map" />
         <div class="notes">
+          <Help table={table} />
           <ShowingNote table={table} />
           <PastNote table={table} />
           <BreakNote table={table} />
@@ -113,9 +114,8 @@ export function MapPane({ table }: { table: Table }): JSX.Element {
         <CellName table={table} />
         <ZoomButtons table={table} />
         <Following table={table} />
-        <Help table={table} />
         <StateCard table={table} />
-        <BrushCard table={table} />
+        {!table.map.editor.isMaking.value && <BrushCard table={table} />}
         <Ending table={table} />
         <GoldStar table={table} />
         <Progress table={table} />
