@@ -71,6 +71,7 @@ test("a star and a room follow a player to other devices", async ({ server, gate
 
   await phone.button("Show").click();
   const key = await phone.page.getByLabel("This browser's key").inputValue();
+  await phone.page.close();
   await ash.page.getByLabel("The key of your other device").fill(key);
   await ash.button("Link").click();
   await expect(starsOf(ash)).toHaveText("1");

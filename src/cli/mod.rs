@@ -43,7 +43,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Host worlds, and print the link to the lobby
-    Serve(serve::Args),
+    Serve(Box<serve::Args>),
     /// Write an editable copy of the built-in world
     Init(init::Args),
     /// Validate a world and prove its solutions
@@ -124,7 +124,7 @@ fn dispatch(cli: Cli) -> Result {
         Some(Command::Sync(args)) => sync::run(args),
         Some(Command::Backup(args)) => backup::run(args),
         Some(Command::Gallery(args)) => gallery::run(args),
-        Some(Command::Serve(args)) => serve::run(args),
+        Some(Command::Serve(args)) => serve::run(*args),
         None => serve::run(cli.serve),
     }
 }
