@@ -101,10 +101,20 @@ fn the_exported_chain_has_its_labels_and_whole_rows() {
     );
 }
 
-#[test]
-fn check_names_the_level_whose_solution_a_change_broke() {
+/// Each proof that runs out of budget goes on to sample, which is slow for a whole campaign.
+fn world_solved_only_at_the_crossing() -> Folder {
     let folder = Folder::empty();
     folder.runeloom(["init", "."]).succeeds();
+    let path = "world/solutions/crossing.toml";
+    let solution = folder.read(path);
+    std::fs::remove_dir_all(folder.path().join("world/solutions")).unwrap();
+    folder.write(path, solution);
+    folder
+}
+
+#[test]
+fn check_names_the_level_whose_solution_a_change_broke() {
+    let folder = world_solved_only_at_the_crossing();
     let moss = "world/rules/creatures/shade.luau";
     folder.write(moss, folder.read(moss).replace(", \"ward\"", ""));
     folder
@@ -157,7 +167,7 @@ fn a_partial_chain_is_marked_and_a_crowded_level_has_none() {
 
 #[test]
 fn check_asks_for_more_budget_when_that_is_all_it_lacks() {
-    Folder::empty().runeloom(["check", "--max-states", "5"]).fails_with(&[
+    world_solved_only_at_the_crossing().runeloom(["check", "--max-states", "5"]).fails_with(&[
         "this could not be proved to solve `crossing`",
         "raise the budget with `--max-states`",
     ]);
