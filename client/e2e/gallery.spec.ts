@@ -14,6 +14,13 @@ async function type({ page }: Player, label: string, text: string) {
   await page.keyboard.press("Enter");
 }
 
+async function setDetail(player: Player, label: string, text: string) {
+  const details = player.page.locator('.maker-tools [data-action="levelDetails"]');
+  await details.click();
+  await type(player, label, text);
+  await details.click();
+}
+
 /** Ties each rune to the next. */
 async function weave(player: Player, kinds: string[]) {
   const ids = [];
@@ -34,9 +41,7 @@ test("a level goes from the editor to another player's place on its boards", asy
   await test.step("a level can be published once it is won", async () => {
     await ash.makeRoom(server.url, "first-light");
     await ash.page.keyboard.press("Shift+A");
-    await expect(ash.button("Publish this level")).toBeVisible();
-    await ash.page.keyboard.press("Shift+D");
-    await type(ash, "Name", NAME);
+    await setDetail(ash, "Name", NAME);
     await ash.button("Publish this level").click();
     await expect(ash.page.getByText("First show that the level can be won")).toBeVisible();
     await expect(ash.button("Publish to the gallery")).toBeDisabled();
@@ -83,8 +88,7 @@ test("a level goes from the editor to another player's place on its boards", asy
 
   await test.step("its author replaces it on a lucky win, and withdraws it", async () => {
     await ash.leadsOn(() => ash.button(`Edit ${NAME}`).click());
-    await ash.page.keyboard.press("Shift+D");
-    await type(ash, "Step limit", "5");
+    await setDetail(ash, "Step limit", "5");
     await weave(ash, ["spark", "move"]);
     await ash.page.keyboard.press("r");
     for (let step = 0; step < 6; step++) await ash.page.keyboard.press(".");

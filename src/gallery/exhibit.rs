@@ -24,10 +24,27 @@ pub struct Terms {
     pub usage: Usage,
 }
 
+/// What a score was proved on.
+#[derive(Clone, Copy)]
+pub struct Basis {
+    /// The score stands for as long as this is the same.
+    pub(super) hash: Hash,
+    pub(super) stamp: Hash,
+}
+
 impl Terms {
-    /// A score stands for as long as this is what it was proved on.
-    pub fn basis(&self, world: &World, design: &Usage) -> Hash {
-        Hash::of(format!("{} {}", self.hash, world.hash_of_rules(&self.usage, design)).as_bytes())
+    pub fn basis(&self, world: &World, design: &Usage) -> Basis {
+        let hash = self.with(world.hash_of_rules(&self.usage, design));
+        Basis { hash, stamp: self.stamp(world) }
+    }
+
+    /// Of the level and of all the rules. It is quick to work out, and no basis changes without it.
+    pub(super) fn stamp(&self, world: &World) -> Hash {
+        self.with(world.hash_of_all_rules())
+    }
+
+    fn with(&self, rules: Hash) -> Hash {
+        Hash::of(format!("{} {rules}", self.hash).as_bytes())
     }
 }
 
@@ -56,7 +73,7 @@ impl Exhibit {
     }
 }
 
-pub fn slowest_runes(level: &Level) -> u32 {
+pub(super) fn slowest_runes(level: &Level) -> u32 {
     level.max_runes.unwrap_or(USUAL_RUNE_CAP)
 }
 

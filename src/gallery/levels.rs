@@ -17,7 +17,8 @@ const MAX_LEVELS_PER_OWNER: u32 = 100;
 const PAGE: u32 = 12;
 const MAX_WORDS: usize = 8;
 
-/// The large columns come last, so that a search reads past none of them.
+/// `reviewed` is the stamp under which its scores were last marked stale or not. The large columns
+/// come last, so that a search reads past none of them.
 pub const SCHEMA: &str = "
     CREATE TABLE levels (
         id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -33,6 +34,7 @@ pub const SCHEMA: &str = "
         step_limit INTEGER,
         slowest_runes INTEGER NOT NULL,
         hash TEXT NOT NULL,
+        reviewed TEXT,
         usage TEXT NOT NULL,
         thumbnail BLOB NOT NULL,
         overlay BLOB NOT NULL

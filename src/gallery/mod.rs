@@ -13,7 +13,7 @@ mod store;
 
 pub use accounts::Owner;
 pub use boards::Figures;
-pub use exhibit::{Entry, Exhibit, Terms};
+pub use exhibit::{Basis, Entry, Exhibit, Terms};
 pub use refusal::Refusal;
 pub use scores::{Score, StaleScore};
 pub use store::{FILE, Store, StoreError};

@@ -6,13 +6,12 @@ use std::sync::Arc;
 use rusqlite::{Connection, OptionalExtension, Result, Row, params};
 
 use super::{
-    Entry, Figures, Owner, Refusal, Store, StoreError,
+    Basis, Entry, Figures, Owner, Refusal, Store, StoreError, Terms,
     boards::{self, Contender},
     levels,
     packed::{from_json, json, parsed, unpacked},
 };
 use crate::{
-    content::Hash,
     model::{Design, WorldId},
     protocol::{GalleryId, GalleryLevel},
     world::World,
@@ -43,8 +42,7 @@ pub const SCHEMA: &str = "
 pub struct Score {
     pub entry: Entry,
     pub figures: Figures,
-    /// What it was proved on.
-    pub basis: Hash,
+    pub basis: Basis,
     pub world: Arc<World>,
 }
 
@@ -83,7 +81,8 @@ pub(super) fn enter(
         _ => {}
     }
     let Figures { steps, runes, slowest } = figures;
-    let (basis, usage) = (basis.to_string(), json(&entry.usage));
+    doubt_review(database, level, basis)?;
+    let (basis, usage) = (basis.hash.to_string(), json(&entry.usage));
     database.execute(
         "INSERT INTO scores (level, owner, name, steps, runes, slowest, basis, usage, design)
          VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)",
@@ -109,12 +108,27 @@ fn prune(database: &Connection, level: GalleryId, owner: Owner) -> Result<()> {
     database.execute(sql, params![level, owner, MAX_UNRANKED]).map(drop)
 }
 
+/// The level or the rules may have changed while a score was being proved.
+fn doubt_review(database: &Connection, level: GalleryId, basis: Basis) -> Result<()> {
+    let sql = "UPDATE levels SET reviewed = NULL WHERE id = ?1 AND reviewed != ?2";
+    database.execute(sql, params![level, basis.stamp.to_string()]).map(drop)
+}
+
 /// Marks the level's scores stale or not under `world`, and gives how many are.
 fn review(database: &Connection, level: GalleryId, world: &World) -> Result<u32> {
     let sql = "SELECT hash, usage FROM levels WHERE id = ?1";
     let Some(terms) = database.query_row(sql, [level], levels::terms).optional()? else {
         return Ok(0);
     };
+    let sql = "UPDATE levels SET reviewed = ?2 WHERE id = ?1 AND reviewed IS NOT ?2";
+    if database.execute(sql, params![level, terms.stamp(world).to_string()])? > 0 {
+        mark(database, level, &terms, world)?;
+    }
+    let sql = "SELECT count(*) FROM scores WHERE level = ?1 AND is_stale";
+    database.query_row(sql, [level], |row| row.get(0))
+}
+
+fn mark(database: &Connection, level: GalleryId, terms: &Terms, world: &World) -> Result<()> {
     let sql = "SELECT usage, json_group_array(id) AS ids FROM scores WHERE level = ?1 GROUP BY 1";
     let read = |row: &Row| Ok((from_json(row, "usage")?, row.get("ids")?));
     let groups: Vec<(_, String)> =
@@ -122,10 +136,11 @@ fn review(database: &Connection, level: GalleryId, world: &World) -> Result<u32>
     let sql = "UPDATE scores SET is_stale = NOT is_stale
         WHERE id IN (SELECT value FROM json_each(?1)) AND is_stale != (basis != ?2)";
     for (usage, ids) in groups {
-        database.prepare_cached(sql)?.execute([ids, terms.basis(world, &usage).to_string()])?;
+        database
+            .prepare_cached(sql)?
+            .execute([ids, terms.basis(world, &usage).hash.to_string()])?;
     }
-    let sql = "SELECT count(*) FROM scores WHERE level = ?1 AND is_stale";
-    database.query_row(sql, [level], |row| row.get(0))
+    Ok(())
 }
 
 impl Store {
@@ -183,12 +198,21 @@ impl Store {
             .await
     }
 
-    pub async fn rescore(&self, id: i64, figures: Figures, basis: Hash) -> Result<(), StoreError> {
+    pub async fn rescore(
+        &self,
+        level: GalleryId,
+        id: i64,
+        figures: Figures,
+        basis: Basis,
+    ) -> Result<(), StoreError> {
         let Figures { steps, runes, slowest } = figures;
         let sql = "UPDATE scores SET (steps, runes, slowest, basis, is_stale) = (?2, ?3, ?4, ?5, 0)
             WHERE id = ?1";
         self.write(move |database| {
-            database.execute(sql, params![id, steps, runes, slowest, basis.to_string()]).map(drop)
+            doubt_review(database, level, basis)?;
+            database
+                .execute(sql, params![id, steps, runes, slowest, basis.hash.to_string()])
+                .map(drop)
         })
         .await
     }

@@ -140,7 +140,9 @@ impl Host {
         let score = judge.score(entry, &finding.report);
         if score.figures.is_empty() {
             let summary = &finding.report.summary;
-            return Err(GalleryError::Unfit(format!("this design earns no place. {summary}")));
+            return Err(GalleryError::Unfit(format!(
+                "this design earns no place: that takes gold, or a bounded win by few runes. {summary}"
+            )));
         }
         self.gallery.enter_score(id, signer, score).await?;
         self.view_level(id, &key).await

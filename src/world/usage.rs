@@ -7,7 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::World;
 use crate::{
     content::Hash,
+    format::WORLD_FILE,
     model::{Design, Level, Name, Settings, Value},
+    rules::RULES,
     sim::{Class, RuleId, Scripts},
 };
 
@@ -53,6 +55,13 @@ impl Usage {
 }
 
 impl World {
+    pub fn hash_of_all_rules(&self) -> Hash {
+        let files = [self.source.folder(RULES), self.source.file(WORLD_FILE)];
+        Hash::of(
+            files.iter().flatten().map(|it| it.hash.to_string()).collect::<String>().as_bytes(),
+        )
+    }
+
     /// Of the text of each rule in play and of all that it requires, and of what `world.toml` says
     /// of the game. No picture, sound or other rule changes it.
     pub fn hash_of_rules(&self, level: &Usage, design: &Usage) -> Hash {

@@ -7,8 +7,7 @@ use std::{
 
 use super::{GalleryError, Result, aside};
 use crate::{
-    content::Hash,
-    gallery::{Entry, Figures, Score, Terms},
+    gallery::{Basis, Entry, Figures, Score, Terms},
     host::pool::{News, Pool, Priority, Ticket},
     model::{Design, Level, MAX_LIMIT, Outcome, Overlay},
     murphy::Report,
@@ -55,7 +54,7 @@ impl Judge {
         }
     }
 
-    pub fn figures(&self, design: &Design, report: &Report) -> (Figures, Hash) {
+    pub fn figures(&self, design: &Design, report: &Report) -> (Figures, Basis) {
         let basis = self.terms.basis(self.stage.world(), &Usage::of_design(design));
         (Figures::of(report, &self.level, design), basis)
     }

@@ -12,14 +12,12 @@ use tracing::error;
 use super::{GalleryError, Judge, Result, aside};
 use crate::{
     content::Hash,
-    format::WORLD_FILE,
     gallery::{Figures, Refusal, StaleScore},
     host::{Host, Worlds, pool::Priority},
     model::WorldId,
     murphy::Stop,
     protocol::GalleryId,
     room::Edition,
-    rules::RULES,
     world::{Usage, World},
 };
 
@@ -53,11 +51,6 @@ pub fn keep_scores_proved(host: &Arc<Host>) {
     }
 }
 
-fn rules_of(world: &World) -> [Option<Hash>; 2] {
-    let files = world.published();
-    [files.folder(RULES), files.file(WORLD_FILE)].map(|it| it.map(|it| it.hash))
-}
-
 async fn follow(
     host: Weak<Host>,
     mut editions: watch::Receiver<Edition>,
@@ -65,8 +58,8 @@ async fn follow(
 ) -> Option<()> {
     loop {
         let world = editions.borrow_and_update().world.clone();
-        let rules = rules_of(&world);
-        let changed = editions.wait_for(|edition| rules_of(&edition.world) != rules);
+        let rules = world.hash_of_all_rules();
+        let changed = editions.wait_for(|edition| edition.world.hash_of_all_rules() != rules);
         tokio::select! {
             is_open = async { changed.await.is_ok() } => is_open.then_some(())?,
             gone = serve(&host, world, &asked) => return gone,
@@ -137,7 +130,7 @@ async fn rescore(
             // The level no longer fits the rules.
             None => (Figures::default(), terms.basis(world, &Usage::of_design(&design))),
         };
-        host.gallery.rescore(score, figures, basis).await?;
+        host.gallery.rescore(id, score, figures, basis).await?;
     }
     Ok(())
 }

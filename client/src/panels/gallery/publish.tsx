@@ -10,7 +10,7 @@ import {
 } from "../../app/gallery";
 import type { Table } from "../../app/table";
 import { designOf, overlayOf } from "../../model/draft";
-import type { GalleryCard, Lobby } from "../../protocol/generated";
+import type { GalleryCard, LevelId, Lobby } from "../../protocol/generated";
 import { ActionButton } from "../action-button";
 import { CopyButton } from "../copy-button";
 import { Dialog } from "../dialog";
@@ -27,6 +27,9 @@ export function PublishButton({ table }: { table: Table }): JSX.Element {
     </ActionButton>
   );
 }
+
+/** What this page has published each of its room's levels as, so that a second try replaces it. */
+const publishedAs = new Map<LevelId, number>();
 
 async function ownLevels(): Promise<GalleryCard[]> {
   const cards: GalleryCard[] = [];
@@ -62,15 +65,18 @@ function Form({ table, done }: { table: Table; done: (card: GalleryCard) => void
   const { value: own } = useAnswer(ownLevels, []);
   const [choice, choose] = useState<number>();
   const [isBusy, attempt] = useDeed();
-  const [level, world] = [overlayOf(room.draft.value), room.welcome.value?.world ?? ""];
   const name = table.content.value?.sheet.name;
-  const source = own?.find(({ id }) => id === remixedLevel(room.level.value));
+  const here = room.level.value;
+  const source = own?.find(({ id }) => id === (publishedAs.get(here) ?? remixedLevel(here)));
   const replaced = choice ?? source?.id ?? 0;
   const { isEnough, words } = evidence(table);
   const publish = async (): Promise<void> => {
     const seed = table.ending.value?.outcome === "won" ? (room.run.value?.seed ?? null) : null;
-    const design = designOf(room.draft.value);
-    done((await publishLevel({ world, level, design, seed }, replaced || undefined)).card);
+    const [level, design] = [overlayOf(room.draft.value), designOf(room.draft.value)];
+    const world = room.welcome.value?.world ?? "";
+    const { card } = await publishLevel({ world, level, design, seed }, replaced || undefined);
+    publishedAs.set(here, card.id);
+    done(card);
   };
   return (
     <div class="publishing">
