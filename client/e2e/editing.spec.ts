@@ -31,7 +31,7 @@ test("a level is won by the keyboard alone", async ({ server, newPlayer }) => {
 
   await answer("n", "eye");
   await answer("l", "new", "not");
-  await answer("l", "out", "new", "move");
+  await answer("l", "move");
   await press("Alt+ArrowLeft", "Alt+ArrowLeft");
   await expect(said).toHaveText(/^Eye, ahead, for solid, range 1, 0 threads in, 1 out/);
   await answer("l", "right");
@@ -121,5 +121,7 @@ test("a design is built by touch on a tablet", async ({ server, newPlayer }) => 
     const spark = await page.locator('[data-rune="spark"]').boundingBox();
     await fingers.drag({ x: spark.x + 25, y: spark.y + 25 }, await host.spot("Loom", 0.2, 0.7));
     expect(await runeOf(host, "spark")).toBeDefined();
+    await host.button("Undo").tap();
+    await expect.poll(() => runeOf(host, "spark")).toBeUndefined();
   });
 });

@@ -124,6 +124,8 @@ export function bindInput(
     tool.handle("move", pointer);
   });
   on("lostpointercapture", (event) => fingers.delete(event.pointerId) && interrupt());
+  // Chromium takes a quick drag for a fling, though nothing scrolls, and the next tap only stops that.
+  on("touchmove", (event) => event.cancelable && event.preventDefault());
   on("pointerleave", () => tool.away());
   on("wheel", (event) => {
     event.preventDefault();

@@ -9,12 +9,16 @@ function middle(a: Vec, b: Vec): Vec {
   return { x: (a.x + b.x) / 2, y: (a.y + b.y) / 2 };
 }
 
-export function pointAlong([a, b, c, d]: Curve, t: number): Vec {
+/** Routing calls this very often, so it takes no array apart. */
+export function pointAlong(curve: Curve, t: number): Vec {
   const u = 1 - t;
-  const [wa, wb, wc, wd] = [u * u * u, 3 * u * u * t, 3 * u * t * t, t * t * t];
+  const a = u * u * u;
+  const b = 3 * u * u * t;
+  const c = 3 * u * t * t;
+  const d = t * t * t;
   return {
-    x: wa * a.x + wb * b.x + wc * c.x + wd * d.x,
-    y: wa * a.y + wb * b.y + wc * c.y + wd * d.y,
+    x: a * curve[0].x + b * curve[1].x + c * curve[2].x + d * curve[3].x,
+    y: a * curve[0].y + b * curve[1].y + c * curve[2].y + d * curve[3].y,
   };
 }
 

@@ -44,6 +44,7 @@ export function Divider(): JSX.Element {
         if (!both || !event.currentTarget.hasPointerCapture(event.pointerId)) return;
         divide(grip.current.share + (along(event) - grip.current.at) / both);
       }}
+      onTouchMove={(event) => event.cancelable && event.preventDefault()}
       onDblClick={() => divide(usual)}
       onKeyDown={(event) => {
         const move = KEYS.get(event.key);

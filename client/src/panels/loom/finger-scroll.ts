@@ -1,3 +1,5 @@
+import { contains } from "../../model/vec";
+
 function scrollerOf(element: Element | null): Element | null {
   if (!element || getComputedStyle(element).overflowY === "auto") return element;
   return scrollerOf(element.parentElement);
@@ -21,4 +23,12 @@ export function scrollWithFinger({ target, pointerType, pointerId, clientY }: Po
   for (const type of ["pointermove", "pointerup", "pointercancel"] as const) {
     addEventListener(type, follow, { signal: gesture.signal });
   }
+}
+
+/** Chromium would take a quick drag out of the palette for a fling, and the next tap for its end. */
+export function preventFling(event: TouchEvent): void {
+  const [finger, palette] = [event.touches[0], event.currentTarget];
+  if (!finger || !event.cancelable || !(palette instanceof Element)) return;
+  const at = { x: finger.clientX, y: finger.clientY };
+  if (!contains(palette.getBoundingClientRect(), at)) event.preventDefault();
 }

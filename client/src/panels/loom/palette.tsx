@@ -8,7 +8,7 @@ import { FAMILIES, searchRunes } from "../../model/kinds";
 import type { RuneKind } from "../../protocol/generated";
 import { Icon } from "../icon";
 import { PaletteSwitch, ToolboxShelf } from "../share/toolbox";
-import { scrollWithFinger } from "./finger-scroll";
+import { preventFling, scrollWithFinger } from "./finger-scroll";
 import { StoneIcon } from "./stone-icon";
 
 function portsOf({ inputs, outputs }: RuneKind): string {
@@ -53,14 +53,24 @@ export function Palette({ table }: { table: Table }): JSX.Element {
 
   if (showsToolbox.value) {
     return (
-      <aside class="palette" aria-label="Palette" onPointerDown={scrollWithFinger}>
+      <aside
+        class="palette"
+        aria-label="Palette"
+        onPointerDown={scrollWithFinger}
+        onTouchMove={preventFling}
+      >
         <PaletteSwitch />
         <ToolboxShelf table={table} />
       </aside>
     );
   }
   return (
-    <aside class="palette" aria-label="Palette" onPointerDown={scrollWithFinger}>
+    <aside
+      class="palette"
+      aria-label="Palette"
+      onPointerDown={scrollWithFinger}
+      onTouchMove={preventFling}
+    >
       <PaletteSwitch />
       <label class="search">
         <Icon name="search" />

@@ -21,17 +21,20 @@ interface Props {
 const MOST_TARGETS = 50;
 const MOST_NEW = 6;
 
-function ownPorts({ loom: { editor }, stone }: Props, query: string): Option[] {
-  return [...stone.output, ...stone.input]
+/** Words that name none of its ports are taken for the other end, of a thread from the first. */
+function ownPorts({ loom, stone }: Props, query: string): Option[] {
+  const ports = [...stone.output, ...stone.input];
+  const own = ports
     .map((port) => ({
       key: `${port.side} ${port.name}`,
       title: port.name,
       detail: port.side,
       choose() {
-        editor.prompt.value = { type: "link", stone, port };
+        loom.editor.prompt.value = { type: "link", stone, port };
       },
     }))
     .filter(({ key }) => matches(query, key));
+  return own.length > 0 || !ports[0] ? own : targets({ loom, stone }, ports[0], query);
 }
 
 /** The ports that it is not tied to yet, the nearest first, and then runes that are not there yet. */
@@ -76,7 +79,12 @@ function targets({ loom, stone }: Props, start: Port, query: string): Option[] {
   if (matches(query, fresh.title)) return [...found, fresh];
   const kinds = runeOptions(loom, query, at, ties).slice(0, MOST_NEW);
   const laid = kinds.map((kind) => ({ ...kind, key: `new ${kind.key}`, detail: "a new one" }));
-  return [...found, ...laid, fresh];
+  // "left" means the rune of that name sooner than some rune that lies to the left.
+  const byName = [
+    ...named.slice(0, MOST_TARGETS),
+    ...laid.filter((it) => matches(query, it.title)),
+  ];
+  return [...new Set([...byName, ...found, ...laid]), fresh];
 }
 
 /** Ties a thread without a drag: first which port, if there is a choice, and then where to. */
