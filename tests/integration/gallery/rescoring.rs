@@ -97,3 +97,21 @@ fn an_edit_of_the_map_has_scores_proved_on_it_and_one_of_the_words_does_not() {
     done(server.on_level(1, "edit", body));
     assert_eq!(settled(&server)[2], "1 Bryn 6, 1 Ash 6");
 }
+
+#[test]
+fn a_level_that_no_longer_fits_the_rules_keeps_its_designs_until_it_does() {
+    const BOG: &str = "fen/world/rules/tiles/bog.luau";
+    let (folder, server) = scored();
+    let bog = "return require('../api').tile({ name = 'Bog', sprite = 'tiles/floor.svg' })";
+    save(&folder, &server, BOG, bog);
+    let mut level = corridor("Hall", 4);
+    level["tiles"].as_array_mut().unwrap().push(json!([[2, 0], { "kind": "bog" }]));
+    done(server.on_level(1, "edit", in_the_fen(level)));
+    assert_eq!(settled(&server), FIRST);
+
+    std::fs::remove_file(folder.path().join(BOG)).unwrap();
+    eventually("the boards are empty", || settled(&server) == ["", "", ""]);
+    refused(server.submit(1, BRYN, WALK), 422, "bog");
+    save(&folder, &server, BOG, bog);
+    assert_eq!(settled(&server), FIRST);
+}
