@@ -118,13 +118,13 @@ impl Overlay {
         let Plan { size: (columns, height), .. } = self.plan;
         let holds = |at: &Cell| at.0 < columns && at.1 < height;
         let mut rows = vec![vec![catalogue.ground.clone(); columns.into()]; height.into()];
-        // What no glyph can say is placed.
+        // What no glyph can say is placed. One too many is enough to be told of.
         let mut painted = Vec::new();
         for (at, Tile { kind, settings }) in self.tiles.iter().filter(|(at, _)| holds(at)) {
             let glyph = catalogue.tile(kind).and_then(|tile| catalogue.tiles[tile].glyph);
             if settings.is_empty() && (glyph.is_some() || *kind == catalogue.ground) {
                 rows[usize::from(at.1)][usize::from(at.0)] = kind.clone();
-            } else {
+            } else if painted.len() <= MAX_PLACEMENTS {
                 let id = format!("{PAINT_ID}{}-{}", at.0, at.1).parse().expect("they make an id");
                 let (kind, settings, facing) = (kind.clone(), settings.clone(), vec![Facing::East]);
                 painted.push(Placement { id, kind, at: vec![*at], facing, settings });

@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 use serde_json::{Value, json};
 
 use crate::{
-    model::{Cell, Design, Level, Overlay, Placement},
+    model::{Cell, Design, Level, MAX_PLACEMENTS, Overlay, Placement},
     murphy::{self, Budget, Progress},
     sim::Program,
     world::World,
@@ -153,4 +153,27 @@ fn no_file_may_take_the_id_of_a_made_level() {
     let errors =
         World::base().try_with(&[("world/levels/own-1.toml", "map = '@ X'")]).err().unwrap();
     assert!(errors.iter().any(|it| it.message.contains("are for made levels")), "{errors:?}");
+}
+
+#[test]
+fn the_wildest_draft_is_run_and_its_proof_keeps_to_its_budget() {
+    let world = World::base();
+    let cells = |side: u16| (0..side).flat_map(move |x| (0..side).map(move |y| [x, y]));
+    let portal = json!({ "kind": "portal", "settings": { "to": [0, 0] } });
+    let tiles = json!(Vec::from_iter(cells(256).map(|at| json!([at, portal]))));
+    let wisp = json!({ "kind": "wisp", "at": [[0, 0]] });
+    let anywhere = |kind| json!({ "kind": kind, "at": Vec::from_iter(cells(64)) });
+
+    let overlay = made([256, 256], 0, tiles, &[wisp.clone(), anywhere("shade")]);
+    assert!(overlay.to_level(world.catalogue()).unwrap_err().contains("at most 10000 placements"));
+    assert!(overlay.as_played(world.catalogue()).placements.len() < 2 * MAX_PLACEMENTS);
+
+    // Every one of the 4,096 ^ 5 deals is the same state.
+    let pieces = [vec![wisp], vec![anywhere("floor"); 5]].concat();
+    let level = made([64, 64], 0, json!([]), &pieces).as_played(world.catalogue());
+    let program = Program::new(world.board(&level, &Overlay::default()), &Design::default());
+    let time = Duration::from_millis(50);
+    let budget = Budget { states: 1_000, memory: 1 << 30, time, threads: 1 };
+    let proof = murphy::prove(&Arc::new(program), &level, &budget, &Progress::default());
+    assert!(proof.report.stopped.is_some());
 }
