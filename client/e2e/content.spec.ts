@@ -67,7 +67,7 @@ test("a world with one changed sprite costs the pack, that sprite and its listin
   });
 
   await test.step("the next level is fetched before anyone goes there", async () => {
-    server.save("world/levels/the-bend.toml", `order = 20\n${GLADE}`);
+    server.save("world/levels/the-bend.toml", `chapter = "First Steps"\norder = 20\n${GLADE}`);
     await expect
       .poll(() => pathsOf(server, player.fetched))
       .toContain("/derived/levels/the-bend.json");
@@ -182,7 +182,7 @@ test("objects come from nginx, and from the game server where it fails", async (
   newPlayer,
 }) => {
   // Not next to the sandbox, whose prefetch would take every picture.
-  server.init({ [GLADE_FILE]: `order = 15\n${GLADE}`, [WALL]: PLUM });
+  server.init({ [GLADE_FILE]: `chapter = "First Steps"\norder = 15\n${GLADE}`, [WALL]: PLUM });
   execFileSync(BINARY, ["publish", server.world, nginx.store], { stdio: "pipe" });
   await nginx.start();
   await server.start("--content-url", nginx.url);
