@@ -30,7 +30,7 @@ fn read(bytes: &[u8], catalogue: &Catalogue) -> format::Result<ImportedLevel> {
         (!level.design.runes.is_empty(), "its starter design is left out"),
         (!level.tutorial.is_empty(), "its tutorial is left out"),
     ];
-    let left_out = left_out.into_iter().filter_map(|(is_so, note)| is_so.then(|| note.into()));
+    let left_out = left_out.into_iter().filter(|(is_so, _)| *is_so).map(|(_, note)| note.into());
     let notes = left_out.chain(warnings.into_iter().map(|warning| warning.message)).collect();
     Ok(ImportedLevel::Level { overlay: overlay.into(), notes })
 }
