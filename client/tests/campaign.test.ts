@@ -60,6 +60,6 @@ test("barred runes and the cap are objected to, and muted runes don't count", ()
   expect(judge([], null)).toEqual({
     count: 2,
     barred: ["a", "b"],
-    objection: "This level does not allow eye or not.",
+    objection: "This level does not allow the eye or not rune.",
   });
 });

@@ -32,7 +32,7 @@ export function allowanceOf(
   if (strays.length > 0) {
     const names = new Set(strays.map(([, rune]) => nameOf(rune.kind)));
     const list = new Intl.ListFormat("en-GB", { type: "disjunction" }).format(names);
-    return { count, barred, objection: `This level does not allow ${list}.` };
+    return { count, barred, objection: `This level does not allow the ${list} rune.` };
   }
   if (cap === null || count <= cap) return { count, barred };
   return { count, barred, objection: `This level allows ${counted(cap, "rune")}, not ${count}.` };

@@ -41,10 +41,11 @@ export function Goal({ table }: { table: Table }): JSX.Element | null {
 }
 
 /** Over the map, which is the one part of its pane that every screen shows. */
-export function Help({ table }: { table: Table }): JSX.Element {
+export function Help({ table }: { table: Table }): JSX.Element | null {
   const { guide } = table;
   const [hints, number] = [guide.hints.value, guide.hint.value ?? 0];
   const text = hints[number - 1];
+  if (hints.length === 0 && guide.lessons.value.length === 0) return null;
   const show = (shown?: number) => (): void => {
     guide.hint.value = shown;
   };

@@ -3,7 +3,8 @@ import type { Camera } from "../../canvas/camera";
 import { STONE, type Stone } from "../../loom/layout";
 import { centreOf } from "../../model/hex";
 import { type Box, boxAround, clamp, distance, grow, type Vec } from "../../model/vec";
-import type { Landmark, Name, PagePart } from "../../protocol/generated";
+import type { Landmark, Lesson, Name, PagePart } from "../../protocol/generated";
+import { closePrompt } from "../loom/floating";
 
 const PARTS: Record<PagePart, string> = {
   palette: ".palette",
@@ -135,5 +136,20 @@ export function sight(table: Table, landmark: Landmark): Sighting | undefined {
       });
       return onCanvas("loom", spot, RADIUS.spot);
     }
+  }
+}
+
+/** Uncovers what a lesson begins with. On a phone, runes are laid with the whole screen for the loom. */
+export function clearTheWay(table: Table, { point, to }: Lesson): void {
+  const [{ editor }, { panes }] = [table.loom, table.company];
+  if (point?.type === "palette" && editor.prompt.value?.type === "settings")
+    closePrompt(table.loom);
+  if (!ofElement(".pane-switch")) return;
+  if (to?.type === "loom") panes.value = "loom";
+  else if (point && sight(table, point)?.element?.closest(".pane-switch")) {
+    panes.value = "both";
+    editor.select();
+    // Once the loom has been measured at its new size.
+    requestAnimationFrame(() => requestAnimationFrame(() => editor.fit()));
   }
 }

@@ -5,11 +5,12 @@ import type { Table } from "../../app/table";
 import { type Box, contains, distance, grow, type Vec } from "../../model/vec";
 import type { Lesson } from "../../protocol/generated";
 import { ActionButton } from "../action-button";
-import { type Sighting, sight } from "./landmarks";
+import { clearTheWay, type Sighting, sight } from "./landmarks";
 import { middleOf, nearestIn, placeCard } from "./placing";
 
 /** What a card keeps off if it can. */
-const SPARED = ".ending, .verdict, .goal, .run-controls, .rune-settings, .hint-card, .palette";
+const SPARED =
+  ".top-bar, .palette, .zoom, .floating, .goal, .verdict, .help, .ending, .map-pane .surface, .run-controls";
 
 interface Props {
   table: Table;
@@ -62,6 +63,20 @@ function useLayout(props: Props, card: RefObject<HTMLElement | null>): Layout | 
   return layout.value;
 }
 
+/** The loom's prompts lie in the browser's top layer, where the latest to be shown is uppermost. */
+function useTopLayer({ loom }: Table): RefObject<HTMLDivElement | null> {
+  const sheet = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    sheet.current?.showPopover();
+    const frame = requestAnimationFrame(() => {
+      sheet.current?.hidePopover();
+      sheet.current?.showPopover();
+    });
+    return () => cancelAnimationFrame(frame);
+  }, [loom.editor.prompt.value]);
+  return sheet;
+}
+
 function useClick({ table, lesson: { until, point } }: Props): void {
   useLayoutEffect(() => {
     if (until.type !== "clicked" || !point) return undefined;
@@ -111,13 +126,16 @@ function LessonView(props: Props): JSX.Element {
   const { table, lesson } = props;
   const { guide } = table;
   const card = useRef<HTMLElement>(null);
+  const sheet = useTopLayer(table);
   const layout = useLayout(props, card);
   useClick(props);
+  useLayoutEffect(() => clearTheWay(table, lesson), [lesson]);
   const [number, count] = [(guide.index.value ?? 0) + 1, guide.lessons.value.length];
   // Nobody can be left waiting to click on what is not there.
   const mayPass = guide.isReady.value || (lesson.until.type === "clicked" && !layout?.point);
+  const isAside = !!table.popover.value && !layout?.point?.element?.closest(".popover");
   return (
-    <div class="tutorial">
+    <div class={`tutorial ${isAside ? "aside" : ""}`} popover="manual" ref={sheet}>
       <svg aria-hidden="true">
         <marker
           id="arrowhead"
