@@ -96,18 +96,14 @@ fn a_record_damaged_on_disk_is_reported_and_the_room_opens_from_before_it() {
     let report = "is damaged: its checksum is wrong. It was set aside with the 1 after it";
     let friend = "f".repeat(32);
     for (key, is_told) in [(&*friend, true), (HOST_KEY, true), (HOST_KEY, false)] {
-        let mut server = Server::start(&folder, &[]);
+        let server = Server::start(&folder, &[]);
         let mut hello = crate::client::hello(&link);
         hello["key"] = key.into();
         let mut client = Client::join_with(&server, hello);
         assert_eq!(client.snapshot["revision"], 1);
         client.send(json!({ "type": "ping" }));
-        let mut heard =
-            std::iter::from_fn(|| Some(client.next()).filter(|it| it["type"] != "pong"));
-        assert_eq!(
-            heard.any(|it| it["text"].as_str().is_some_and(|it| it.contains(report))),
-            is_told
-        );
+        let heard = std::iter::from_fn(|| Some(client.next()).filter(|it| it["type"] != "pong"));
+        assert_eq!(json!(heard.collect::<Vec<_>>()).to_string().contains(report), is_told);
         if key == friend {
             crate::server::eventually("it is logged", || server.log().contains(report));
         }

@@ -34,7 +34,7 @@ export const PEOPLE_ACTIONS = {
   account: {
     label: "Your account",
     group: "People",
-    keys: ["Shift+u"],
+    keys: ["Shift+C"],
     enabled: ({ room }) => room.mayEdit.value,
     run({ dialog, popover }) {
       [dialog.value, popover.value] = ["account", undefined];

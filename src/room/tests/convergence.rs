@@ -11,7 +11,10 @@ use rand::{RngExt, SeedableRng, seq::IndexedRandom};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::*;
-use crate::model::{self, Design, Edit, LOOM_REACH, Op, Overlay, Point};
+use crate::{
+    model::{self, Design, Edit, LOOM_REACH, Op, Overlay, Point},
+    room::making::objection_to_making,
+};
 
 type State = (Design, Overlay);
 
@@ -32,12 +35,20 @@ fn note(rig: &Rig, log: &mut Vec<Edit>) {
 /// The first editor has the `fault`. Gives how many undos and redos changed anything.
 fn simulate(world: &Arc<World>, seed: u64, fault: Option<Fault>) -> Result<usize, Breach> {
     let (mut rig, mut rng) = (Rig::on(world.clone()), Xoshiro256PlusPlus::seed_from_u64(seed));
+    if seed.is_multiple_of(3) {
+        let maker = rig.join(Role::Editor);
+        rig.say(maker, json!({ "type": "make-level", "remix": false }));
+        rig.settle();
+        rig.leave(maker);
+    }
+    let (level, start) = (rig.disk.level().clone(), rig.disk.work().overlay.clone());
     let mut editors = [("a", fault), ("b", None), ("c", None)]
         .map(|(stream, fault)| Editor::new(stream, fault, &mut rig));
     let mut log = Vec::new();
     // From a short repertoire, editors often write the same values, which is hardest on undo.
-    let repertoire = [8, 16, 32, 256][seed as usize % 4];
-    let repertoire: Vec<Op> = (0..repertoire).map(|_| model::random_op(&mut rng)).collect();
+    let ops = std::iter::repeat_with(|| model::random_op(&mut rng));
+    let ops = ops.filter(|op| objection_to_making(&level, op).is_none());
+    let repertoire: Vec<Op> = ops.take([4, 8, 24, 256][seed as usize % 4]).collect();
     for _ in 0..150 {
         let editor = &mut editors[rng.random_range(0..3)];
         match rng.random_range(0..100) {
@@ -101,7 +112,7 @@ fn simulate(world: &Arc<World>, seed: u64, fault: Option<Fault>) -> Result<usize
             return Err(Breach::Diverged);
         }
     }
-    audit::undos(&log, &editors)
+    audit::undos(start, &log, &editors)
 }
 
 #[test]

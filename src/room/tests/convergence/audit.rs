@@ -47,6 +47,8 @@ enum Key {
     Thread(model::Thread),
     Cell(model::Cell),
     Actor(model::PlacementId),
+    Piece(model::PlacementId),
+    Property(usize),
 }
 
 /// A hash of each value that a state holds.
@@ -71,14 +73,18 @@ fn facts((design, overlay): &State) -> BTreeMap<Key, u64> {
     facts.extend(design.threads.iter().map(|thread| (Key::Thread(thread.clone()), 0)));
     facts.extend(overlay.tiles.iter().map(|(at, tile)| (Key::Cell(*at), hash(tile))));
     facts.extend(overlay.actors.iter().map(|(id, actor)| (Key::Actor(id.clone()), hash(actor))));
+    facts.extend(overlay.pieces.iter().map(|(id, it)| (Key::Piece(id.clone()), hash(json!(it)))));
+    let properties = overlay.plan.properties().into_iter().enumerate();
+    facts.extend(properties.map(|(index, it)| (Key::Property(index), hash(json!(it)))));
     facts
 }
 
 /// No undo changes what a friend changed after the edit that it takes back. The one excuse is that
 /// the value is just what its author left there, and that they had not seen the friend at it.
 /// Gives how many undos changed anything.
-pub fn undos(log: &[Edit], editors: &[Editor]) -> Result<usize, Breach> {
-    let (mut state, mut before, mut effective) = (State::default(), BTreeMap::new(), 0);
+pub fn undos(start: Overlay, log: &[Edit], editors: &[Editor]) -> Result<usize, Breach> {
+    let mut state = (Design::default(), start);
+    let (mut before, mut effective) = (facts(&state), 0);
     let mut changes: Vec<(u32, &Edit, Vec<Key>)> = Vec::new();
     for (revision, edit) in (1..).zip(log) {
         model::apply(&edit.ops, &mut state.0, &mut state.1).unwrap();

@@ -40,6 +40,7 @@ pub struct Undoing {
 }
 
 pub struct Editor {
+    level: model::LevelId,
     pub stream: StreamId,
     pub peer: PeerId,
     pub state: State,
@@ -70,6 +71,7 @@ impl Editor {
         let (state, deeds, outbox, inbox, seen, stacks) = Default::default();
         let (sent, seq, is_greeted, revision) = Default::default();
         Self {
+            level: rig.disk.level().clone(),
             stream,
             peer,
             state,
@@ -129,7 +131,7 @@ impl Editor {
         ops.insert(0, Op::MoveRune { id: "deed".parse().unwrap(), at });
         self.seq += 1;
         let id = EditId { stream: self.stream.clone(), seq: self.seq };
-        let (level, design) = (LEVEL.parse().unwrap(), "main".parse().unwrap());
+        let (level, design) = (self.level.clone(), "main".parse().unwrap());
         self.outbox.push_back(Edit { id, level, design, ops });
         self.deeds.push(deed);
     }
