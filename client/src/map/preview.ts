@@ -6,6 +6,7 @@ import { cellsWithin, mapBounds } from "../model/hex";
 import { Kinds } from "../model/kinds";
 import { isMade, sheetOf } from "../model/made";
 import { Terrain } from "../model/terrain";
+import type { Box } from "../model/vec";
 import type { LevelId, Plan } from "../protocol/generated";
 import { drawCells, drawOverview, isSeenFromAfar, overviewOf } from "./terrain-layer";
 
@@ -16,6 +17,17 @@ function planAround(paint: Draft["paint"]): Plan {
     [columns, rows] = [Math.max(columns, column + 1), Math.max(rows, row + 1)];
   }
   return { ...BLANK_PLAN, size: [columns, rows] };
+}
+
+/** Clears the pen's canvas, and fits `box` into it with a margin. Gives the scale. */
+export function frame(pen: CanvasRenderingContext2D, box: Box): number {
+  const [{ width, height }, wide, high] = [pen.canvas, box.right - box.left, box.bottom - box.top];
+  const scale = 0.88 * Math.min(width / wide, height / high);
+  pen.reset();
+  pen.translate(width / 2, height / 2);
+  pen.scale(scale, scale);
+  pen.translate(-box.left - wide / 2, -box.top - high / 2);
+  return scale;
 }
 
 /** Draws a level's tiles to fit `canvas`. It fetches no picture but theirs. */
@@ -51,12 +63,7 @@ async function draw(
   const tiles = catalogue.tiles.filter(({ id }) => used.has(id));
   await Promise.all(tiles.map(({ sprite }) => assets.load(sprite)));
 
-  const [wide, high] = [visible.right - visible.left, visible.bottom - visible.top];
-  const scale = 0.88 * Math.min(canvas.width / wide, canvas.height / high);
-  pen.reset();
-  pen.translate(canvas.width / 2, canvas.height / 2);
-  pen.scale(scale, scale);
-  pen.translate(-visible.left - wide / 2, -visible.top - high / 2);
+  const scale = frame(pen, visible);
   const ground = { content: { assets, kinds, terrain }, paint, changes: new Map() };
   if (isSeenFromAfar(scale)) drawOverview(pen, overviewOf(ground));
   else drawCells({ pen, scale }, ground, cellsWithin(visible, sheet.width, sheet.height));

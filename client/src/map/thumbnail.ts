@@ -4,6 +4,7 @@ import type { Tree } from "../content/tree";
 import { centreOf, HEX_HEIGHT, HEX_WIDTH, mapBounds } from "../model/hex";
 import { Kinds } from "../model/kinds";
 import type { Cell, Name, Thumbnail } from "../protocol/generated";
+import { frame } from "./preview";
 import { traceHex } from "./terrain-layer";
 
 /** For a kind that the rules no longer have. */
@@ -27,12 +28,7 @@ export async function drawThumbnail(
   await Promise.allSettled([...used].map((path) => path && assets.load(path)));
 
   const box = mapBounds(Math.max(1, ...rows.map((row) => row.length)), rows.length);
-  const [wide, high] = [box.right - box.left, box.bottom - box.top];
-  const scale = 0.88 * Math.min(canvas.width / wide, canvas.height / high);
-  pen.reset();
-  pen.translate(canvas.width / 2, canvas.height / 2);
-  pen.scale(scale, scale);
-  pen.translate(-box.left - wide / 2, -box.top - high / 2);
+  const scale = frame(pen, box);
   pen.fillStyle = UNKNOWN_COLOUR;
   const put = (kind: Name, cell: Cell): void => {
     const [at, width] = [centreOf(cell), kinds.tiles.has(kind) ? HEX_WIDTH : HEX_HEIGHT];
