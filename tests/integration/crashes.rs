@@ -140,12 +140,16 @@ fn after_a_signal_the_run_is_where_it_was() {
         [&json!(true), &json!(200), &ash.snapshot["run"]["seed"]]
     );
 
+    elm.expect("frame");
     elm.send(json!({ "type": "pause" }));
     elm.until("run", |run| run["playing"] == false);
-    let before = Client::join(&server, &link).snapshot;
+    let mut before = Client::join(&server, &link).snapshot;
     assert_eq!(server.stop("INT"), Some(0));
     assert_eq!(elm.closed().0, 1012);
     let after = Client::join(&Server::start(&folder, &[]), &link).snapshot;
+    // The timeline is not saved, so it starts where the run came back.
+    assert_ne!(before["run"]["timeline"]["first"], before["view"]["step"]);
+    before["run"]["timeline"]["first"] = before["view"]["step"].clone();
     assert_eq!((&after["run"], cast(&after)), (&before["run"], cast(&before)));
     for part in ["step", "cells", "status"] {
         assert_eq!(after["view"][part], before["view"][part]);
