@@ -45,7 +45,7 @@ test("a spectator follows the room from level to level, and can change nothing",
   await levels.filter({ hasNotText: "Glade" }).first().click();
   await allSee([host, spectator], (player) => player.runes(), []);
   await host.button("Levels").click();
-  await levels.filter({ hasText: "Glade" }).click();
+  await levels.filter({ hasText: "Pace up and down" }).click();
   await allSee([host, spectator], (player) => player.design(), design);
   await expect(spectator.page.getByRole("region", { name: "Goal" })).toContainText(
     "Pace up and down.",

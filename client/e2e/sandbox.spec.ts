@@ -214,7 +214,8 @@ test("the map is edited and inspected, and what the rules lose lies dormant", as
   });
 
   await test.step("paint and drops sleep and wake", async () => {
-    server.remove("world/levels/meadow.toml");
+    // The built-in levels have portals, and a world whose levels are broken is not published.
+    server.keepOnlyLevel("glade");
     const files = [BEETLE_FILE, "world/rules/tiles/portal.luau"];
     const texts = files.map((path) => server.read(path));
     for (const path of files) server.remove(path);

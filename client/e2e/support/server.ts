@@ -1,6 +1,14 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import {
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { expect } from "@playwright/test";
@@ -46,6 +54,13 @@ export class Server {
 
   remove(path: string) {
     rmSync(join(this.world, path));
+  }
+
+  keepOnlyLevel(id: string) {
+    for (const folder of ["world/solutions", "world/levels"]) {
+      const others = readdirSync(join(this.world, folder)).filter((file) => file !== `${id}.toml`);
+      for (const file of others) this.remove(`${folder}/${file}`);
+    }
   }
 
   /** Takes a free port at first, and the same one after a stop. */
