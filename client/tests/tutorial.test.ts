@@ -45,6 +45,12 @@ test("it goes back for a removed rune, and on after any win", () => {
   expect(lessonDue(LESSONS, 1, situation({}, [], { outcome: "won" }))).toBe(5);
 });
 
+test("a gold star passes over the lessons on how to earn it", () => {
+  const lessons = ["clicked", "read", "gold", "read"].map((type) => ({ until: { type } }));
+  expect(lessonDue(lessons, 0, situation({}, [], { isGold: false }))).toBe(0);
+  expect(lessonDue(lessons, 0, situation({}, [], { isGold: true }))).toBe(3);
+});
+
 test("runes are counted by their settings, defaults included", () => {
   const now = situation({ eye1: {}, eye2: { for: "pit" } });
   const cues = [rune("eye", 2), rune("eye", 1, { for: "solid" }), rune("eye", 2, { for: "pit" })];

@@ -26,6 +26,7 @@ export class Guide {
   });
 
   readonly hints = computed(() => this.content.value?.sheet.hints ?? []);
+  readonly hintText = computed(() => this.hints.value[(this.hint.value ?? 0) - 1]);
   readonly lessons = computed(() =>
     this.room.mayEdit.value && !isFramed ? (this.content.value?.sheet.tutorial ?? []) : [],
   );
@@ -36,9 +37,12 @@ export class Guide {
     return sheet && allowanceOf(this.room.draft.value.runes, sheet, nameOf);
   });
   readonly objection = computed(() => this.allowance.value?.objection);
+  readonly isGold = computed(() => {
+    const { report, proving } = this.room.verdict;
+    return !!report.value?.gold && !proving.value && !this.objection.value;
+  });
   private readonly situation = computed((): Situation | undefined => {
-    const [kinds, { report, proving }] = [this.content.value?.kinds, this.room.verdict];
-    const isGold = !!report.value?.gold && !proving.value && !this.objection.value;
+    const [kinds, isGold] = [this.content.value?.kinds, this.isGold.value];
     const [draft, step, outcome] = [this.room.draft.value, this.step.value, this.outcome.value];
     return kinds && { draft, kinds, step, outcome, isGold };
   });

@@ -56,8 +56,11 @@ function kindOnLoom(landmark: Landmark | null): Name | undefined {
  */
 export function lessonDue(lessons: readonly Lesson[], index: number, now: Situation): number {
   // Whoever wins in a way of their own needs no more telling how.
-  const win = lessons.findIndex(({ until }, at) => at >= index && until.type === "won");
-  const from = win >= 0 && now.outcome === "won" ? win : index;
+  const reached = (type: "won" | "gold"): number =>
+    isMet({ type }, now)
+      ? lessons.findIndex(({ until }, at) => at >= index && until.type === type)
+      : -1;
+  const from = Math.max(index, reached("won"), reached("gold"));
   const due = lessons.findIndex(({ until }, at) => at >= from && !isMet(until, now));
   const lesson = lessons[due];
   if (!lesson) return lessons.length;

@@ -43,59 +43,58 @@ export function Goal({ table }: { table: Table }): JSX.Element | null {
 /** Over the map, which is the one part of its pane that every screen shows. */
 export function Help({ table }: { table: Table }): JSX.Element | null {
   const { guide } = table;
-  const [hints, number] = [guide.hints.value, guide.hint.value ?? 0];
-  const text = hints[number - 1];
-  if (hints.length === 0 && guide.lessons.value.length === 0) return null;
+  const hasHint = guide.hints.value.length > 0 && !guide.hintText.value;
+  const mayReplay = guide.lessons.value.length > 0 && !guide.lesson.value;
+  if (!hasHint && !mayReplay) return null;
+  return (
+    <div class="help row">
+      {hasHint && (
+        <ActionButton table={table} id="hint" icon="bulb" class="button">
+          Hint
+        </ActionButton>
+      )}
+      {mayReplay && (
+        <ActionButton
+          table={table}
+          id="tutorial"
+          icon="question"
+          label="Replay the tutorial"
+          class="button"
+        />
+      )}
+    </div>
+  );
+}
+
+/** Above the map and not over it, since a hint may speak of any cell. */
+export function HintCard({ table }: { table: Table }): JSX.Element | null {
+  const { guide } = table;
+  const [count, number, text] = [guide.hints.value.length, guide.hint.value, guide.hintText.value];
+  if (!number || !text) return null;
   const show = (shown?: number) => (): void => {
     guide.hint.value = shown;
   };
   return (
-    <div class="help">
-      {text === undefined ? (
-        <div class="row">
-          {hints.length > 0 && (
-            <ActionButton table={table} id="hint" icon="bulb" class="button">
-              Hint
-            </ActionButton>
-          )}
-          {guide.lessons.value.length > 0 && !guide.lesson.value && (
-            <ActionButton
-              table={table}
-              id="tutorial"
-              icon="question"
-              label="Replay the tutorial"
-              class="button"
-            />
-          )}
-        </div>
-      ) : (
-        <section class="hint-card" aria-label="Hint">
-          <header class="row">
-            <h2>
-              Hint {number} of {hints.length}
-            </h2>
-            {number > 1 && (
-              <button
-                type="button"
-                class="tool"
-                aria-label="Earlier hint"
-                onClick={show(number - 1)}
-              >
-                <Icon name="undo" />
-              </button>
-            )}
-            {number < hints.length && (
-              <ActionButton table={table} id="hint" icon="bulb" label="Another hint" class="button">
-                Another
-              </ActionButton>
-            )}
-            <button type="button" class="tool" aria-label="Close the hint" onClick={show()}>
-              <Icon name="close" />
-            </button>
-          </header>
-          <p role="status">{text}</p>
-        </section>
-      )}
-    </div>
+    <section class="hint-card" aria-label="Hint">
+      <header class="row">
+        <h2>
+          Hint {number} of {count}
+        </h2>
+        {number > 1 && (
+          <button type="button" class="tool" aria-label="Earlier hint" onClick={show(number - 1)}>
+            <Icon name="undo" />
+          </button>
+        )}
+        {number < count && (
+          <ActionButton table={table} id="hint" icon="bulb" label="Another hint" class="button">
+            Another
+          </ActionButton>
+        )}
+        <button type="button" class="tool" aria-label="Close the hint" onClick={show()}>
+          <Icon name="close" />
+        </button>
+      </header>
+      <p role="status">{text}</p>
+    </section>
   );
 }

@@ -49,8 +49,10 @@ export function Ending({ table }: { table: Table }): JSX.Element | null {
         {won && objection && <small>{objection} The win does not count.</small>}
         {won && !objection && !isOwn && run?.changed && (
           <small>
-            The run was {run.failure ? "staged" : "changed on its way"}. Run it afresh to make it
-            count.
+            The run was {run.failure ? "staged" : "changed on its way"}.{" "}
+            {table.guide.isGold.value
+              ? "The gold star is earned all the same: the design always wins from the start."
+              : "Run it afresh to make it count."}
           </small>
         )}
       </div>

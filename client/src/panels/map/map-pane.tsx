@@ -4,7 +4,7 @@ import type { Table } from "../../app/table";
 import { cellKey } from "../../model/hex";
 import { withTags } from "../../model/tags";
 import { ZoomButtons } from "../action-button";
-import { Goal, Help } from "../campaign/goal";
+import { Goal, Help, HintCard } from "../campaign/goal";
 import { BreakNote, PastNote } from "../debug/run-notes";
 import { BoardsNote } from "../gallery/in-room";
 import { Icon } from "../icon";
@@ -99,6 +99,7 @@ export function MapPane({ table }: { table: Table }): JSX.Element {
     <Pane table={table} name="map">
       <Goal table={table} />
       <VerdictCard table={table} />
+      <HintCard table={table} />
       <BoardsNote table={table} />
       <Toolbar table={table} />
       <MakerToolbar table={table} />

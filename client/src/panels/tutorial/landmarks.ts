@@ -11,7 +11,7 @@ const PARTS: Record<PagePart, string> = {
   loom: ".loom-pane .surface",
   map: ".map-pane .surface",
   goal: ".goal",
-  hint: ".help .hint-card, .help [data-action=hint]",
+  hint: ".hint-card, .help [data-action=hint]",
   verdict: ".verdict",
   "show-me": "[data-action=showMe]",
   play: ".run-controls [data-action=play]",

@@ -10,7 +10,7 @@ import { middleOf, nearestIn, placeCard } from "./placing";
 
 /** What a card keeps off if it can. */
 const SPARED =
-  ".top-bar, .palette, .zoom, .floating, .goal, .verdict, .help, .ending, .map-pane .surface, .run-controls";
+  ".top-bar, .palette, .zoom, .floating, .goal, .verdict, .help, .hint-card, .ending, .map-pane .surface, .run-controls";
 
 interface Props {
   table: Table;
@@ -131,8 +131,9 @@ function LessonView(props: Props): JSX.Element {
   useClick(props);
   useLayoutEffect(() => clearTheWay(table, lesson), [lesson]);
   const [number, count] = [(guide.index.value ?? 0) + 1, guide.lessons.value.length];
-  // Nobody can be left waiting to click on what is not there.
-  const mayPass = guide.isReady.value || (lesson.until.type === "clicked" && !layout?.point);
+  // Nobody is left waiting to click on what is not there, or to work for a star under a card.
+  const { type } = lesson.until;
+  const mayPass = guide.isReady.value || type === "gold" || (type === "clicked" && !layout?.point);
   const isAside = !!table.popover.value && !layout?.point?.element?.closest(".popover");
   return (
     <div class={`tutorial ${isAside ? "aside" : ""}`} popover="manual" ref={sheet}>
@@ -176,7 +177,7 @@ function LessonView(props: Props): JSX.Element {
           )}
           {mayPass && (
             <button type="button" class="button primary" onClick={() => guide.nextLesson()}>
-              {number < count ? "Next" : "Done"}
+              {number < count ? "Next" : "Got it"}
             </button>
           )}
         </div>
