@@ -70,6 +70,7 @@ export class Editor implements Weave {
   readonly scene = computed(() => this.room.stage.scene.value);
   readonly content = computed(() => this.room.stage.scene.value?.content);
   readonly flaws = computed(() => this.room.stage.scene.value?.view.flaws);
+  readonly allow = computed(() => this.room.stage.scene.value?.content.sheet.allow);
   readonly wisps = computed(() => this.room.stage.scene.value?.view.wisps ?? 0);
   private readonly shown = computed(() => {
     const draft = this.room.draft.value;

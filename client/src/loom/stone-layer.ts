@@ -140,10 +140,13 @@ function drawSeal(pen: Pen, { x, y, height }: Stone, sign: string, ink: string):
   pen.fillText(sign, across, down + 4.5);
 }
 
+function reasonOf(flaw: Flaw): string {
+  if (flaw.kind === "loop") return "Loop without memory";
+  return `Dormant: ${flaw.reason.replaceAll("`", "")}`;
+}
+
 /** Below the stone, since the threads of a loop arch above it. */
-function drawReason(pen: Pen, stone: Stone, flaw: Flaw): void {
-  const reason =
-    flaw.kind === "loop" ? "Loop without memory" : `Dormant: ${flaw.reason.replaceAll("`", "")}`;
+function drawReason(pen: Pen, stone: Stone, reason: string): void {
   const lines = wrapped(reason, REASON.size, REASON.width, REASON.mostLines);
   const half = Math.max(...lines.map((line) => widthOf(line, REASON.size))) / 2 + 5;
   const [{ x }, top] = [stone, captionBox(stone).bottom + 2];
@@ -164,8 +167,8 @@ export function stoneLayer(weave: Weave, { part, showing }: Portion): Layer {
   return {
     ...showing,
     inputs() {
-      const content = weave.content.value;
-      return [part(), weave.flaws.value, weave.wisps.value, content?.assets.arrivals.value];
+      const arrivals = weave.content.value?.assets.arrivals.value;
+      return [part(), weave.flaws.value, weave.allow?.value, weave.wisps.value, arrivals];
     },
     isEmpty: () => part().stones.length + part().notes.length === 0,
     draw(pass) {
@@ -201,10 +204,11 @@ export function stoneLayer(weave: Weave, { part, showing }: Portion): Layer {
           const [x, y] = [stone.x - STONE / 2 + inset, stone.y - stone.height / 2 + inset];
           wispBadge(pass, wisp, x, y, detailed ? 11 : 16);
         }
+        const isBarred = weave.allow?.value?.includes(stone.rune.kind) === false;
         if (stone.rune.muted) drawSeal(pen, stone, "zz", INK.faint);
-        else if (flaw) {
+        else if (flaw || isBarred) {
           drawSeal(pen, stone, "!", INK.danger);
-          if (detailed) drawReason(pen, stone, flaw);
+          if (detailed) drawReason(pen, stone, flaw ? reasonOf(flaw) : "Not allowed here");
         }
       }
     },

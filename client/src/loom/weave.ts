@@ -2,6 +2,7 @@ import type { ReadonlySignal } from "@preact/signals-core";
 import type { Content } from "../canvas/media";
 import { type Layer, prefersStillness } from "../canvas/surface";
 import type { RunView } from "../model/run-view";
+import type { Name } from "../protocol/generated";
 import type { Layout, Part, Strand } from "./layout";
 
 /** All that the layers of stones and threads draw from. */
@@ -10,6 +11,8 @@ export interface Weave {
   readonly content: ReadonlySignal<Content | undefined>;
   readonly scene: ReadonlySignal<{ readonly view: RunView } | undefined>;
   readonly flaws: ReadonlySignal<RunView["flaws"] | undefined>;
+  /** The kinds of rune that the level allows, if it bars any. */
+  readonly allow?: ReadonlySignal<readonly Name[] | null | undefined>;
   readonly wisps: ReadonlySignal<number>;
   readonly chosenStrands: ReadonlySignal<readonly Strand[]>;
 }
