@@ -73,6 +73,8 @@ test("friends make a level, Murphy follows it, and its file joins the world", as
   await test.step("details", async () => {
     await ash.page.keyboard.press("Shift+D");
     await type(ash, "Name", "Two Starts");
+    await type(ash, "Columns", "8");
+    await expect(ash.page.getByText("Off the map at this size: Exit.")).toBeVisible();
     await type(ash, "Columns", "10");
     await type(ash, "Step limit", "5");
     await expect(verdict(bo)).toHaveText("Certain, but no gold");

@@ -8,6 +8,7 @@ import {
   setting,
   wispNumbers,
 } from "../src/model/made";
+import { kindsCutOff, opsToResize } from "../src/model/resize";
 import { applyOps, Bench, inverse } from "../src/model/writes";
 
 const paint = (at, kind) => ({ op: "paint", at, tile: { kind, settings: {} } });
@@ -57,4 +58,33 @@ test("a variant goes with its pieces, and the later ones move up", () => {
   const variants = Array.from(after.pieces, ([id, { variant }]) => `${id}: ${variant}`);
   expect(variants).toEqual(["in-null: null", "in-0: 0", "in-2: 1"]);
   expect(after.plan.variants).toBe(2);
+});
+
+const BASICS = { ground: "floor", edge: "#" };
+const resized = (draft, size) => applyOps(draft, opsToResize(draft, size, BASICS));
+
+function drawn(...rows: string[]) {
+  const cells = rows.flatMap((row, y) => [...row].map((kind, x) => paint([x, y], kind)));
+  const size = setting("size", [rows[0].length, rows.length]);
+  return made(size, ...cells.filter(({ tile }) => tile.kind !== "."));
+}
+
+test("a wall round the map follows its size, both ways", () => {
+  const small = drawn("####", "#X.#", "####");
+  const large = drawn("######", "#X...#", "#....#", "######");
+  expect(resized(small, [6, 4])).toEqual(large);
+  expect(resized(large, [4, 3])).toEqual(small);
+  const open = drawn("####", "#X..", "####");
+  expect(resized(open, [6, 4]).paint).toEqual(open.paint);
+});
+
+test("what a smaller map cuts off is named, and comes back", () => {
+  const whole = applyOps(drawn("#######", "#o..oX#", "#######"), [
+    place("toad", "toad", 0, null, [[3, 1]]),
+  ]);
+  expect(kindsCutOff(whole, BASICS)).toEqual([]);
+  expect(kindsCutOff(resized(whole, [3, 3]), BASICS)).toEqual(["X", "toad"]);
+  for (const columns of [1, 3, 6]) {
+    expect(resized(resized(whole, [columns, 3]), [7, 3])).toEqual(whole);
+  }
 });

@@ -9,6 +9,8 @@ const GALLERY: &str = "gallery-";
 /// Starts the id of a placement that stands for paint.
 pub(super) const PAINT_ID: &str = "cell-";
 const FIRST_SIZE: (u16, u16) = (11, 7);
+/// Without one, a random walk earns gold on most maps.
+const FIRST_LIMIT: u32 = 60;
 
 impl LevelId {
     pub fn own(number: usize) -> Self {
@@ -36,6 +38,7 @@ impl Overlay {
         let (columns, rows) = FIRST_SIZE;
         let mut overlay = Self::default();
         overlay.plan.size = FIRST_SIZE;
+        overlay.plan.limit = Some(FIRST_LIMIT);
         let mut paint = |at, kind: &Name| {
             overlay.tiles.insert(at, Tile { kind: kind.clone(), settings: Settings::new() })
         };

@@ -2,6 +2,7 @@ import { computed, signal } from "@preact/signals-core";
 import { cellKey } from "../model/hex";
 import { opsToRemoveVariant, type Placed, piecesIn, regionAt, setting } from "../model/made";
 import { randomHex } from "../model/random";
+import { opsToResize } from "../model/resize";
 import { isSame } from "../model/values";
 import type { Cell, Facing, Op, Piece, PlacementId, Plan } from "../protocol/generated";
 import type { MapEditor } from "./editor";
@@ -43,6 +44,12 @@ export class Maker {
 
   set<Key extends keyof Plan>(key: Key, value: Plan[Key]): void {
     if (!isSame(value, this.plan.value[key])) this.edit([setting(key, value)]);
+  }
+
+  resize(size: Plan["size"]): void {
+    const { content, room } = this.editor;
+    if (!content.value || isSame(size, this.plan.value.size)) return;
+    this.edit(opsToResize(room.draft.value, size, content.value.kinds.catalogue));
   }
 
   fill(start: Cell): void {

@@ -18,6 +18,8 @@ import { cellKey, cellsOfArea } from "./hex";
 import { isSame } from "./values";
 
 export const UNTITLED = "Untitled level";
+export const MAX_LEVEL_NAME = 80;
+export const MAX_GOAL = 500;
 export const MAX_SIDE = 256;
 export const MAX_VARIANTS = 1_000;
 
@@ -45,6 +47,7 @@ export function sheetOf(id: LevelId, plan: Plan, catalogue: Catalogue): LevelShe
     width: size[0],
     height: size[1],
     rows: Array.from({ length: size[1] }, () => row),
+    placed: [],
     max_wisps: sandbox ? 32 : 4,
     assets: [wisp, ...sprites, ...runes.map(({ icon }) => icon)],
   };

@@ -2,7 +2,8 @@ import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import type { Table } from "../../app/table";
-import type { Checkpoint, CheckpointId } from "../../protocol/generated";
+import { isMade, UNTITLED } from "../../model/made";
+import type { Checkpoint, CheckpointId, LevelId } from "../../protocol/generated";
 import { ago } from "../ago";
 import { Dialog } from "../dialog";
 import { Icon } from "../icon";
@@ -41,10 +42,17 @@ function Naming({ table: { room } }: { table: Table }): JSX.Element {
   );
 }
 
+function titleOf({ room, content }: Table, level: LevelId): string {
+  if (!isMade(level)) return content.value?.levels.find(({ id }) => id === level)?.name ?? level;
+  return (
+    (level === room.level.value ? room.draft.value.plan.name : room.made.value[level]) || UNTITLED
+  );
+}
+
 function Summary({ table, checkpoint }: { table: Table; checkpoint: Checkpoint }): JSX.Element {
   const { name, author, time, level, tab, runes } = checkpoint;
   const date = new Date(time * 1000);
-  const levelName = table.content.value?.levels.find(({ id }) => id === level)?.name ?? level;
+  const levelName = titleOf(table, level);
   return (
     <>
       <Icon name={name === null ? "history" : "flag"} />

@@ -4,15 +4,17 @@ import type { Table } from "../../app/table";
 import type { Content } from "../../canvas/media";
 import type { MapEditor } from "../../map/editor";
 import type { Maker } from "../../map/maker";
-import { MAX_SIDE, UNTITLED } from "../../model/made";
+import { MAX_GOAL, MAX_LEVEL_NAME, MAX_SIDE, UNTITLED } from "../../model/made";
+import { kindsCutOff } from "../../model/resize";
 import type { MechanicKind, Name, Plan, Tile } from "../../protocol/generated";
 import { ActionButton } from "../action-button";
+import { Icon } from "../icon";
 import { MapSettings } from "../map/map-settings";
 import { Sprite } from "../map/sprite";
 import { Problem } from "../problems";
 import { CountField, TextField } from "./fields";
 
-const MAX = { name: 80, goal: 500, hint: 300, hints: 8, steps: 12_000, runes: 20_000 };
+const MAX = { hint: 300, hints: 8, steps: 12_000, runes: 20_000 };
 
 function Numbers({ maker }: { maker: Maker }): JSX.Element {
   const { size, limit, max_runes, par } = maker.plan.value;
@@ -25,14 +27,14 @@ function Numbers({ maker }: { maker: Maker }): JSX.Element {
         help={kept}
         value={size[0]}
         most={MAX_SIDE}
-        set={(columns) => maker.set("size", [columns, size[1]])}
+        set={(columns) => maker.resize([columns, size[1]])}
       />
       <CountField
         label="Rows"
         help={kept}
         value={size[1]}
         most={MAX_SIDE}
-        set={(rows) => maker.set("size", [size[0], rows])}
+        set={(rows) => maker.resize([size[0], rows])}
       />
       <CountField
         label="Step limit"
@@ -61,6 +63,21 @@ function Numbers({ maker }: { maker: Maker }): JSX.Element {
         {...optional((steps) => maker.set("par", { ...par, steps }))}
       />
     </div>
+  );
+}
+
+function CutOff({ editor, content }: { editor: MapEditor; content: Content }): JSX.Element | null {
+  const { catalogue } = content.kinds;
+  const kinds = [...catalogue.tiles, ...catalogue.creatures, { id: "wisp", name: "Wisp" }];
+  const names = kindsCutOff(editor.room.draft.value, catalogue).map(
+    (kind) => kinds.find(({ id }) => id === kind)?.name ?? kind,
+  );
+  if (names.length === 0) return null;
+  return (
+    <p class="caution" role="status">
+      <Icon name="warning" />
+      Off the map at this size: {names.join(", ")}. Grow the map to bring that back.
+    </p>
   );
 }
 
@@ -111,6 +128,7 @@ function Hints({ maker }: { maker: Maker }): JSX.Element {
           label={`Hint ${index + 1}`}
           value={hint}
           most={MAX.hint}
+          rows={1}
           set={(text) => maker.set("hints", fields.with(index, text).filter(Boolean))}
         />
       ))}
@@ -188,19 +206,20 @@ export function LevelDetails({ table }: { table: Table }): JSX.Element | null {
       <TextField
         label="Name"
         value={name}
-        most={MAX.name}
+        most={MAX_LEVEL_NAME}
         placeholder={UNTITLED}
         set={(text) => maker.set("name", text)}
       />
       <TextField
         label="Goal"
         value={goal}
-        most={MAX.goal}
+        most={MAX_GOAL}
         rows={2}
         placeholder="What to do, in a sentence or two"
         set={(text) => maker.set("goal", text)}
       />
       <Numbers maker={maker} />
+      <CutOff editor={editor} content={content} />
       <Allowed maker={maker} content={content} />
       <Hints maker={maker} />
       <details>
