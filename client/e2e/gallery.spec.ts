@@ -41,7 +41,6 @@ test("a level goes from the editor to another player's place on its boards", asy
   await test.step("a level can be published once it is won", async () => {
     await ash.makeRoom(server.url, "first-light");
     await ash.page.keyboard.press("Shift+A");
-    await setDetail(ash, "Name", NAME);
     await ash.button("Publish this level").click();
     await expect(ash.page.getByText("First show that the level can be won")).toBeVisible();
     await expect(ash.button("Publish to the gallery")).toBeDisabled();
@@ -50,6 +49,9 @@ test("a level goes from the editor to another player's place on its boards", asy
 
     await weave(ash, ["spark", "toggle", "move"]);
     await ash.button("Publish this level").click();
+    await expect(ash.page.getByText("Your design earns gold")).toBeVisible();
+    await expect(ash.button("Publish to the gallery")).toBeDisabled();
+    await type(ash, "Name of the level", NAME);
     await expect(ash.button("Publish to the gallery")).toBeEnabled();
     await expectAccessible(ash, "dialog");
     await ash.button("Publish to the gallery").click();
@@ -81,7 +83,7 @@ test("a level goes from the editor to another player's place on its boards", asy
     await expect(places(bo, "Fewest runes")).toHaveText(["1Bo2", "2Ash3"]);
     await expect(places(bo, "Slowest win")).toHaveText(["1Ash12", "2Bo6"]);
     await expectAccessible(bo, "dialog");
-    await ash.page.reload();
+    await ash.page.evaluate(() => document.dispatchEvent(new Event("visibilitychange")));
     await expect(places(ash, "Fewest steps")).toHaveText(["1Bo6", "2Ash12"]);
     await expectAccessible(ash);
   });
@@ -89,9 +91,9 @@ test("a level goes from the editor to another player's place on its boards", asy
   await test.step("its author replaces it on a lucky win, and withdraws it", async () => {
     await ash.leadsOn(() => ash.button(`Edit ${NAME}`).click());
     await setDetail(ash, "Step limit", "5");
-    await weave(ash, ["spark", "move"]);
+    expect(await ash.runes()).toHaveLength(3);
     await ash.page.keyboard.press("r");
-    for (let step = 0; step < 6; step++) await ash.page.keyboard.press(".");
+    for (let step = 0; step < 12; step++) await ash.page.keyboard.press(".");
     await expect(ash.ending).toBeVisible();
     await ash.page.keyboard.press("Shift+U");
     await ash.button("Replace the level").click();
@@ -101,5 +103,10 @@ test("a level goes from the editor to another player's place on its boards", asy
     await ash.button("Withdraw this level").click();
     await ash.button("Withdraw").click();
     await expect(ash.page.getByText("Nothing is published here yet")).toBeVisible();
+    await bo.page.evaluate(() => document.dispatchEvent(new Event("visibilitychange")));
+    await expect(bo.page.getByText("This level has left the gallery")).toBeVisible();
+    await ash.leadsOn(() => ash.button("Make a level").click());
+    await expect(ash.button("Fill a region")).toBeVisible();
+    for (const player of [ash, bo]) player.excuse(/status of 404/);
   });
 });

@@ -71,6 +71,7 @@ async fn carry_out(deed: Deed, store: &Store) -> Result {
 }
 
 async fn list(store: &Store, text: &str) -> Result {
+    writeln!(io::stdout(), "number\tworld\tplays\tsolvers\tauthor\tname")?;
     for page in 0.. {
         let search = GallerySearch { text: text.into(), page, ..GallerySearch::default() };
         let found = store.search(search, None, None).await.map_err(Failure::new)?;

@@ -5,8 +5,12 @@ use rusqlite::{
     types::{Assign, FromSql, FromSqlResult, ValueRef},
 };
 
-use super::{Store, StoreError, hosted, progress};
+use super::{Store, StoreError, hosted, levels, nicknames, progress};
 use crate::identity::PlayerId;
+
+/// Those that are linked or have signed in. No other key has a row.
+const MAX_KEYS: u32 = 200_000;
+const MAX_ACCOUNTS: u32 = 100_000;
 
 pub(super) const SCHEMA: &str = "
     CREATE TABLE keys (player BLOB PRIMARY KEY, owner BLOB NOT NULL) WITHOUT ROWID;
@@ -19,6 +23,7 @@ const BELONGINGS: &[(&str, &[&str])] = &[
     ("feats", progress::HAND_OVER),
     ("hosted", hosted::HAND_OVER),
     ("levels", &["UPDATE levels SET owner = ?2 WHERE owner = ?1"]),
+    ("nicknames", nicknames::HAND_OVER),
     ("scores", &["UPDATE scores SET owner = ?2 WHERE owner = ?1"]),
 ];
 
@@ -53,6 +58,8 @@ pub enum LinkRefused {
     Unknown,
     #[error("this browser is signed in; sign out before you use another device's key")]
     SignedIn,
+    #[error("this server is full: it keeps at most {0} {1}")]
+    Full(u32, &'static str),
 }
 
 pub(super) fn owner_of(database: &Connection, player: PlayerId) -> rusqlite::Result<Owner> {
@@ -66,16 +73,37 @@ fn name_of(database: &Connection, owner: Owner) -> rusqlite::Result<Option<Strin
     database.query_row(query, [owner], |row| row.get(0)).optional()
 }
 
-fn owns_anything(database: &Connection, owner: Owner) -> rusqlite::Result<bool> {
+pub(super) fn owns_anything(database: &Connection, owner: Owner) -> rusqlite::Result<bool> {
     BELONGINGS.iter().try_fold(false, |found, (table, _)| {
         let mut query = database.prepare(&format!("SELECT 1 FROM {table} WHERE owner = ?1"))?;
         Ok(found || query.exists([owner])?)
     })
 }
 
-fn hand_over(database: &Connection, from: Owner, to: Owner) -> rusqlite::Result<()> {
+/// Whether the table has a row for `id`, or space for one.
+fn fits(
+    database: &Connection,
+    (table, key): (&str, &str),
+    id: Owner,
+    most: u32,
+) -> rusqlite::Result<bool> {
+    let query = format!(
+        "SELECT 1 WHERE EXISTS (SELECT 1 FROM {table} WHERE {key} = ?1)
+            OR (SELECT count(*) FROM {table}) < ?2"
+    );
+    database.prepare_cached(&query)?.exists((id, most))
+}
+
+fn hand_over(
+    database: &Connection,
+    from: Owner,
+    to: Owner,
+) -> rusqlite::Result<Result<(), LinkRefused>> {
     if from == to {
-        return Ok(());
+        return Ok(Ok(()));
+    }
+    if !fits(database, ("keys", "player"), from, MAX_KEYS)? {
+        return Ok(Err(LinkRefused::Full(MAX_KEYS, "keys that are linked or signed in")));
     }
     // A key that is its own owner has no row to be updated.
     database.execute("INSERT OR IGNORE INTO keys VALUES (?1, ?1)", [from])?;
@@ -84,7 +112,7 @@ fn hand_over(database: &Connection, from: Owner, to: Owner) -> rusqlite::Result<
         let owners = [from, to].into_iter().take(statement.parameter_count());
         statement.execute(rusqlite::params_from_iter(owners))?;
     }
-    Ok(())
+    Ok(Ok(()))
 }
 
 impl Store {
@@ -97,10 +125,15 @@ impl Store {
         self.read(move |database| name_of(database, owner_of(database, player)?)).await
     }
 
+    /// Its levels and scores take the name too.
     pub async fn rename_account(&self, player: PlayerId, name: String) -> Result<(), StoreError> {
         self.write(move |database| {
             let change = "UPDATE accounts SET name = ?2 WHERE owner = ?1";
-            database.execute(change, (owner_of(database, player)?, name)).map(drop)
+            let owner = owner_of(database, player)?;
+            if database.execute(change, (owner, &name))? > 0 {
+                levels::sign_anew(database, owner, &name)?;
+            }
+            Ok(())
         })
         .await
     }
@@ -118,7 +151,7 @@ impl Store {
             } else if !owns_anything(database, to)? {
                 Ok(Err(LinkRefused::Unknown))
             } else {
-                hand_over(database, from, to).map(Ok)
+                hand_over(database, from, to)
             }
         })
         .await
@@ -131,15 +164,20 @@ impl Store {
         player: PlayerId,
         account: Owner,
         name: String,
-    ) -> Result<(), StoreError> {
+    ) -> Result<Result<(), LinkRefused>, StoreError> {
         self.write(move |database| {
             let before = owner_of(database, player)?;
-            if name_of(database, before)?.is_none() {
-                hand_over(database, before, account)?;
+            if !fits(database, ("accounts", "owner"), account, MAX_ACCOUNTS)? {
+                return Ok(Err(LinkRefused::Full(MAX_ACCOUNTS, "accounts")));
+            }
+            if name_of(database, before)?.is_none()
+                && let Err(refusal) = hand_over(database, before, account)?
+            {
+                return Ok(Err(refusal));
             }
             database.execute("INSERT OR IGNORE INTO accounts VALUES (?1, ?2)", (account, name))?;
             database.execute("REPLACE INTO keys VALUES (?1, ?2)", (player.to_bytes(), account))?;
-            Ok(())
+            Ok(Ok(()))
         })
         .await
     }

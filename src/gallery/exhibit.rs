@@ -3,18 +3,18 @@
 use super::packed::pack;
 use crate::{
     content::Hash,
-    model::{Cell, Design, Level, Overlay, Placement, Point, WISP, WorldId},
-    protocol::Thumbnail,
+    model::{Cell, Design, Level, Overlay, Placement, Point, WorldId},
+    protocol::{GalleryId, Thumbnail},
     world::{Usage, World},
 };
 
 /// Deflated.
 const MAX_LEVEL_BYTES: usize = 256 << 10;
 const MAX_DESIGN_BYTES: usize = 16 << 10;
+const MAX_AUTHORS_DESIGN_BYTES: usize = 64 << 10;
 /// For the slowest win, on a level with no cap of its own.
 const USUAL_RUNE_CAP: u32 = 16;
 const THUMBNAIL_SIDE: u16 = 48;
-const THUMBNAIL_PLACED: usize = 64;
 
 /// What a level's scores depend on, besides the rules.
 #[derive(Clone)]
@@ -54,14 +54,30 @@ pub struct Exhibit {
     pub terms: Terms,
     pub(super) thumbnail: Vec<u8>,
     pub(super) packed: Vec<u8>,
+    /// The author's, with its layout and notes, to be given back to them.
+    pub(super) design: Vec<u8>,
+    pub(super) remix_of: Option<GalleryId>,
 }
 
 impl Exhibit {
     /// Fails with why the gallery can't take it.
-    pub fn new(world: &World, overlay: &Overlay) -> Result<Self, String> {
+    pub fn new(
+        world: &World,
+        overlay: &Overlay,
+        design: &Design,
+        remix_of: Option<GalleryId>,
+    ) -> Result<Self, String> {
         let level = overlay.to_level(world.catalogue())?;
         if level.sandbox {
             return Err("a sandbox can't be won, so it can't be published".into());
+        }
+        if overlay.plan.name.trim().is_empty() {
+            return Err("give the level a name".into());
+        }
+        let design = pack(&design.clone().checked().map_err(|error| error.to_string())?);
+        if design.len() > MAX_AUTHORS_DESIGN_BYTES {
+            let most = MAX_AUTHORS_DESIGN_BYTES >> 10;
+            return Err(format!("with its notes, a design is at most {most} KiB, compressed"));
         }
         let (packed, thumbnail) = (pack(overlay), pack(&thumbnail(&level)));
         if packed.len() > MAX_LEVEL_BYTES {
@@ -69,7 +85,7 @@ impl Exhibit {
             return Err(format!("the gallery takes a level of at most {most} KiB, compressed"));
         }
         let terms = Terms { hash: hash_of(&level), usage: Usage::of_level(&level) };
-        Ok(Self { world: world.id().clone(), level, terms, thumbnail, packed })
+        Ok(Self { world: world.id().clone(), level, terms, thumbnail, packed, design, remix_of })
     }
 }
 
@@ -99,12 +115,8 @@ fn thumbnail(level: &Level) -> Thumbnail {
         });
         small.rows.push(cells.collect());
     }
-    let mut placed: Vec<_> =
-        level.placements.iter().chain(level.variants.iter().take(1).flatten()).collect();
-    placed.sort_by_key(|it| &*it.kind != WISP);
-    small.placed = (placed.into_iter().take(THUMBNAIL_PLACED))
-        .map(|it| (it.kind.clone(), Cell(it.at[0].0 / stride, it.at[0].1 / stride)))
-        .collect();
+    let shrunk = |(kind, Cell(x, y))| (kind, Cell(x / stride, y / stride));
+    small.placed = level.sample_deal().into_iter().map(shrunk).collect();
     small
 }
 

@@ -8,7 +8,7 @@ use super::{
     scores,
 };
 use crate::{
-    model::{Overlay, WorldId},
+    model::{Design, Overlay, WorldId},
     protocol::{GalleryCard, GalleryId, GalleryOrder, GalleryPage, GallerySearch},
 };
 
@@ -26,6 +26,7 @@ pub const SCHEMA: &str = "
         published INTEGER NOT NULL DEFAULT (unixepoch()),
         plays INTEGER NOT NULL DEFAULT 0,
         revision INTEGER NOT NULL DEFAULT 1,
+        remix_of INTEGER REFERENCES levels ON DELETE SET NULL,
         world TEXT NOT NULL,
         author TEXT NOT NULL,
         name TEXT NOT NULL,
@@ -37,8 +38,11 @@ pub const SCHEMA: &str = "
         reviewed TEXT,
         usage TEXT NOT NULL,
         thumbnail BLOB NOT NULL,
-        overlay BLOB NOT NULL
+        overlay BLOB NOT NULL,
+        design BLOB NOT NULL
     ) STRICT;
+    CREATE INDEX levels_by_hash ON levels (hash);
+    CREATE INDEX levels_by_source ON levels (remix_of);
     CREATE INDEX levels_by_owner ON levels (owner);";
 
 const SOLVERS: &str = "(SELECT count(DISTINCT owner) FROM scores
@@ -62,12 +66,15 @@ pub(super) fn card(
     visitor: Option<Owner>,
 ) -> Result<GalleryCard> {
     let sql = format!(
-        "SELECT revision, world, name, goal, author, published, plays, thumbnail,
+        "SELECT revision, world, name, goal, author, published, plays, thumbnail, remix_of,
              owner IS ?2 AS is_mine, {SOLVERS} AS solvers
          FROM levels WHERE id = ?1"
     );
     database.prepare_cached(&sql)?.query_row(params![id, visitor], |row| {
+        let source = "SELECT id, name, author FROM levels WHERE id = ?1";
+        let source_id: Option<GalleryId> = row.get("remix_of")?;
         Ok(GalleryCard {
+            remix_of: database.query_row(source, [source_id], |row| row.try_into()).optional()?,
             id,
             revision: row.get("revision")?,
             world: parsed(row, "world")?,
@@ -108,6 +115,25 @@ fn objection(
     })
 }
 
+/// What a search looks through.
+fn words(name: &str, goal: &str, author: &str) -> String {
+    format!("{name}\n{goal}\n{author}").to_lowercase()
+}
+
+/// Puts `author` on all of the owner's levels and scores.
+pub(super) fn sign_anew(database: &Connection, owner: Owner, author: &str) -> Result<()> {
+    let mut own = database.prepare("SELECT id, name, goal FROM levels WHERE owner = ?1")?;
+    let own: Vec<(GalleryId, String, String)> =
+        own.query_map([owner], |row| row.try_into())?.collect::<Result<_>>()?;
+    for (id, name, goal) in own {
+        let sql = "UPDATE levels SET author = ?2, words = ?3 WHERE id = ?1";
+        database.execute(sql, params![id, author, words(&name, &goal, author)])?;
+    }
+    database
+        .execute("UPDATE scores SET name = ?2 WHERE owner = ?1", params![owner, author])
+        .map(drop)
+}
+
 impl Store {
     /// What [`Self::publish`] would refuse, for asking before a proof is spent on it.
     pub async fn may_publish(&self, id: Option<GalleryId>, owner: Owner) -> Result<(), Refusal> {
@@ -122,18 +148,28 @@ impl Store {
         exhibit: Exhibit,
         score: Option<Score>,
     ) -> Result<GalleryId, Refusal> {
-        let Exhibit { world, level, terms, thumbnail, packed } = exhibit;
+        let Exhibit { world, level, terms, thumbnail, packed, design, remix_of } = exhibit;
         let put = move |database: &Connection| {
             if let Some(refusal) = objection(database, id, owner)? {
                 return Ok(Err(refusal));
             }
+            let sql = "SELECT id, name, author FROM levels
+                WHERE hash = ?1 AND world = ?2 AND owner != ?3 ORDER BY id";
+            let sought = params![terms.hash.to_string(), &*world, owner];
+            let twin = database.query_row(sql, sought, |row| row.try_into()).optional()?;
+            if let Some((id, name, author)) = twin {
+                return Ok(Err(Refusal::Twin { id, name, author }));
+            }
             let sql = "
                 INSERT INTO levels (id, owner, world, author, name, goal, words, step_limit,
-                    slowest_runes, hash, usage, thumbnail, overlay)
-                VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13)
+                    slowest_runes, hash, usage, thumbnail, overlay, design, remix_of)
+                VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14,
+                    (SELECT id FROM levels WHERE id = ?15 AND owner != ?2))
                 ON CONFLICT DO UPDATE SET revision = revision + (hash != ?10 OR world != ?3),
                     (world, author, name, goal, words, step_limit, slowest_runes, hash, usage,
-                        thumbnail, overlay) = (?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13)
+                        thumbnail, overlay, design)
+                    = (?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14),
+                    remix_of = coalesce(excluded.remix_of, remix_of)
                 RETURNING id";
             let values = params![
                 id,
@@ -142,13 +178,15 @@ impl Store {
                 author,
                 level.name,
                 level.goal,
-                format!("{}\n{}\n{author}", level.name, level.goal).to_lowercase(),
+                words(&level.name, &level.goal, &author),
                 level.limit,
                 exhibit::slowest_runes(&level),
                 terms.hash.to_string(),
                 json(&terms.usage),
                 thumbnail,
                 packed,
+                design,
+                remix_of,
             ];
             let id = database.query_row(sql, values, |row| row.get(0))?;
             if let Some(score) = score {
@@ -186,6 +224,18 @@ impl Store {
         };
         let found = self.read(move |database| database.query_row(sql, [id], read).optional());
         found.await?.ok_or(Refusal::NoLevel(id))
+    }
+
+    /// The design that the level was published with, if `owner` is its author.
+    pub async fn own_design(
+        &self,
+        id: GalleryId,
+        owner: Owner,
+    ) -> Result<Option<Design>, StoreError> {
+        let sql = "SELECT design FROM levels WHERE id = ?1 AND owner = ?2";
+        let read = |row: &Row| unpacked(row, "design");
+        self.read(move |database| database.query_row(sql, params![id, owner], read).optional())
+            .await
     }
 
     pub async fn count_play(&self, id: GalleryId) -> Result<(), StoreError> {

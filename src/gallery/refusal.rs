@@ -8,6 +8,8 @@ pub enum Refusal {
     NoLevel(GalleryId),
     #[error("only its author can change or withdraw a level")]
     NotYours,
+    #[error("this plays just like \"{name}\" by {author} (no. {id}); change more than its words")]
+    Twin { id: GalleryId, name: String, author: String },
     #[error("the gallery keeps at most {0} {1}")]
     Full(u32, &'static str),
     #[error(transparent)]

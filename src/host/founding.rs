@@ -58,9 +58,10 @@ impl Host {
         world: WorldId,
         level: LevelId,
         overlay: Overlay,
+        design: Option<Design>,
     ) -> Result<RoomMade, NewRoomError> {
         overlay.check().map_err(|error| NewRoomError::Large(error.to_string()))?;
-        self.furnish(NewRoom { world, level: Some(level), key }, None, Some(overlay)).await
+        self.furnish(NewRoom { world, level: Some(level), key }, design, Some(overlay)).await
     }
 
     async fn furnish(

@@ -98,13 +98,13 @@ impl Host {
         id: Option<GalleryId>,
         publication: Publication,
     ) -> Result<GalleryLevel> {
-        let Publication { key, name, world, level: overlay, design, seed } = publication;
+        let Publication { key, name, world, level: overlay, design, seed, remix_of } = publication;
         let (signer, world) = (self.signer(&key, &name).await?, self.hosted(world)?);
         self.gallery.may_publish(id, signer.0).await?;
-        let (entry, side) = (self.entry(design).await?, self.limits.map_side);
+        let (entry, side) = (self.entry(design.clone()).await?, self.limits.map_side);
         let (exhibit, judge) = aside(move || {
             overlay.check().map_err(|error| error.to_string())?;
-            let exhibit = Exhibit::new(&world, &overlay)?;
+            let exhibit = Exhibit::new(&world, &overlay, &design, remix_of)?;
             if exhibit.level.width().max(exhibit.level.height()) > side {
                 return Err(format!("this server's maps are at most {side} cells a side"));
             }
@@ -148,7 +148,8 @@ impl Host {
         self.view_level(id, &key).await
     }
 
-    /// A room of the player's, with a copy of the level as it is now and an empty loom.
+    /// A room of the player's, with a copy of the level as it is now. Its loom is empty, unless
+    /// the author has come to edit.
     pub async fn open_level(&self, id: GalleryId, request: GalleryRoom) -> Result<RoomMade> {
         let GalleryRoom { key, remix } = request;
         let found = self.gallery.playable(id).await?;
@@ -158,7 +159,9 @@ impl Host {
             format!("gallery-{id}-{}", found.revision)
         };
         let level: LevelId = level.parse().expect("words and numbers make an id");
-        let made = self.create_room_with(key, found.world, level, found.overlay).await?;
+        let design =
+            if remix { self.gallery.own_design(id, self.owner(&key).await?).await? } else { None };
+        let made = self.create_room_with(key, found.world, level, found.overlay, design).await?;
         if !remix {
             // The room is made, and worth more to the player than the count.
             let _ = self.gallery.count_play(id).await.inspect_err(|it| tracing::error!("{it}"));

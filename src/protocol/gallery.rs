@@ -58,6 +58,8 @@ pub struct GalleryCard {
     pub name: String,
     pub goal: String,
     pub author: String,
+    /// The number, name and author of another player's level that it started as, while that is up.
+    pub remix_of: Option<(GalleryId, String, String)>,
     /// In seconds since 1970.
     pub published: i64,
     /// How many rooms have been made to play it.
@@ -156,6 +158,8 @@ pub struct Publication {
     pub design: Design,
     /// Of a run that the design wins, which will do in place of gold.
     pub seed: Option<u32>,
+    /// The published level that it started as.
+    pub remix_of: Option<GalleryId>,
 }
 
 /// The body of `scores`.
@@ -176,7 +180,7 @@ pub struct Submission {
 pub struct GalleryRoom {
     #[cfg_attr(test, ts(type = "string"))]
     pub key: Secret,
-    /// The room gets a copy that can be edited.
+    /// The room gets a copy that can be edited. The author's also gets their design.
     #[serde(default)]
     pub remix: bool,
 }

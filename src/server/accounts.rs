@@ -21,7 +21,10 @@ use crate::{
     gallery::StoreError,
     host::Host,
     identity::{PlayerId, Secret},
-    protocol::{Account, AccountChange, AccountRequest, Asker, Feats, SignInBegun, SignInRequest},
+    protocol::{
+        Account, AccountChange, AccountRequest, Asker, Feats, NewRoom, RoomMade, SignInBegun,
+        SignInRequest,
+    },
     room::player_name,
 };
 
@@ -36,6 +39,7 @@ pub fn routes(provider: Option<Provider>) -> Router<Arc<Host>> {
     Router::new()
         .route("/api/account/change", post(change))
         .route("/api/account/sign-in", post(begin))
+        .route("/api/account/resume", post(resume))
         .route_layer(from_fn_with_state(quota, quota::charge))
         .route("/api/account", post(account))
         .route("/api/progress", post(progress))
@@ -70,13 +74,26 @@ async fn change(
         }
         AccountChange::SignIn { state, code, name } => {
             let account = required(&provider)?.finish(player, &state, code).await;
-            store.sign_in(player, account.map_err(turned_away)?, player_name(&name)).await
+            let done = store.sign_in(player, account.map_err(turned_away)?, player_name(&name));
+            Ok(done.await.map_err(unstored)?.map_err(|it| failure(StatusCode::CONFLICT, it))?)
         }
-        AccountChange::Rename { name } => store.rename_account(player, player_name(&name)).await,
+        AccountChange::Rename { name } => {
+            store.set_nickname(player, player_name(&name)).await.map_err(unstored)?;
+            store.rename_account(player, player_name(&name)).await
+        }
         AccountChange::SignOut { everywhere } => store.sign_out(player, everywhere).await,
     };
     stored.map_err(unstored)?;
     describe(&host, provider, player).await
+}
+
+async fn resume(
+    State(host): State<Arc<Host>>,
+    request: Request,
+) -> Result<Json<Option<RoomMade>>, Failure> {
+    let NewRoom { world, level, key } = body_of(request).await?;
+    let level = level.ok_or_else(|| failure(StatusCode::UNPROCESSABLE_ENTITY, "name a `level`"))?;
+    Ok(Json(host.resume(player_of(&key)?, world, level).await.map_err(unstored)?))
 }
 
 async fn begin(
@@ -106,6 +123,7 @@ async fn describe(
     Ok(Json(Account {
         provider: provider.map(|provider| provider.name.clone()),
         name: host.gallery.account_name(player).await.map_err(unstored)?,
+        nickname: host.gallery.nickname(player).await.map_err(unstored)?,
         rooms: host.gallery.hosted_rooms(player).await.map_err(unstored)?,
     }))
 }

@@ -66,7 +66,7 @@ fn refused(cause: GalleryError) -> Failure {
             StatusCode::NOT_FOUND
         }
         GalleryError::Refused(Refusal::NotYours) => StatusCode::FORBIDDEN,
-        GalleryError::Refused(Refusal::Full(..)) => StatusCode::CONFLICT,
+        GalleryError::Refused(Refusal::Full(..) | Refusal::Twin { .. }) => StatusCode::CONFLICT,
         GalleryError::Refused(Refusal::Store(_)) => {
             error!("{cause}");
             StatusCode::SERVICE_UNAVAILABLE

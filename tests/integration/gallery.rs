@@ -1,5 +1,6 @@
 //! The gallery through its API and the command line.
 
+mod authors;
 mod rescoring;
 
 use serde_json::{Value, json};
@@ -146,6 +147,7 @@ fn a_level_needs_gold_or_a_run_that_is_won_when_it_is_replayed() {
     };
     refused(with("sandbox", json!(true)), 422, "a sandbox can't be won");
     refused(with("allow", json!(["move"])), 422, "does not allow the rune `spark`");
+    refused(with("name", json!(" ")), 422, "give the level a name");
     refused(with("size", json!([9_999, 1])), 422, "a map's side");
     refused(with("name", json!("a\u{1b}[2J")), 422, "control characters");
     refused(server.publish(publication((ASH.0, " "), corridor("Odd", 4), WALK)), 422, "a name");
@@ -205,7 +207,7 @@ fn levels_are_searched_sorted_and_paged() {
     for number in 1..=13 {
         done(server.publish(publication(ASH, corridor(&format!("Hall {number:02}"), 2), WALK)));
     }
-    done(server.publish(publication(BRYN, corridor("Éclair 100%", 2), WALK)));
+    done(server.publish(publication(BRYN, corridor("Éclair 100%", 3), WALK)));
     done(server.submit(5, BRYN, WALK));
     done(server.on_level(3, "rooms", json!({ "key": BRYN.0 })));
     let found = |search| server.names_found(search);
@@ -237,11 +239,12 @@ fn the_operator_lists_removes_and_backs_up_while_the_server_runs() {
     folder.runeloom(["gallery", "list"]).fails_with(&["holds no gallery"]);
     let server = Server::start(&folder, &[]);
     done(server.publish(publication(ASH, corridor("Hall", 4), WALK)));
-    done(server.publish(publication(BRYN, corridor("Rude", 4), WALK)));
+    done(server.publish(publication(BRYN, corridor("Rude", 5), WALK)));
     done(server.submit(1, BRYN, WALK));
     let listed = folder.runeloom(["gallery", "list"]).succeeds();
-    assert_eq!(listed, "2\tbase\t0\t1\tBryn\tRude\n1\tbase\t0\t2\tAsh\tHall\n");
-    assert_eq!(folder.runeloom(["gallery", "list", "rude"]).succeeds().lines().count(), 1);
+    let heading = "number\tworld\tplays\tsolvers\tauthor\tname\n";
+    assert_eq!(listed, format!("{heading}2\tbase\t0\t1\tBryn\tRude\n1\tbase\t0\t2\tAsh\tHall\n"));
+    assert_eq!(folder.runeloom(["gallery", "list", "rude"]).succeeds().lines().count(), 2);
     folder.runeloom(["backup", "copy"]).succeeds();
 
     folder.runeloom(["gallery", "remove", "2"]).succeeds();
@@ -278,7 +281,7 @@ fn an_author_has_a_hundred_levels_and_may_still_edit_them() {
     (0..100).for_each(|_| drop(done(server.publish(hall(ASH)))));
     refused(server.publish(hall(ASH)), 409, "at most 100 levels by one author");
     done(server.on_level(100, "edit", hall(ASH)));
-    done(server.publish(hall(BRYN)));
+    done(server.publish(publication(BRYN, corridor("Hall", 2), WALK)));
 }
 
 #[test]

@@ -31,6 +31,11 @@ export function roomLink(door: Door, room: RoomId, token: string): string {
   return `${door}#${room}.${token}`;
 }
 
+/** A host gets in with any token, and is then given the real one. */
+export function hostLink(room: RoomId): string {
+  return roomLink("play", room, "host");
+}
+
 export function isAt(door: Door | "design" | "gallery" | "sign-in"): boolean {
   return location.pathname.endsWith(`/${door}`);
 }
@@ -42,7 +47,7 @@ export function roomInAddress(): { room: RoomId; token: string } | undefined {
 
 /**
  * Gets, or with a body posts: a file as it is, and anything else as JSON. A failure is thrown with
- * the server's own words.
+ * the server's own words, and its status as the cause.
  */
 export async function api<Answer>(path: string, body?: object): Promise<Answer> {
   const headers = { "content-type": "application/json" };
@@ -53,13 +58,22 @@ export async function api<Answer>(path: string, body?: object): Promise<Answer> 
   });
   if (response.ok) return response.json();
   const failure: Partial<ApiError> = await response.json().catch(() => ({}));
-  throw new Error(failure.error ?? `The server answered ${response.status}.`);
+  throw new Error(failure.error ?? `The server answered ${response.status}.`, {
+    cause: response.status,
+  });
 }
 
 /** Makes a room with this player as its host, and goes there. */
 export async function makeRoom(world: WorldId, level?: LevelId): Promise<void> {
   const request: NewRoom = { world, level, key: playerKey.value };
   goTo(await api<RoomMade>("rooms", request));
+}
+
+/** Goes on to a level of the campaign in this player's own room, or else in a new one. */
+export async function resumeAt(world: WorldId, level: LevelId): Promise<void> {
+  const request: NewRoom = { world, level, key: playerKey.value };
+  const own = await api<RoomMade | null>("account/resume", request);
+  return own ? goTo(own) : makeRoom(world, level);
 }
 
 /** Copies a room, or one of its checkpoints, into a room of this player's, and goes there. */

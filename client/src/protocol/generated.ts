@@ -12,6 +12,10 @@ provider: string | null,
  */
 name: string | null,
 /**
+ * The name that their devices share without an account, once they have sent one.
+ */
+nickname: string | null,
+/**
  * The latest visited first.
  */
 rooms: Array<HostedRoom>, };
@@ -317,6 +321,10 @@ export type GalleryCard = { id: number,
  */
 revision: number, world: WorldId, name: string, goal: string, author: string,
 /**
+ * The number, name and author of another player's level that it started as, while that is up.
+ */
+remix_of: [number, string, string] | null,
+/**
  * In seconds since 1970.
  */
 published: number,
@@ -352,7 +360,7 @@ found: number, page: number, pages: number, };
  */
 export type GalleryRoom = { key: string,
 /**
- * The room gets a copy that can be edited.
+ * The room gets a copy that can be edited. The author's also gets their design.
  */
 remix: boolean, };
 
@@ -539,6 +547,10 @@ allow: Array<Name> | null, max_runes: number | null, width: number, height: numb
  * A tile's glyph for each cell, one code point each. A row may be shorter than `width`.
  */
 rows: Array<string>,
+/**
+ * Wisps, creatures and placed tiles, in one of the ways that a run may start.
+ */
+placed: Array<[Name, Cell]>,
 /**
  * The most wisps that it can hold.
  */
@@ -860,7 +872,11 @@ name: string, world: WorldId, level: Overlay, design: Design,
 /**
  * Of a run that the design wins, which will do in place of gold.
  */
-seed: number | null, };
+seed: number | null,
+/**
+ * The published level that it started as.
+ */
+remix_of: number | null, };
 
 /**
  * One item of the answer to `GET api/roots/<world>`, which has the latest first.

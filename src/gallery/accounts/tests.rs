@@ -1,7 +1,7 @@
 use super::*;
 use crate::{
     identity::Secret,
-    protocol::{Feat, Standing},
+    protocol::{Feat, GallerySearch, Standing},
 };
 
 fn player() -> PlayerId {
@@ -15,7 +15,11 @@ fn feat(level: &str, figures: Option<(u32, f64)>) -> Feat {
 }
 
 async fn sign_in(store: &Store, player: PlayerId, subject: &str) {
-    store.sign_in(player, Owner::of_account("issuer", subject), subject.into()).await.unwrap();
+    try_sign_in(store, player, subject).await.unwrap();
+}
+
+async fn try_sign_in(store: &Store, player: PlayerId, subject: &str) -> Result<(), LinkRefused> {
+    store.sign_in(player, Owner::of_account("issuer", subject), subject.into()).await.unwrap()
 }
 
 #[tokio::test]
@@ -103,4 +107,63 @@ async fn every_table_with_an_owner_is_handed_over() {
     let mut listed: Vec<_> = BELONGINGS.iter().map(|(table, _)| *table).collect();
     listed.sort_unstable();
     assert_eq!(owned.await.unwrap(), listed);
+}
+
+/// Adds rows until the table has `count`.
+async fn fill(store: &Store, table: &str, count: u32) {
+    let sql = format!(
+        "WITH RECURSIVE rows (n) AS (
+            SELECT count(*) + 1 FROM {table} UNION ALL SELECT n + 1 FROM rows WHERE n < ?1
+        ) INSERT INTO {table} SELECT n, n FROM rows"
+    );
+    store.write(move |database| database.execute(&sql, [count])).await.unwrap();
+}
+
+#[tokio::test]
+async fn full_tables_refuse_new_keys_and_accounts_and_serve_the_old() {
+    let (store, [desk, phone, tablet]) = (Store::in_memory(), [(); 3].map(|()| player()));
+    store.credit(vec![tablet], feat("a", None)).await.unwrap();
+    sign_in(&store, desk, "birch").await;
+    fill(&store, "accounts", MAX_ACCOUNTS - 1).await;
+    sign_in(&store, desk, "ash").await;
+    let no_account = LinkRefused::Full(MAX_ACCOUNTS, "accounts");
+    assert_eq!(try_sign_in(&store, tablet, "cedar").await, Err(no_account));
+
+    fill(&store, "keys", MAX_KEYS - 1).await;
+    sign_in(&store, phone, "ash").await;
+    let no_key = Err(LinkRefused::Full(MAX_KEYS, "keys that are linked or signed in"));
+    assert_eq!(try_sign_in(&store, tablet, "ash").await, no_key);
+    assert_eq!(store.link(tablet, desk).await.unwrap(), no_key);
+    assert_eq!(store.feats(tablet).await.unwrap(), [feat("a", None)]);
+    sign_in(&store, phone, "birch").await;
+}
+
+#[tokio::test]
+async fn levels_and_scores_follow_a_sign_in_and_take_the_name_of_their_account() {
+    let (store, [desk, phone, other]) = (Store::in_memory(), [(); 3].map(|()| player()));
+    for author in [desk, other] {
+        let owner = store.owner_of(author).await.unwrap();
+        let publish = move |database: &Connection| {
+            let level = "INSERT INTO levels (owner, world, author, name, goal, words,
+                    slowest_runes, hash, usage, thumbnail, overlay, design)
+                VALUES (?1, 'base', 'Old', 'Hall', '', 'hall old', 1, '', '', ?2, x'', x'')";
+            let thumbnail = crate::gallery::packed::pack(&crate::protocol::Thumbnail::default());
+            database.execute(level, (owner, thumbnail))?;
+            let score = "INSERT INTO scores (level, owner, name, basis, usage, design)
+                VALUES (1, ?1, 'Old', '', '', x'')";
+            database.execute(score, [owner])
+        };
+        store.write(publish).await.unwrap();
+    }
+    sign_in(&store, desk, "ash").await;
+    sign_in(&store, phone, "ash").await;
+    store.rename_account(phone, "Élan".into()).await.unwrap();
+    store.rename_account(other, "Élan".into()).await.unwrap();
+
+    let search = GallerySearch { text: "élan hall".into(), ..GallerySearch::default() };
+    let visitor = store.owner_of(phone).await.ok();
+    let found = store.search(search, None, visitor).await.unwrap().levels;
+    let found: Vec<_> = found.iter().map(|it| (it.id, &*it.author, it.is_mine)).collect();
+    assert_eq!(found, [(1, "Élan", true)]);
+    assert_eq!(store.remove_scores("Élan".into()).await.unwrap(), 1);
 }

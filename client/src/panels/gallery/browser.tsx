@@ -1,6 +1,5 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { home } from "../../app/address";
 import { type Query, searchGallery } from "../../app/gallery";
 import { counted } from "../../model/odds";
 import type { GalleryOrder, GalleryPage, Lobby } from "../../protocol/generated";
@@ -107,8 +106,8 @@ export function Browser({ query, ask, lobby }: Props): JSX.Element {
       )}
       {found?.found === 0 && (
         <p class="nothing-here">
-          {query.text ? "No level has those words." : "Nothing is published here yet."}{" "}
-          <a href={home.href}>Make a level in the lobby</a>, win it, and publish it.
+          {query.text ? "No level has those words." : "Nothing is published here yet."} Make a
+          level, win it, and publish it.
         </p>
       )}
       {found && <Cards cards={found.levels} lobby={lobby} />}

@@ -11,6 +11,7 @@ export function Byline({ card }: { card: GalleryCard }): JSX.Element {
   return (
     <small class="byline">
       by <bdi>{card.author}</bdi> · {ago(card.published * 1000)}
+      {card.remix_of && " · remix"}
     </small>
   );
 }

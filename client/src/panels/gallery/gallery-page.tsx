@@ -1,13 +1,15 @@
 import type { JSX } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
-import { api } from "../../app/address";
+import { api, makeRoom } from "../../app/address";
 import { EVERYTHING, type Query } from "../../app/gallery";
 import type { GalleryOrder, Lobby } from "../../protocol/generated";
+import { AccountButton } from "../account/account-button";
 import { Brand } from "../brand";
+import { Icon } from "../icon";
 import { Toasts } from "../toasts";
 import { Browser, ORDERS } from "./browser";
 import { LevelPage } from "./level-page";
-import { useAnswer } from "./use-answer";
+import { useAnswer, useDeed } from "./use-answer";
 
 function wholeNumber(text: string | null): number {
   return /^\d{1,9}$/.test(text ?? "") ? Number(text) : 0;
@@ -30,6 +32,24 @@ function fragmentOf({ text, order, page, only_mine: onlyMine }: Query): string {
   if (page > 0) fragment.set("page", String(page + 1));
   if (onlyMine) fragment.set("mine", "");
   return `#${fragment}`;
+}
+
+/** In the server's first world. The lobby offers the others. */
+function MakeButton({ lobby }: { lobby: Lobby | undefined }): JSX.Element {
+  const [isBusy, attempt] = useDeed();
+  const world = lobby?.worlds[0];
+  return (
+    <button
+      type="button"
+      class="button accent"
+      disabled={!world}
+      aria-busy={isBusy}
+      onClick={() => world && attempt(() => makeRoom(world.id, "own-1"))}
+    >
+      <Icon name="paint" />
+      Make a level
+    </button>
+  );
 }
 
 /** What it shows is all in its address, so that Back, a reload and a link all find it again. */
@@ -61,6 +81,8 @@ export function GalleryPage(): JSX.Element {
             All levels
           </a>
         )}
+        <MakeButton lobby={lobby} />
+        <AccountButton />
       </header>
       <main>
         {id > 0 ? (

@@ -23,7 +23,18 @@ function mayEnter({ room, guide }: Table): boolean {
 
 /** Over the map of a published level. */
 export function BoardsNote({ table }: { table: Table }): JSX.Element | null {
-  if (!playedLevel(table.room.level.value)) return null;
+  const id = playedLevel(table.room.level.value)?.id;
+  return id ? <Note key={id} table={table} id={id} /> : null;
+}
+
+function Note({ table, id }: { table: Table; id: number }): JSX.Element {
+  if (useLevel(id).isGone) {
+    return (
+      <section class="boards-note" aria-label="Gallery">
+        <p>This level has left the gallery, with its leader boards. This room keeps its copy.</p>
+      </section>
+    );
+  }
   const isReady = mayEnter(table);
   const label = isReady ? "Enter the leader boards" : "Leader boards";
   return (

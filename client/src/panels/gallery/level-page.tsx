@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
-import { withdrawLevel } from "../../app/gallery";
+import { levelLink, withdrawLevel } from "../../app/gallery";
 import { toast } from "../../app/toasts";
 import { counted } from "../../model/odds";
 import type { Lobby } from "../../protocol/generated";
@@ -32,6 +32,12 @@ export function LevelPage({ id, lobby }: { id: number; lobby?: Lobby }): JSX.Ele
         <div>
           <h1>{card.name}</h1>
           <Byline card={card} />
+          {card.remix_of && (
+            <small class="source">
+              A remix of <a href={levelLink(card.remix_of[0])}>{card.remix_of[1]}</a> by{" "}
+              <bdi>{card.remix_of[2]}</bdi>
+            </small>
+          )}
           {card.goal && <p>{card.goal}</p>}
           {limit !== null && <small>Gold takes a win within {counted(limit, "step")}.</small>}
           <Tally card={card} />

@@ -9,7 +9,8 @@ import {
   searchGallery,
 } from "../../app/gallery";
 import type { Table } from "../../app/table";
-import { designOf, overlayOf } from "../../model/draft";
+import { designOf, overlayOf, tidyNote } from "../../model/draft";
+import { MAX_GOAL, MAX_LEVEL_NAME } from "../../model/made";
 import type { GalleryCard, LevelId, Lobby } from "../../protocol/generated";
 import { ActionButton } from "../action-button";
 import { CopyButton } from "../copy-button";
@@ -65,29 +66,63 @@ function Form({ table, done }: { table: Table; done: (card: GalleryCard) => void
   const { value: own } = useAnswer(ownLevels, []);
   const [choice, choose] = useState<number>();
   const [isBusy, attempt] = useDeed();
-  const name = table.content.value?.sheet.name;
+  const { plan } = room.draft.value;
+  const [typed, setTyped] = useState<{ name?: string; goal?: string }>({});
+  const { name = plan.name, goal = plan.goal } = typed;
+  const title = tidyNote(name, MAX_LEVEL_NAME);
   const here = room.level.value;
   const source = own?.find(({ id }) => id === (publishedAs.get(here) ?? remixedLevel(here)));
   const replaced = choice ?? source?.id ?? 0;
   const { isEnough, words } = evidence(table);
   const publish = async (): Promise<void> => {
+    const { maker } = table.map.editor;
+    maker.set("name", title);
+    maker.set("goal", tidyNote(goal, MAX_GOAL));
     const seed = table.ending.value?.outcome === "won" ? (room.run.value?.seed ?? null) : null;
     const [level, design] = [overlayOf(room.draft.value), designOf(room.draft.value)];
     const world = room.welcome.value?.world ?? "";
-    const { card } = await publishLevel({ world, level, design, seed }, replaced || undefined);
+    const made = { world, level, design, seed, remix_of: remixedLevel(here) ?? null };
+    const { card } = await publishLevel(made, replaced || undefined);
     publishedAs.set(here, card.id);
     done(card);
   };
   return (
     <div class="publishing">
       <p>
-        Anyone on this server will be able to play and remix <b>{name}</b>. Your design is shown to
-        nobody.
+        Anyone on this server will be able to play and remix it. Your design is shown to nobody
+        else.
       </p>
       <p class={isEnough ? "evidence" : "caution"} role="status">
         <Icon name={isEnough ? "check" : "warning"} />
         {words}
       </p>
+      {plan.limit === null && (
+        <p class="caution">
+          <Icon name="warning" />
+          It has no step limit, so even a random walk may earn gold. Set one in Details.
+        </p>
+      )}
+      <label class="field">
+        <span>Name of the level</span>
+        <input
+          required
+          autocomplete="off"
+          placeholder="It needs one to be published"
+          maxLength={MAX_LEVEL_NAME}
+          value={name}
+          onInput={({ currentTarget }) => setTyped({ ...typed, name: currentTarget.value })}
+        />
+      </label>
+      <label class="field">
+        <span>Goal of the level</span>
+        <textarea
+          rows={2}
+          placeholder="Without one, players must guess what to do"
+          maxLength={MAX_GOAL}
+          value={goal}
+          onInput={({ currentTarget }) => setTyped({ ...typed, goal: currentTarget.value })}
+        />
+      </label>
       <NameField />
       {!!own?.length && (
         <label class="field">
@@ -106,7 +141,7 @@ function Form({ table, done }: { table: Table; done: (card: GalleryCard) => void
       <button
         type="button"
         class="button primary"
-        disabled={!isEnough || !own}
+        disabled={!isEnough || !own || !title}
         aria-busy={isBusy}
         onClick={() => attempt(publish)}
       >

@@ -5,10 +5,13 @@ import { messageOf } from "../../content/download";
 import type { GalleryLevel } from "../../protocol/generated";
 
 const WHILE_PROVING_MS = 2_000;
+const OTHERWISE_MS = 10_000;
 
 export interface Answer<Value> {
   readonly value?: Value;
   readonly failure?: string;
+  /** The server has no such thing. */
+  readonly isGone?: boolean;
 }
 
 /** Asks again when `inputs` change. The last answer stands meanwhile, and a late one is dropped. */
@@ -18,7 +21,7 @@ export function useAnswer<Value>(ask: () => Promise<Value>, inputs: unknown[]): 
     let isWanted = true;
     ask().then(
       (value) => isWanted && setAnswer({ value }),
-      (error) => isWanted && setAnswer({ failure: messageOf(error) }),
+      (error) => isWanted && setAnswer({ failure: messageOf(error), isGone: error?.cause === 404 }),
     );
     return () => {
       isWanted = false;
@@ -27,15 +30,24 @@ export function useAnswer<Value>(ask: () => Promise<Value>, inputs: unknown[]): 
   return answer;
 }
 
-/** A level and its boards, which are kept fresh while scores are being proved again. */
+/** A level and its boards, kept fresh. They stay through any failure but that the level is gone. */
 export function useLevel(id: number): Answer<GalleryLevel> & { refresh: () => void } {
   const [round, setRound] = useState(0);
   const refresh = (): void => setRound((last) => last + 1);
-  const answer = useAnswer(() => viewLevel(id), [id, round]);
+  const keep = (error: Error): GalleryLevel => {
+    if (error.cause === 404 || !answer.value) throw error;
+    return answer.value;
+  };
+  const answer: Answer<GalleryLevel> = useAnswer(() => viewLevel(id).catch(keep), [id, round]);
   useEffect(() => {
-    if (!answer.value?.proving) return undefined;
-    const timer = setTimeout(refresh, WHILE_PROVING_MS);
-    return () => clearTimeout(timer);
+    if (answer.isGone) return undefined;
+    const look = (): void => void (document.hidden || refresh());
+    const timer = setInterval(look, answer.value?.proving ? WHILE_PROVING_MS : OTHERWISE_MS);
+    document.addEventListener("visibilitychange", look);
+    return () => {
+      clearInterval(timer);
+      document.removeEventListener("visibilitychange", look);
+    };
   }, [answer]);
   return { ...answer, refresh };
 }
