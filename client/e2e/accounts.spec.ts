@@ -61,6 +61,7 @@ test("a star and a room follow a player to other devices", async ({ server, gate
   await expect(dialogOf(phone)).toContainText("Signed in as Ash.");
   await expect(starsOf(phone)).toHaveText("1");
   await expect(phone.page.getByLabel("Your name")).toHaveValue("Ash");
+  await expect(phone.page.locator(".recent-rooms a")).toHaveCount(1);
 
   await ash.button("Sign out").click();
   await ash.button("Sign out").click();

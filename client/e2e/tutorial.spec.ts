@@ -52,6 +52,7 @@ test("a newcomer wins the first levels by following arrows, and the campaign ope
   const taught = await followArrows(player);
   expect(taught.length).toBeGreaterThan(1);
 
+  const room = page.url();
   await page.goto(server.url);
   for (const level of taught) {
     await expect(page.locator(`[data-level="${level}"]`).getByLabel("Gold star")).toBeVisible();
@@ -64,6 +65,11 @@ test("a newcomer wins the first levels by following arrows, and the campaign ope
   await expect(beyond).toBeDisabled();
   await page.getByLabel("Unlock all levels").check();
   await expect(beyond).toBeEnabled();
+
+  await player.leadsOn(() => cards.first().click());
+  expect(page.url()).toBe(room);
+  await expect.poll(async () => (await player.scene()).level).toBe(taught[0]);
+  expect(await player.runes()).toHaveLength(2);
 });
 
 const LANE = `map = "@ . X"
@@ -104,7 +110,7 @@ test("an author's tutorial reloads, skips and replays, beside hints and a barred
   await author.button("Replay the tutorial").click();
   await expect(card).toContainText("1 of 2");
   await page.mouse.click(cell.x, cell.y);
-  await author.button("Done").click();
+  await author.button("Got it").click();
   await expect(card).toBeHidden();
 
   const hint = page.getByRole("region", { name: "Hint" }).getByRole("status");
@@ -112,6 +118,8 @@ test("an author's tutorial reloads, skips and replays, beside hints and a barred
   await expect(hint).toHaveText("Walk.");
   await author.button("Another hint").click();
   await expect(hint).toHaveText("Keep walking.");
+  const [words, map] = [hint, page.locator(".map-pane .surface")].map((it) => it.boundingBox());
+  expect((await words).y + (await words).height).toBeLessThanOrEqual((await map).y);
 
   const verdict = page.getByRole("region", { name: "Verdict" });
   await expect(page.locator("[data-rune]")).toHaveCount(2);

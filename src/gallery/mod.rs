@@ -5,6 +5,7 @@ mod boards;
 mod exhibit;
 mod hosted;
 mod levels;
+mod nicknames;
 mod packed;
 mod progress;
 mod refusal;

@@ -15,6 +15,7 @@ pub const FILE: DatabaseFile = DatabaseFile {
         super::scores::SCHEMA,
         super::accounts::SCHEMA,
         super::hosted::SCHEMA,
+        super::nicknames::SCHEMA,
         super::progress::SCHEMA,
     ],
 };

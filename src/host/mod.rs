@@ -14,6 +14,7 @@ mod names;
 mod outlet;
 mod pool;
 mod reload;
+mod resuming;
 mod room_task;
 mod solutions;
 #[cfg(test)]

@@ -28,9 +28,9 @@ use super::{
 use crate::{
     format::Diagnostic,
     identity::{PlayerId, Role, Secret},
-    model::RoomId,
+    model::{LevelId, RoomId, WorldId},
     protocol::{CheckpointId, CloseCode, Farewell, Hello, PeerId, ServerMessage},
-    room::{Document, Edition, Effect, Event, Room},
+    room::{Document, Edition, Effect, Event, Resumption, Room},
     saves::StorageError,
 };
 
@@ -45,6 +45,7 @@ pub enum Request {
     /// With whether the newcomer owns the room, if that is known.
     Join(Box<Hello>, Option<bool>, Arc<dyn Outlet>, Reply<(PeerId, Role)>),
     Fork(PlayerId, Secret, Option<CheckpointId>, Reply<Box<Document>>),
+    Resume(PlayerId, WorldId, LevelId, Reply<Resumption>),
     Event(Event),
 }
 
@@ -70,6 +71,7 @@ pub async fn run(host: Arc<Host>, id: RoomId, mut inbox: mpsc::Receiver<Request>
                 match request {
                     Request::Join(.., reply) => _ = reply.send(Err(farewell.clone())),
                     Request::Fork(.., reply) => _ = reply.send(Err(farewell.clone())),
+                    Request::Resume(.., reply) => _ = reply.send(Err(farewell.clone())),
                     Request::Event(_) => {}
                 }
             }
@@ -188,6 +190,10 @@ impl RoomTask {
             }
             Request::Fork(player, token, checkpoint, reply) => {
                 let _ = reply.send(self.room.fork(player, &token, checkpoint).map(Box::new));
+            }
+            Request::Resume(player, world, level, reply) => {
+                let now = self.now();
+                let _ = reply.send(Ok(self.room.carry_on(player, &world, &level, now)));
             }
             Request::Event(event) => {
                 if let Event::Left(peer) = event {

@@ -25,6 +25,8 @@ pub const MAX_CHAPTER: usize = 40;
 pub const MAX_HINTS: usize = 8;
 /// In characters.
 pub const MAX_HINT: usize = 300;
+/// The most placements in a small picture of a level.
+const MAX_SAMPLED: usize = 64;
 /// The `kind` that places a wisp, and the tag that every wisp has.
 pub const WISP: &str = "wisp";
 
@@ -99,6 +101,19 @@ impl Level {
         static DEFAULTS: Settings = Settings::new();
         let usual = (!mechanic.optional).then_some(&DEFAULTS);
         self.mechanics.get(&mechanic.kind.id).map_or(usual, Option::as_ref)
+    }
+
+    /// What is placed in one of the ways that a run may start, wisps first, for a small picture.
+    pub fn sample_deal(&self) -> Vec<(Name, Cell)> {
+        let variant = self.variants.iter().take(1).flatten();
+        let mut placed: Vec<_> = self.placements.iter().chain(variant).collect();
+        placed.sort_by_key(|it| &*it.kind != WISP);
+        let mut deal: Vec<(Name, Cell)> = Vec::new();
+        for Placement { kind, at, .. } in placed.into_iter().take(MAX_SAMPLED) {
+            let free = at.iter().find(|cell| deal.iter().all(|(_, taken)| taken != *cell));
+            deal.push((kind.clone(), *free.unwrap_or(&at[0])));
+        }
+        deal
     }
 
     pub fn allows(&self, kind: &Name) -> bool {

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Lesson, LevelId, Name, Par};
+use super::{Cell, Lesson, LevelId, Name, Par};
 
 /// An entry of `derived/levels.json`, which lists a world's levels in order.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -33,6 +33,8 @@ pub struct LevelSheet {
     pub height: u16,
     /// A tile's glyph for each cell, one code point each. A row may be shorter than `width`.
     pub rows: Vec<String>,
+    /// Wisps, creatures and placed tiles, in one of the ways that a run may start.
+    pub placed: Vec<(Name, Cell)>,
     /// The most wisps that it can hold.
     pub max_wisps: u8,
     /// Paths under `assets/` to have at hand before showing it, the palette's icons included.

@@ -58,6 +58,8 @@ pub struct Account {
     pub provider: Option<String>,
     /// The name that the player chose. Null unless they are signed in.
     pub name: Option<String>,
+    /// The name that their devices share without an account, once they have sent one.
+    pub nickname: Option<String>,
     /// The latest visited first.
     pub rooms: Vec<HostedRoom>,
 }

@@ -84,6 +84,7 @@ fn sheet(rules: &Rules, id: &LevelId, level: &Level) -> LevelSheet {
         width: level.width(),
         height: level.height(),
         rows: level.rows.iter().map(|row| row.iter().map(|tile| glyphs[tile]).collect()).collect(),
+        placed: level.sample_deal(),
         max_wisps: level.max_wisps(),
         assets: assets(rules, level),
     }

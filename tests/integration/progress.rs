@@ -87,7 +87,15 @@ fn a_linked_key_has_the_progress_and_hosts_the_rooms() {
         assert!(refusal.status == status && refusal.text().contains(words), "{}", refusal.text());
     }
     assert_eq!(feats(&server, PHONE), json!([]));
-    assert_eq!(link_to(HOST_KEY).json()["rooms"][0]["room"], link.room);
+    let rename = |key, name| {
+        let change = json!({ "type": "rename", "name": name });
+        server.post("/api/account/change", json!({ "key": key, "change": change })).json()
+    };
+    assert_eq!(rename(PHONE, "Nobody")["nickname"], Value::Null, "it owns nothing");
+    rename(HOST_KEY, "Ash");
+    let linked = link_to(HOST_KEY).json();
+    assert_eq!(linked["rooms"][0]["room"], link.room);
+    assert_eq!([&linked["nickname"], &linked["name"]], [&json!("Ash"), &Value::Null]);
     assert_eq!(feats(&server, PHONE)[0]["level"], "first-light");
 
     let mut phone = enter(&server, &Link { token: "host".into(), ..link }, PHONE);
@@ -96,4 +104,29 @@ fn a_linked_key_has_the_progress_and_hosts_the_rooms() {
     eventually("the room is off the list", || account(&server, HOST_KEY)["rooms"] == json!([]));
     let log = server.last_words();
     assert!(!log.contains(HOST_KEY) && !log.contains(PHONE));
+}
+
+#[test]
+fn a_campaign_goes_on_in_the_hosts_own_room_unless_a_friend_is_at_work_there() {
+    let folder = Folder::empty();
+    let server = Server::start(&folder, &[]);
+    let resume = |key, level| {
+        let wanted = json!({ "key": key, "world": "base", "level": level });
+        server.post("/api/account/resume", wanted).json()
+    };
+    let (link, sandbox) =
+        (server.new_room("base", "first-light"), server.new_room("base", "meadow"));
+    let (mut ash, _elsewhere) =
+        (enter(&server, &link, HOST_KEY), enter(&server, &sandbox, HOST_KEY));
+    eventually("both are listed", || account(&server, HOST_KEY)["rooms"][1].is_object());
+
+    let own = json!({ "room": link.room, "token": link.token });
+    assert_eq!(resume(HOST_KEY, "the-bend"), own);
+    ash.until("snapshot", |it| it["level"] == "the-bend");
+    assert_eq!(resume(HOST_KEY, "nowhere"), Value::Null);
+
+    let _birch = enter(&server, &link, PHONE);
+    assert_eq!(resume(PHONE, "the-bend"), Value::Null, "it is not theirs");
+    assert_eq!(resume(HOST_KEY, "causeway"), Value::Null);
+    assert_eq!(resume(HOST_KEY, "the-bend"), own);
 }

@@ -67,7 +67,10 @@ fn an_account_takes_what_a_key_owns_to_another_key_and_keeps_no_address() {
     assert_eq!(account(&server, HOST_KEY)["name"], "Birch");
 
     let left = change(&server, HOST_KEY, json!({ "type": "sign-out", "everywhere": false }));
-    assert_eq!(left.json(), json!({ "provider": "Gate", "name": null, "rooms": [] }));
+    assert_eq!(
+        left.json(),
+        json!({ "provider": "Gate", "name": null, "nickname": null, "rooms": [] })
+    );
     assert_eq!(feats(&server, HOST_KEY), json!([]));
     let link = Link { token: "host".into(), ..link };
     assert_eq!(enter(&server, &link, PHONE).welcome["role"], "host");

@@ -22,7 +22,7 @@ const signInPage = new URL("sign-in", home);
 
 function take(answer: Account): void {
   account.value = answer;
-  if (answer.name !== null) playerName.value = answer.name;
+  playerName.value = answer.name ?? answer.nickname ?? playerName.peek();
 }
 
 export async function refreshAccount(): Promise<void> {
@@ -62,11 +62,15 @@ export async function linkKey(other: string): Promise<void> {
   tell("changed");
 }
 
-/** An account's name follows it to other devices. */
-export async function renameAccount(name: string): Promise<void> {
-  if (!account.peek()?.name) return;
+/** From now on, this player's name follows them to other devices. */
+export async function shareName(name: string): Promise<void> {
   take(await change({ type: "rename", name }));
   tell("changed");
+}
+
+export async function renameAccount(name: string): Promise<void> {
+  const known = account.peek();
+  if (known?.name || known?.nickname) await shareName(name);
 }
 
 /** False if the browser blocked the pop-up. */

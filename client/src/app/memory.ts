@@ -6,14 +6,16 @@ import type { RoomId } from "../protocol/generated";
 export interface Visit {
   readonly room: RoomId;
   readonly name: string;
-  readonly level: string;
+  /** Unknown for a room that was only hosted on another device. */
+  readonly level?: string;
   /** Relative to the lobby. */
   readonly link: string;
   readonly mayEdit: boolean;
   readonly time: number;
 }
 
-const MAX_VISITS = 12;
+export const MAX_VISITS = 12;
+const MAX_FORGOTTEN = 200;
 const PREFIX = "runeloom.";
 const MOODS = ["Amber", "Brisk", "Dusky", "Gentle", "Misty", "Mossy", "Nimble", "Quiet", "Silver"];
 const BEASTS = ["Badger", "Finch", "Fox", "Hare", "Heron", "Moth", "Newt", "Otter", "Owl", "Wren"];
@@ -52,7 +54,7 @@ export const showsTutorials = remembered("tutorials", true);
 
 /** The next page that loads is a stranger's. */
 export function forgetPlayer(): void {
-  for (const key of ["name", "visits", "wisps"]) write(key, null);
+  for (const key of ["name", "visits", "forgotten", "wisps"]) write(key, null);
   // Made here, lest each open tab make its own.
   write("key", randomHex(16));
 }
@@ -75,7 +77,14 @@ export function rememberVisit(visit: Visit): void {
   write("visits", [kept, ...others].slice(0, MAX_VISITS));
 }
 
+/** Rooms taken off the list, which the server's list of hosted rooms must not bring back. */
+export function forgottenRooms(): unknown[] {
+  const stored = read("forgotten");
+  return Array.isArray(stored) ? stored : [];
+}
+
 export function forgetVisit(room: RoomId): void {
+  write("forgotten", [...new Set([room, ...forgottenRooms()])].slice(0, MAX_FORGOTTEN));
   write(
     "visits",
     visits().filter((visit) => visit.room !== room),

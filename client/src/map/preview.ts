@@ -1,14 +1,17 @@
-import { type Content, decodedMedia } from "../canvas/media";
+import { type Content, decodedMedia, pictureOf } from "../canvas/media";
 import { Assets } from "../content/assets";
 import type { Tree } from "../content/tree";
 import { BLANK_PLAN, type Draft } from "../model/draft";
-import { cellsWithin, mapBounds } from "../model/hex";
+import { cellsWithin, centreOf, HEX_HEIGHT, HEX_WIDTH, mapBounds } from "../model/hex";
 import { Kinds } from "../model/kinds";
 import { isMade, sheetOf } from "../model/made";
 import { Terrain } from "../model/terrain";
 import type { Box } from "../model/vec";
-import type { LevelId, Plan } from "../protocol/generated";
-import { drawCells, drawOverview, isSeenFromAfar, overviewOf } from "./terrain-layer";
+import type { Cell, LevelId, Name, Plan } from "../protocol/generated";
+import { drawCells, drawOverview, isSeenFromAfar, overviewOf, traceHex } from "./terrain-layer";
+
+/** For a kind that the rules no longer have. */
+const UNKNOWN_COLOUR = "#3a4a4e";
 
 /** For a made level of which only the paint is known. */
 function planAround(paint: Draft["paint"]): Plan {
@@ -30,7 +33,31 @@ export function frame(pen: CanvasRenderingContext2D, box: Box): number {
   return scale;
 }
 
-/** Draws a level's tiles to fit `canvas`. It fetches no picture but theirs. */
+export function spriteOf(kinds: Kinds, kind: Name): string | undefined {
+  if (kind === "wisp") return kinds.catalogue.wisp;
+  return (kinds.tiles.get(kind) ?? kinds.creatures.get(kind))?.sprite;
+}
+
+/** Draws tiles, creatures and wisps, the first of them uppermost. */
+export function drawPlaced(
+  { pen, scale }: { pen: CanvasRenderingContext2D; scale: number },
+  { assets, kinds }: Pick<Content, "assets" | "kinds">,
+  placed: readonly (readonly [Name, Cell])[],
+): void {
+  pen.fillStyle = UNKNOWN_COLOUR;
+  for (const [kind, cell] of placed.toReversed()) {
+    const [at, width] = [centreOf(cell), kinds.tiles.has(kind) ? HEX_WIDTH : HEX_HEIGHT];
+    const raster = pictureOf({ assets }, spriteOf(kinds, kind))?.raster(width * scale);
+    if (raster) pen.drawImage(raster, at.x - width / 2, at.y - HEX_HEIGHT / 2, width, HEX_HEIGHT);
+    else {
+      pen.beginPath();
+      traceHex(pen, at, 0.94);
+      pen.fill();
+    }
+  }
+}
+
+/** Draws one way that a level may start, to fit `canvas`. It fetches only the pictures that it shows. */
 export async function drawPreview(
   canvas: HTMLCanvasElement,
   tree: Tree,
@@ -60,11 +87,13 @@ async function draw(
   const visible = mapBounds(sheet.width, sheet.height);
   const cells = cellsWithin(visible, sheet.width, sheet.height);
   const used = new Set(Array.from(cells, (cell) => terrain.tile(cell, paint, new Map())));
-  const tiles = catalogue.tiles.filter(({ id }) => used.has(id));
-  await Promise.all(tiles.map(({ sprite }) => assets.load(sprite)));
+  for (const [kind] of sheet.placed) used.add(kind);
+  const sprites = [...used].flatMap((kind) => spriteOf(kinds, kind) ?? []);
+  await Promise.all(sprites.map((sprite) => assets.load(sprite)));
 
   const scale = frame(pen, visible);
   const ground = { content: { assets, kinds, terrain }, paint, changes: new Map() };
   if (isSeenFromAfar(scale)) drawOverview(pen, overviewOf(ground));
   else drawCells({ pen, scale }, ground, cellsWithin(visible, sheet.width, sheet.height));
+  drawPlaced({ pen, scale }, ground.content, sheet.placed);
 }

@@ -135,6 +135,26 @@ fn always_moving_earns_gold_only_on_the_first_level() {
 }
 
 #[test]
+fn the_design_that_the_causeways_tutorial_dictates_wins_only_by_luck() {
+    let world = World::base();
+    let (_, level) = campaign(&world).into_iter().find(|(id, _)| *id == "causeway").unwrap();
+    let turn = "wet = { kind = 'eye', for = 'deadly' }\nturn = { kind = 'right', in = 'wet' }";
+    let design = world.read_design(&format!("{ALWAYS_MOVE}{turn}"));
+    let program = Arc::new(Program::new(world.board(level, &Overlay::default()), &design));
+    let report = prove(&program, level, &BUDGET, &Progress::default()).report;
+    assert_eq!(report.verdict, Verdict::Risky, "{}", report.summary);
+}
+
+#[test]
+fn a_sample_deal_has_the_wisp_first_and_one_whole_variant() {
+    let world = World::base();
+    let (_, level) = campaign(&world).into_iter().find(|(id, _)| *id == "causeway").unwrap();
+    let deal = level.sample_deal();
+    let kinds: Vec<_> = deal.iter().map(|(kind, _)| &**kind).collect();
+    assert_eq!(kinds, [["wisp"].as_slice(), &["moss"; 10]].concat());
+}
+
+#[test]
 fn a_random_walk_earns_gold_only_where_chance_is_taught() {
     let turns = "heads = { kind = 'chance' }\nleft = { kind = 'left', in = 'heads' }
         tails = { kind = 'chance' }\nright = { kind = 'right', in = 'tails' }";

@@ -2,7 +2,7 @@ import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import { account, openSignIn, refreshAccount, signOut } from "../../app/account";
-import { roomLink } from "../../app/address";
+import { hostLink } from "../../app/address";
 import { progress } from "../../app/progress";
 import { toast } from "../../app/toasts";
 import { messageOf } from "../../content/download";
@@ -80,8 +80,7 @@ function HostedRooms({ rooms }: { rooms: HostedRoom[] }): JSX.Element {
       <ul>
         {rooms.map(({ room, name, time }) => (
           <li key={room}>
-            {/* A host gets in with any token, and is then given the real one. */}
-            <a href={roomLink("play", room, "host")}>
+            <a href={hostLink(room)}>
               <bdi>{name}</bdi>
               <small>{ago(time * 1000)}</small>
             </a>

@@ -1,8 +1,9 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useId, useRef } from "preact/hooks";
-import { account, linkKey } from "../../app/account";
-import { playerKey } from "../../app/memory";
+import { account, linkKey, shareName } from "../../app/account";
+import { playerKey, playerName } from "../../app/memory";
+import { toast } from "../../app/toasts";
 import { messageOf } from "../../content/download";
 import { CopyButton } from "../copy-button";
 import { sentence } from "../farewell";
@@ -18,6 +19,7 @@ function OwnKey(): JSX.Element {
   const select = (): void => input.current?.select();
   const reveal = (): void => {
     isShown.value = true;
+    shareName(playerName.value).catch((error) => toast(messageOf(error), "trouble"));
     requestAnimationFrame(() => input.current?.focus());
   };
   const key = grouped(playerKey.value);

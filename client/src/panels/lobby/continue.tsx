@@ -6,18 +6,18 @@ import { useLevels } from "./use-levels";
 
 interface Props {
   world: LobbyWorld;
-  makeRoom: (world: WorldId, level: LevelId) => void;
+  resume: (world: WorldId, level: LevelId) => void;
   fail: (error: unknown) => void;
 }
 
-export function Continue({ world, makeRoom, fail }: Props): JSX.Element | null {
+export function Continue({ world, resume, fail }: Props): JSX.Element | null {
   const level = stopToContinue(useLevels(world, fail).stops)?.level;
   if (!level) return null;
   return (
     <button
       type="button"
       class="button primary large continue"
-      onClick={() => makeRoom(world.id, level.id)}
+      onClick={() => resume(world.id, level.id)}
     >
       <span>Continue: {level.name}</span>
       <Icon name="onward" />

@@ -1,6 +1,6 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
-import { makeRoom } from "../../app/address";
+import { makeRoom, resumeAt } from "../../app/address";
 import { messageOf } from "../../content/download";
 import type { LevelId, WorldId } from "../../protocol/generated";
 import { AccountButton } from "../account/account-button";
@@ -26,12 +26,14 @@ export function LobbyPage(): JSX.Element {
     trouble.value = messageOf(error);
   };
 
-  const make = async (world: WorldId, level?: LevelId): Promise<void> => {
+  const go = async (there: () => Promise<void>): Promise<void> => {
     if (making.value) return;
     making.value = true;
-    await makeRoom(world, level).catch(fail);
+    await there().catch(fail);
     making.value = false;
   };
+  const make = (world: WorldId, level?: LevelId): unknown => go(() => makeRoom(world, level));
+  const resume = (world: WorldId, level: LevelId): unknown => go(() => resumeAt(world, level));
 
   const complaint = failure ?? trouble.value;
   const first = lobby?.worlds[0];
@@ -58,7 +60,7 @@ export function LobbyPage(): JSX.Element {
               You never steer it. Lay runes on the loom with your friends, join them with threads,
               and watch it find its own way through the night forest.
             </p>
-            {first && <Continue world={first} makeRoom={make} fail={fail} />}
+            {first && <Continue world={first} resume={resume} fail={fail} />}
             <button
               type="button"
               class="button primary large"
@@ -93,6 +95,7 @@ export function LobbyPage(): JSX.Element {
             key={world.id}
             world={world}
             makeRoom={make}
+            resume={resume}
             isFirst={world === first}
             fail={fail}
           />

@@ -12,18 +12,26 @@ interface Props {
   isFirst: boolean;
   world: LobbyWorld;
   makeRoom: (world: WorldId, level: LevelId) => void;
+  /** For levels of the campaign. */
+  resume: (world: WorldId, level: LevelId) => void;
   fail: (error: unknown) => void;
 }
 
-export function WorldShelf({ world, isFirst, makeRoom, fail }: Props): JSX.Element {
+export function WorldShelf({ world, isFirst, makeRoom, resume, fail }: Props): JSX.Element {
   const { sandbox: live } = world;
   const { tree, stops } = useLevels(world, fail);
   return (
     <section aria-label={world.name}>
-      <h2>
-        {world.name}
-        <small>Pick a level to make a room for it.</small>
-      </h2>
+      <header class="shelf-head">
+        <h2>
+          {world.name}
+          <small>Pick a level, or paint one of your own and publish it.</small>
+        </h2>
+        <button type="button" class="button accent" onClick={() => makeRoom(world.id, "own-1")}>
+          <Icon name="paint" />
+          Make a level
+        </button>
+      </header>
       {live && !isFirst && (
         <LiveSandbox sandbox={live} makeRoom={() => makeRoom(world.id, live.level)} />
       )}
@@ -34,20 +42,13 @@ export function WorldShelf({ world, isFirst, makeRoom, fail }: Props): JSX.Eleme
             type="button"
             data-level={stop.level.id}
             disabled={!!stop.lockedBy}
-            onClick={() => makeRoom(world.id, stop.level.id)}
+            onClick={() => (stop.level.chapter ? resume : makeRoom)(world.id, stop.level.id)}
           >
             {!stop.lockedBy && <MapPreview tree={tree} level={stop.level.id} />}
             <LevelLabel stop={stop} />
           </button>
         )}
       </Chapters>
-      <p class="row make-a-level">
-        <button type="button" class="button" onClick={() => makeRoom(world.id, "own-1")}>
-          <Icon name="paint" />
-          Make a level
-        </button>
-        <span class="note">Paint a map of your own with friends, and publish it.</span>
-      </p>
     </section>
   );
 }
