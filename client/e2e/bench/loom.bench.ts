@@ -65,7 +65,7 @@ async function selectHalf(player: Player) {
   const [first, last] = [await runeOf(player, 0), await runeOf(player, RUNES / 2 - 1)];
   await player.page.keyboard.down("Shift");
   await player.drag(
-    { x: first.page.x - 14, y: first.page.y - 14 },
+    { x: first.page.x - 6, y: first.page.y - 30 },
     { x: last.page.x + 8, y: last.page.y + 5 },
   );
   await player.page.keyboard.up("Shift");

@@ -41,5 +41,11 @@ test("two friends on The Crossing, for the README", async ({ server, newPlayer }
   }
   await expect(ash.page.getByRole("region", { name: "Verdict" })).toContainText("%");
   await expect(ash.page.locator(".toast")).toHaveCount(0);
-  await ash.page.screenshot({ path: PICTURE, quality: 88, animations: "disabled" });
+  // A layer's redraw may wait a few frames, so the picture is the one that no longer changes.
+  let last: Buffer;
+  await expect(async () => {
+    const before = last;
+    last = await ash.page.screenshot({ path: PICTURE, quality: 88, animations: "disabled" });
+    expect(before?.equals(last)).toBe(true);
+  }).toPass();
 });
