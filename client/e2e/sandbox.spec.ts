@@ -256,7 +256,10 @@ test("the map is edited and inspected, and what the rules lose lies dormant", as
 
   await test.step("a reset brings back the level as its author wrote it", async () => {
     await host.button("Wipe paint").click();
-    await host.button("Reset the map").dblclick();
+    const box = await host.button("Reset the map").boundingBox();
+    await host.button("Reset the map").click();
+    expect(await host.button("For everyone?").boundingBox()).toEqual(box);
+    await host.button("For everyone?").click();
     const kinds = async (player) => (await player.scene()).actors.map(({ kind }) => kind).sort();
     await allSee([host, spectator], kinds, ["sentry", "wisp"]);
   });

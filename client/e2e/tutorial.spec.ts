@@ -72,6 +72,50 @@ test("a newcomer wins the first levels by following arrows, and the campaign ope
   expect(await player.runes()).toHaveLength(2);
 });
 
+test("the Causeway's tutorial leads through a lucky design to a proved one", async ({
+  server,
+  newPlayer,
+}) => {
+  await server.start();
+  const player = await newPlayer({ isNewcomer: true });
+  const card = cardOf(player);
+  const verdict = player.page.getByRole("region", { name: "Verdict" });
+  const arrowOf = async (lesson) => {
+    await expect(card).toContainText(`${lesson} of 7`);
+    await expect.poll(async () => (await overlayOf(player)).point).toBeDefined();
+    return overlayOf(player);
+  };
+  const dragAlong = async (lesson) => {
+    const { point, to } = await arrowOf(lesson);
+    await player.drag(point, to);
+  };
+  await player.makeRoom(server.url, "causeway");
+
+  await dragAlong(1);
+  await arrowOf(2);
+  const [{ id: eye }] = await player.runes();
+  await player.set("for", "deadly");
+  await dragAlong(3);
+  await dragAlong(4);
+  await arrowOf(5);
+  await player.tie(await player.place("spark", 0.3, 0.55), await player.place("move", 0.7, 0.55));
+  await expect(verdict).toContainText("Risky");
+  await expect(verdict).toHaveAttribute("aria-busy", "false");
+  const { point } = await arrowOf(6);
+  await player.page.mouse.click(point.x, point.y);
+  await expect(player.ending).toContainText("Lost");
+
+  await arrowOf(7);
+  await player.select(eye);
+  await player.set("look", "ahead-left");
+  const other = await player.place("eye", 0.3, 0.75);
+  await player.set("for", "deadly");
+  await player.set("look", "ahead-right");
+  await player.tie(other, await player.place("left", 0.7, 0.75));
+  await expect(verdict).toContainText("Gold star");
+  await expect(card).toBeHidden();
+});
+
 const LANE = `map = "@ . X"
 hints = ["Walk.", "Keep walking."]
 allow = ["spark", "move"]

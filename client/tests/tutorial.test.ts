@@ -75,3 +75,11 @@ test("a card stays on the screen and off what it points at", () => {
     }
   }
 });
+
+test("a card keeps off the panel whose button it points at", () => {
+  const panel = { left: 866, top: 138, right: 1366, bottom: 266 };
+  const spared = [{ ...panel, top: 0, bottom: 138 }, panel, { ...panel, top: 266, bottom: 768 }];
+  const button = { left: 1230, top: 150, right: 1350, bottom: 186 };
+  const card = placeCard([button], { x: 310, y: 150 }, { x: 1366, y: 768 }, spared);
+  expect(spared.filter((box) => overlaps(card, box))).toEqual([]);
+});

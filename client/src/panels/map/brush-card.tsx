@@ -85,7 +85,10 @@ function Drastic({ label, run }: { label: string; run: () => void }): JSX.Elemen
         asked.value = !asked.value;
       }}
     >
-      {asked.value ? "For everyone?" : label}
+      <span class="faces">
+        <span aria-hidden={asked.value}>{label}</span>
+        <span aria-hidden={!asked.value}>For everyone?</span>
+      </span>
     </button>
   );
 }

@@ -1,4 +1,4 @@
-import { type Box, boxAround, clamp, grow, type Vec } from "../../model/vec";
+import { type Box, boxAround, clamp, contains, grow, type Vec } from "../../model/vec";
 
 /** In CSS pixels: the length of the arrow from a card, and what a card leaves at the screen's edge. */
 const [GAP, MARGIN] = [56, 8];
@@ -17,6 +17,15 @@ function shared(a: Box, b: Box): number {
   return Math.max(0, across) * Math.max(0, down);
 }
 
+function enclosing(boxes: readonly Box[]): Box {
+  return boxAround(
+    boxes.flatMap((it) => [
+      { x: it.left, y: it.top },
+      { x: it.right, y: it.bottom },
+    ]),
+  );
+}
+
 /** On the screen and beside what it speaks of, where it hides the least of that and of `spared`. */
 export function placeCard(
   marks: readonly Box[],
@@ -31,17 +40,16 @@ export function placeCard(
   };
   const last = marks.at(-1);
   if (!last) return around({ x: screen.x / 2, y: screen.y * 0.7 });
-  const corners = marks.flatMap((it) => [
-    { x: it.left, y: it.top },
-    { x: it.right, y: it.bottom },
-  ]);
-  const [all, { x, y }] = [boxAround(corners), middleOf(last)];
-  const places = [
-    { x, y: all.bottom + GAP + size.y / 2 },
-    { x, y: all.top - GAP - size.y / 2 },
-    { x: all.left - GAP - size.x / 2, y },
-    { x: all.right + GAP + size.x / 2, y },
-  ].map(around);
+  const [all, { x, y }] = [enclosing(marks), middleOf(last)];
+  const beside = ({ left, top, right, bottom }: Box): Vec[] => [
+    { x, y: bottom + GAP + size.y / 2 },
+    { x, y: top - GAP - size.y / 2 },
+    { x: left - GAP - size.x / 2, y },
+    { x: right + GAP + size.x / 2, y },
+  ];
+  // Beside a button may be on top of its panel, so beside the panel is tried as well.
+  const panels = spared.filter((box) => contains(box, { x, y }));
+  const places = [all, enclosing([all, ...panels])].flatMap(beside).map(around);
   const cost = (card: Box): number =>
     spared.reduce((sum, box) => sum + shared(card, box), 100 * shared(card, grow(all, GAP / 2)));
   return places.reduce((best, place) => (cost(place) < cost(best) ? place : best));
