@@ -14,7 +14,7 @@ function chromium() {
 
 export default defineConfig({
   testDir: "e2e",
-  workers: 1,
+  workers: 2,
   forbidOnly: true,
   reporter: "list",
   // Ceilings for a loaded machine. Tests wait on conditions, so they cost nothing on an idle one.

@@ -2,4 +2,4 @@ import tests from "../../playwright.config";
 
 const use = { ...tests.use, contextOptions: {} };
 
-export default { ...tests, use, testDir: ".", testMatch: "*.bench.ts" };
+export default { ...tests, use, workers: 1, testDir: ".", testMatch: "*.bench.ts" };
