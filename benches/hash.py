@@ -15,7 +15,8 @@ import tempfile
 import time
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
+from harness import binary
+
 FOLDERS = 100
 FILES = 10_000
 FILE_SIZE = 100_000
@@ -23,13 +24,6 @@ ROUNDS = 7
 MOST_RATIO = 1.5
 LONE_SIZES = [2**20, 2**30, 2**33]
 MOST_GROWTH_MIB = 2
-
-
-def binary() -> str:
-    if named := os.environ.get("RUNELOOM_BIN"):
-        return str(Path(named).resolve())
-    subprocess.run(["cargo", "build", "--release", "--locked"], cwd=ROOT, check=True)
-    return str(ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / "release/runeloom")
 
 
 def fill(folder: Path) -> list[str]:

@@ -17,10 +17,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-ROOT = Path(__file__).resolve().parent.parent
+from harness import ROOT, TARGET, binary
+
 CASES = ROOT / "tests/cases"
-TARGET = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target"))
-RUNELOOM = os.environ.get("RUNELOOM_BIN") or str(TARGET / "release/runeloom")
 PYTHON = str(TARGET / "storm/bin/python")
 STORM = [PYTHON, str(ROOT / "benches/storm_jobs.py")]
 ROUNDS = 9
@@ -66,12 +65,10 @@ def in_turns(commands: dict[str, list[str]], count: int) -> dict[str, Cost]:
 
 def prove(case: str, *flags: str, level: Path | None = None) -> list[str]:
     files = [str(level or CASES / case / "level.toml"), str(CASES / case / "design.toml")]
-    return [RUNELOOM, "prove", *files, "--world", str(ROOT), "--json", *flags]
+    return [binary(), "prove", *files, "--world", str(ROOT), "--json", *flags]
 
 
 def install() -> None:
-    if not os.environ.get("RUNELOOM_BIN"):
-        subprocess.run(["cargo", "build", "--release", "--locked"], cwd=ROOT, check=True)
     if not Path(PYTHON).exists():
         subprocess.run([sys.executable, "-m", "venv", str(TARGET / "storm")], check=True)
     subprocess.run([PYTHON, "-m", "pip", "install", "--quiet", "stormpy==2.0.0"], check=True)
