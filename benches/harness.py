@@ -198,7 +198,7 @@ def serve_runeloom(*flags: str) -> Iterator[Server]:
     TARGET.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix="bench-data-", dir=TARGET) as data:
         command = [binary(), "serve", "--bind", "127.0.0.1:0", "--data", data, *flags]
-        with serve(command, {"RUST_LOG": "warn"}) as server:
+        with serve(command, {"RUNELOOM_LOG": "warn"}) as server:
             yield server
 
 
