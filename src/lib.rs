@@ -16,6 +16,7 @@ mod fuzz;
 mod gallery;
 mod host;
 mod identity;
+mod machine;
 mod model;
 mod murphy;
 mod protocol;

@@ -88,7 +88,7 @@ fn play(run: &mut Run, steps: usize) -> (Vec<Duration>, Vec<Bytes>) {
 
 fn encode(run: &Run, step: Step) -> Bytes {
     let frame = Frame { root: run.stage().world().root(), revision: 0, steps: vec![step] };
-    Packet::new(&[ServerMessage::Frame(frame)]).0
+    Packet::new(&[ServerMessage::Frame(frame)]).bytes
 }
 
 fn snapshot(run: &Run) -> Bytes {
@@ -111,7 +111,7 @@ fn snapshot(run: &Run) -> Bytes {
         people: People::default(),
         problems: Vec::new(),
     };
-    Packet::new(&[ServerMessage::Snapshot(Box::new(snapshot))]).0
+    Packet::new(&[ServerMessage::Snapshot(Box::new(snapshot))]).bytes
 }
 
 /// Gives the mean.

@@ -10,6 +10,7 @@ mod gallery;
 mod init;
 mod inputs;
 mod limits;
+mod load;
 mod prove;
 mod publish;
 mod run;
@@ -54,6 +55,8 @@ enum Command {
     Prove(prove::Args),
     /// Watch a room in the terminal, or stream what it says as JSON lines
     Watch(watch::Args),
+    /// Put a server under load from bots that edit and watch, and report how it held up
+    Load(load::Args),
     /// Validate a world, and write the tree that `serve` would to a store, for a static server
     Publish(publish::Args),
     /// Use the content store alone, on any folder
@@ -120,6 +123,7 @@ fn dispatch(cli: Cli) -> Result {
         Some(Command::Run(args)) => run::run(args),
         Some(Command::Prove(args)) => prove::run(args),
         Some(Command::Watch(args)) => watch::run(args),
+        Some(Command::Load(args)) => load::run(args),
         Some(Command::Publish(args)) => publish::run(args),
         Some(Command::Sync(args)) => sync::run(args),
         Some(Command::Backup(args)) => backup::run(args),

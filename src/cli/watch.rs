@@ -8,10 +8,8 @@ use std::{collections::VecDeque, fmt::Write as _, pin::pin, time::Duration};
 use futures_util::{Stream, StreamExt};
 use output::Output;
 use picture::Picture;
-use serde::Deserialize;
 use tokio::{
     runtime,
-    task::spawn_blocking,
     time::{Instant, MissedTickBehavior, interval},
 };
 
@@ -19,7 +17,7 @@ use super::{Failure, Result, serve::stop_signal, tell};
 use crate::{
     format::{printable, steers},
     protocol::{ChatLine, ServerMessage},
-    remote::{self, Address, Atlas, Chart, Dialer, News, Scene, decode},
+    remote::{self, Address, Chart, Dialer, News, Scene, Web, blocking, decode, understand},
 };
 
 /// Between two pictures.
@@ -60,23 +58,19 @@ pub fn run(args: Args) -> Result {
     ended
 }
 
-async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
-    spawn_blocking(work).await.unwrap_or_else(|it| std::panic::resume_unwind(it.into_panic()))
-}
-
 trait Feed: Stream<Item = std::result::Result<News, remote::Error>> + Unpin {}
 
 impl<S: Stream<Item = std::result::Result<News, remote::Error>> + Unpin> Feed for S {}
 
 async fn watch(Address { origin, pass }: Address, json: bool, output: &mut Output) -> Result {
-    let atlas = Atlas::new(&origin);
-    let lobby = atlas.clone();
+    let web = Web::new(&origin);
+    let lobby = web.clone();
     let pass = match pass {
         Some(pass) => pass,
         None => blocking(move || lobby.showcase()).await?,
     };
     let feed = pin!(remote::follow(Dialer::new(origin), pass.spectator()));
-    if json { stream(feed, output).await } else { draw(feed, atlas, output).await }
+    if json { stream(feed, output).await } else { draw(feed, web, output).await }
 }
 
 /// Says what is wrong once, however long it lasts.
@@ -132,19 +126,8 @@ struct Watched {
 
 impl Watched {
     fn hear(&mut self, bytes: &[u8]) -> Result {
-        #[derive(Deserialize)]
-        struct Typed {
-            r#type: String,
-        }
-        const SHOWN: [&str; 10] = [
-            "welcome", "room", "snapshot", "frame", "edits", "run", "people", "proving", "verdict",
-            "chat",
-        ];
-        // A later server may say things of which this client has never heard.
-        if !SHOWN.contains(&&*decode::<Typed>(bytes)?.r#type) {
-            return Ok(());
-        }
-        match decode(bytes)? {
+        let Some(message) = understand(bytes)? else { return Ok(()) };
+        match message {
             ServerMessage::Welcome(welcome) => (self.name, self.trouble.0) = (welcome.name, None),
             ServerMessage::Room { name, .. } => self.name = name,
             ServerMessage::Snapshot(snapshot) => self.scene = Some(Scene::new(*snapshot)),
@@ -174,7 +157,7 @@ impl Watched {
     }
 }
 
-async fn draw(mut feed: impl Feed, atlas: Atlas, output: &mut Output) -> Result {
+async fn draw(mut feed: impl Feed, web: Web, output: &mut Output) -> Result {
     let mut watched = Watched::default();
     let mut beat = interval(BEAT);
     beat.set_missed_tick_behavior(MissedTickBehavior::Delay);
@@ -194,8 +177,8 @@ async fn draw(mut feed: impl Feed, atlas: Atlas, output: &mut Output) -> Result 
         }
         let lacks_a_chart = watched.picture().is_none() && fetch_at <= Instant::now();
         if let Some(scene) = watched.scene.as_ref().filter(|_| lacks_a_chart) {
-            let (atlas, root, level) = (atlas.clone(), scene.root, scene.level.clone());
-            match blocking(move || atlas.chart(root, level)).await {
+            let (web, root, level) = (web.clone(), scene.root, scene.level.clone());
+            match blocking(move || web.chart(root, level)).await {
                 Ok(chart) => (watched.chart, watched.trouble.0) = (Some(chart), None),
                 Err(error) if watched.chart.is_none() => return Err(error.into()),
                 Err(error) => {

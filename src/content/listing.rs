@@ -45,7 +45,7 @@ pub(super) fn amend<'a>(
 }
 
 /// The lines of the listing named `hash`. A folder's name keeps its slash.
-pub(super) fn parse(hash: Hash, bytes: &[u8]) -> Result<Vec<(&str, Object)>, Error> {
+pub(crate) fn parse(hash: Hash, bytes: &[u8]) -> Result<Vec<(&str, Object)>, Error> {
     let bad = |reason: String| Error::BadListing { hash, reason };
     check_length(bytes)?;
     let text = str::from_utf8(bytes).map_err(|_| bad("it is not UTF-8".into()))?;
@@ -61,11 +61,6 @@ pub(super) fn parse(hash: Hash, bytes: &[u8]) -> Result<Vec<(&str, Object)>, Err
         lines.push(line);
     }
     Ok(lines)
-}
-
-/// What the listing named `hash` has under `name`, which for a folder ends in a slash.
-pub(crate) fn look_up(hash: Hash, bytes: &[u8], name: &str) -> Result<Option<Hash>, Error> {
-    Ok(parse(hash, bytes)?.into_iter().find(|line| line.0 == name).map(|line| line.1.hash))
 }
 
 pub(super) fn check_length(listing: &[u8]) -> Result<(), Error> {

@@ -46,7 +46,7 @@ mod watch;
 pub use error::Error;
 pub use hash::{Hash, ParseHashError};
 pub use listing::MAX_LISTING_BYTES;
-pub(crate) use listing::look_up;
+pub(crate) use listing::parse as parse_listing;
 pub use published::{Published, RECENT_ROOTS};
 pub(crate) use pull::web_agent;
 pub use pull::{Pull, Pulled};

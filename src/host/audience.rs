@@ -1,17 +1,35 @@
 //! The connections of one room.
 
-use std::{collections::BTreeMap, sync::Arc};
+mod crowd;
+#[cfg(test)]
+mod tests;
 
+use std::{collections::BTreeMap, mem, sync::Arc};
+
+use crowd::{Crowd, SLICE};
 use prometheus_client::metrics::counter::Counter;
+use tokio::{task::yield_now, time::Instant};
 
 use super::Outlet;
-use crate::protocol::{CloseCode, Farewell, Packet, PeerId, ServerMessage};
+use crate::{
+    identity::Role,
+    protocol::{CloseCode, Farewell, Packet, PeerId, ServerMessage},
+};
 
-/// A large room lets other tasks have the thread after this many writes.
-const WRITES_PER_TURN: usize = 256;
+/// An outlet, and the count of frames that outlets have gone without.
+struct Line(Arc<dyn Outlet>, Counter);
+
+impl Line {
+    fn send(&self, packet: &Packet) {
+        if !self.0.send(packet) {
+            self.1.inc_by(packet.frames as u64);
+        }
+    }
+}
 
 pub struct Audience {
-    outlets: BTreeMap<PeerId, Arc<dyn Outlet>>,
+    editors: BTreeMap<PeerId, Line>,
+    crowd: Crowd,
     /// Broadcasts that will go out together, since a write costs the same whatever it holds.
     held: Vec<ServerMessage>,
     skipped: Counter,
@@ -19,15 +37,21 @@ pub struct Audience {
 
 impl Audience {
     pub fn new(skipped: Counter) -> Self {
-        Self { outlets: BTreeMap::new(), held: Vec::new(), skipped }
+        Self { editors: BTreeMap::new(), crowd: Crowd::default(), held: Vec::new(), skipped }
     }
 
-    pub fn add(&mut self, peer: PeerId, outlet: Arc<dyn Outlet>) {
-        self.outlets.insert(peer, outlet);
+    pub fn add(&mut self, peer: PeerId, role: Role, outlet: Arc<dyn Outlet>) {
+        let line = Line(outlet, self.skipped.clone());
+        if role.may_edit() {
+            self.editors.insert(peer, line);
+        } else {
+            self.crowd.add(peer, line);
+        }
     }
 
     pub fn remove(&mut self, peer: PeerId) {
-        self.outlets.remove(&peer);
+        self.editors.remove(&peer);
+        self.crowd.remove(peer);
     }
 
     /// Holds `message` until the next flush, or until anything else is sent.
@@ -35,49 +59,72 @@ impl Audience {
         self.held.push(message);
     }
 
+    /// Editors are written to now, and a crowd in its next round.
     pub async fn flush(&mut self) {
         if !self.held.is_empty() {
-            let packet = Packet::new(&self.held);
-            self.held.clear();
-            self.write(self.outlets.values(), &packet).await;
+            let (packet, messages) = (Packet::new(&self.held), mem::take(&mut self.held));
+            for (index, editor) in self.editors.values().enumerate() {
+                editor.send(&packet);
+                take_turns(index).await;
+            }
+            self.crowd.post(messages, packet);
         }
+        while self.crowd.is_swamped() && self.crowd.serve() {
+            yield_now().await;
+        }
+    }
+
+    /// Writes to a slice of the crowd if that is due, and gives whether it was.
+    pub fn serve_crowd(&mut self) -> bool {
+        self.crowd.serve()
+    }
+
+    /// When the crowd's next slice is due.
+    pub fn deadline(&self) -> Option<Instant> {
+        self.crowd.deadline()
+    }
+
+    /// The way to a peer who has had every broadcast so far.
+    fn line(&mut self, peer: PeerId) -> Option<&Line> {
+        self.editors.get(&peer).or_else(|| self.crowd.line(peer))
     }
 
     pub async fn start(&mut self, peer: PeerId, messages: &[ServerMessage]) {
         self.flush().await;
-        if let Some(outlet) = self.outlets.get(&peer) {
-            outlet.start(&Packet::new(messages));
+        if let Some(line) = self.line(peer) {
+            line.0.start(&Packet::new(messages));
         }
     }
 
     pub async fn send(&mut self, peers: &[PeerId], message: ServerMessage) {
         self.flush().await;
-        let outlets: Vec<_> = peers.iter().filter_map(|peer| self.outlets.get(peer)).collect();
-        self.write(outlets.into_iter(), &Packet::new(&[message])).await;
+        let messages = vec![message];
+        let packet = Packet::new(&messages);
+        if peers.len() == self.crowd.len() && peers.iter().all(|peer| self.crowd.has(*peer)) {
+            return self.crowd.post(messages, packet);
+        }
+        for (index, peer) in peers.iter().enumerate() {
+            self.line(*peer).into_iter().for_each(|line| line.send(&packet));
+            take_turns(index).await;
+        }
     }
 
     pub async fn close(&mut self, peer: PeerId, farewell: &Farewell) {
         self.flush().await;
-        if let Some(outlet) = self.outlets.remove(&peer) {
-            outlet.close(farewell);
-        }
+        self.line(peer).into_iter().for_each(|line| line.0.close(farewell));
+        self.remove(peer);
     }
 
     pub fn close_all(&mut self, farewell: &Farewell) {
-        while let Some((_, outlet)) = self.outlets.pop_first() {
-            outlet.close(farewell);
-        }
+        let all = mem::take(&mut self.editors).into_values().chain(self.crowd.disperse());
+        all.for_each(|line| line.0.close(farewell));
     }
+}
 
-    async fn write(&self, outlets: impl Iterator<Item = &Arc<dyn Outlet>>, packet: &Packet) {
-        for (index, outlet) in outlets.enumerate() {
-            if !outlet.send(packet) {
-                self.skipped.inc();
-            }
-            if (index + 1).is_multiple_of(WRITES_PER_TURN) {
-                tokio::task::yield_now().await;
-            }
-        }
+/// Lets other tasks have the thread after each slice of writes.
+async fn take_turns(writes: usize) {
+    if (writes + 1).is_multiple_of(SLICE) {
+        yield_now().await;
     }
 }
 

@@ -34,7 +34,7 @@ impl Outlet for Ear {
     }
 
     fn send(&self, packet: &Packet) -> bool {
-        let mut rest = Cursor::new(&packet.0);
+        let mut rest = Cursor::new(&packet.bytes);
         while let Some((_, length)) = FrameHeader::parse(&mut rest).unwrap() {
             let _ =
                 self.0.send(rmp_serde::from_slice(&rest.copy_to_bytes(length as usize)).unwrap());

@@ -2,13 +2,13 @@
 
 use prometheus_client::{
     encoding::text::encode,
-    metrics::{
-        counter::Counter,
-        gauge::Gauge,
-        histogram::{Histogram, exponential_buckets},
-    },
+    metrics::{counter::Counter, gauge::Gauge, histogram::Histogram},
     registry::{Metric, Registry},
 };
+
+/// The bounds of every histogram. One frame's time is among them.
+const SECONDS: [f64; 13] =
+    [0.000_5, 0.001, 0.002_5, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 5.0];
 
 pub struct Metrics {
     registry: Registry,
@@ -16,9 +16,11 @@ pub struct Metrics {
     pub rooms: Gauge,
     pub edits: Counter,
     pub frames: Counter,
-    pub skipped_writes: Counter,
+    pub skipped_frames: Counter,
     pub failed_commits: Counter,
     pub failed_reloads: Counter,
+    pub waiting_proofs: Gauge,
+    pub running_proofs: Gauge,
     pub proofs: Counter,
     pub cached_proofs: Counter,
     pub tick_lateness: Histogram,
@@ -53,20 +55,20 @@ impl Metrics {
         let to = &mut registry;
         let gauge = |to: &mut _, name, help| add(to, name, help, Gauge::default());
         let counter = |to: &mut _, name, help| add(to, name, help, Counter::default());
-        let timer = |to: &mut _, name, help| {
-            add(to, name, help, Histogram::new(exponential_buckets(0.000_25, 2.0, 15)))
-        };
+        let timer = |to: &mut _, name, help| add(to, name, help, Histogram::new(SECONDS));
         Self {
             connections: gauge(to, "connections", "Open WebSockets"),
             rooms: gauge(to, "rooms", "Rooms in memory"),
             edits: counter(to, "edits", "Edits made durable"),
             frames: counter(to, "frames", "Frames made, once for each room"),
-            skipped_writes: counter(to, "skipped_writes", "Writes that a slow client went without"),
+            skipped_frames: counter(to, "skipped_frames", "Frames that a slow client went without"),
             failed_commits: counter(to, "failed_commits", "Saves of edits that failed"),
             failed_reloads: counter(to, "failed_reloads", "Changes that left a world invalid"),
+            waiting_proofs: gauge(to, "waiting_proofs", "Proofs in the queue"),
+            running_proofs: gauge(to, "running_proofs", "Proofs under way"),
             proofs: counter(to, "proofs", "Proofs that ran to their end"),
             cached_proofs: counter(to, "cached_proofs", "Proofs that the cache answered"),
-            tick_lateness: timer(to, "tick_lateness_seconds", "How late a room woke"),
+            tick_lateness: timer(to, "tick_lateness_seconds", "How late a frame was begun"),
             commit_time: timer(to, "commit_seconds", "Time to make a group of edits durable"),
             reload_time: timer(to, "reload_seconds", "Time to validate and announce a change"),
             registry,

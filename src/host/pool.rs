@@ -23,6 +23,7 @@ use tracing::{Dispatch, dispatcher::with_default, error, subscriber::NoSubscribe
 
 use super::Metrics;
 use crate::{
+    machine,
     murphy::{Budget, Progress},
     protocol::Proving,
     room::{Finding, ProofJob, ProofKey},
@@ -149,7 +150,7 @@ fn keep(mut rota: Rota, inbox: &mpsc::Receiver<Mail>, mail: &mpsc::Sender<Mail>,
             // A thread to a proof, so that a panic leaves no half-used VM to the next.
             let prover = thread::Builder::new().name("prover".into()).stack_size(STACK);
             let started = prover.spawn(move || {
-                give_way();
+                machine::give_way();
                 let finding = catch_unwind(AssertUnwindSafe(|| Box::new(work(&job, &progress))));
                 let _ = reply.send(Mail::Done(id, finding.ok()));
             });
@@ -158,14 +159,5 @@ fn keep(mut rota: Rota, inbox: &mpsc::Receiver<Mail>, mail: &mpsc::Sender<Mail>,
                 let _ = mail.send(Mail::Done(id, None));
             }
         }
-    }
-}
-
-/// Only on Linux does a thread have a niceness of its own.
-fn give_way() {
-    #[cfg(target_os = "linux")]
-    // SAFETY: it takes a number, and touches no memory.
-    unsafe {
-        libc::nice(10);
     }
 }

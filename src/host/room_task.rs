@@ -1,29 +1,28 @@
 //! Gives one room its clock, its storage, its proofs and its sockets.
 
+mod cycle;
 mod disk;
 mod opening;
 
 use std::{
     ops::ControlFlow::{self, Break, Continue},
-    pin::pin,
     sync::Arc,
-    time::{Duration, SystemTime},
+    time::SystemTime,
 };
 
 pub use disk::read_body;
 use disk::{Disk, Done};
-use futures_util::FutureExt;
 use tokio::{
     sync::{OwnedSemaphorePermit, mpsc, oneshot, watch},
-    time::{Instant, sleep_until},
+    time::Instant,
 };
 use tracing::{info, warn};
 
 use super::{
-    Counted, Host, Outlet,
+    Host, Outlet,
     audience::Audience,
     directory::Listing,
-    pool::{News, Priority, Ticket},
+    pool::{Priority, Ticket},
 };
 use crate::{
     format::Diagnostic,
@@ -33,11 +32,6 @@ use crate::{
     room::{Document, Edition, Effect, Event, Resumption, Room},
     saves::StorageError,
 };
-
-/// How long a room waits for the request that it was opened for, before it counts as idle.
-const FIRST_REQUEST: Duration = Duration::from_secs(1);
-/// How long a stopping room waits for its last edits to be saved.
-const LAST_SAVE: Duration = Duration::from_secs(10);
 
 pub type Reply<T> = oneshot::Sender<Result<T, Farewell>>;
 
@@ -97,72 +91,15 @@ struct RoomTask {
 }
 
 impl RoomTask {
-    async fn run(mut self, inbox: &mut mpsc::Receiver<Request>) {
-        let _counted = Counted::new(&self.host.metrics.rooms);
-        self.reported = self.listing();
-        self.host.directory.report(&self.id, self.reported.clone());
-        self.carry_out_effects().await;
-        let mut alarm = pin!(sleep_until(Instant::now()));
-        let (opened, mut last_request, mut stop_by) = (Instant::now(), None, None);
-        while stop_by.is_none_or(|limit| !self.room.is_settled() && Instant::now() < limit) {
-            let is_idle = self.room.is_empty() && self.room.is_settled() && inbox.is_empty();
-            let gives_way = is_idle && last_request.is_some() && self.disk.is_some();
-            let idle_since = last_request.unwrap_or(opened + FIRST_REQUEST);
-            let unload_at = idle_since.checked_add(self.host.limits.idle);
-            let deadline = self.room.deadline().map(Instant::from_std);
-            let wake = deadline.into_iter().chain(stop_by).min();
-            let wake = wake.or(unload_at.filter(|_| is_idle));
-            if let Some(wake) = wake.filter(|wake| *wake != alarm.deadline()) {
-                alarm.as_mut().reset(wake);
-            }
-            tokio::select! {
-                Some(request) = inbox.recv(), if stop_by.is_none() => {
-                    last_request = Some(Instant::now());
-                    self.serve(request);
-                }
-                done = Disk::done(&mut self.disk) => {
-                    if self.finish(done).is_break() {
-                        return;
-                    }
-                }
-                Ok(()) = self.editions.changed() => {
-                    let edition = self.editions.borrow_and_update().clone();
-                    self.handle(Event::Edition(edition));
-                }
-                Ok(()) = self.broken_solutions.changed() => {
-                    let warnings = self.broken_solutions.borrow_and_update().clone();
-                    self.handle(Event::BrokenSolutions(warnings));
-                }
-                (key, news) = Ticket::news_of(&mut self.proof) => self.handle(match news {
-                    News::Proving(progress) => Event::Proving(key, progress),
-                    News::Proved(finding) => Event::Proved(key, finding),
-                }),
-                () = &mut alarm, if wake.is_some() => {
-                    if is_idle && inbox.is_empty() {
-                        break;
-                    }
-                    self.host.metrics.tick_lateness.observe(alarm.deadline().elapsed().as_secs_f64());
-                    self.handle(Event::Time);
-                }
-                () = self.host.crowded.notified(), if gives_way => break,
-                _ = self.stopping.wait_for(|stopping| *stopping).map(drop), if stop_by.is_none() => {
-                    stop_by = Some(Instant::now() + LAST_SAVE);
-                }
-            }
-            self.carry_out_effects().await;
-        }
-        if !self.room.is_settled() {
-            warn!("room {} stops with unsaved edits, which were never acknowledged", self.id);
-        }
-        self.audience.close_all(&Farewell::stopping());
-        self.store_bookmark().await;
-    }
-
-    /// Tells the room the wall time, and gives the other.
+    /// Tells the room the wall time, and gives the other. Whatever the room is told next, it ticks.
     fn now(&mut self) -> std::time::Instant {
         let since_1970 = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
         self.room.set_wall_time(since_1970.as_secs());
-        Instant::now().into_std()
+        let now = Instant::now().into_std();
+        if let Some(late) = self.room.next_tick().and_then(|due| now.checked_duration_since(due)) {
+            self.host.metrics.tick_lateness.observe(late.as_secs_f64());
+        }
+        now
     }
 
     fn handle(&mut self, event: Event) {
@@ -181,10 +118,9 @@ impl RoomTask {
                 if let Some(world) = self.room.older_world() {
                     self.host.worlds.republish(world);
                 }
-                let peer = seat.as_ref().ok().map(|(peer, _)| *peer);
-                match (peer, reply.send(seat)) {
-                    (Some(peer), Ok(())) => self.audience.add(peer, outlet),
-                    (Some(peer), Err(_)) => self.handle(Event::Left(peer)),
+                match (seat.clone().ok(), reply.send(seat)) {
+                    (Some((peer, role)), Ok(())) => self.audience.add(peer, role, outlet),
+                    (Some((peer, _)), Err(_)) => self.handle(Event::Left(peer)),
                     (None, _) => {}
                 }
             }

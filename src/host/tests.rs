@@ -4,10 +4,8 @@ mod neighbours;
 
 use std::time::Duration;
 
-use bytes::Buf;
 use serde_json::json;
 use tokio::time::{sleep, timeout};
-use tokio_tungstenite::tungstenite::protocol::frame::FrameHeader;
 
 use super::*;
 use crate::{
@@ -27,11 +25,7 @@ impl Outlet for Ear {
     }
 
     fn send(&self, packet: &Packet) -> bool {
-        let mut rest = std::io::Cursor::new(&packet.0);
-        while let Some((_, length)) = FrameHeader::parse(&mut rest).unwrap() {
-            let payload = rest.copy_to_bytes(length as usize);
-            let _ = self.0.send(Ok(rmp_serde::from_slice(&payload).unwrap()));
-        }
+        packet.messages().into_iter().for_each(|message| _ = self.0.send(Ok(message)));
         true
     }
 

@@ -1,24 +1,14 @@
-//! What a client fetches over HTTP: the lobby, and a level's tiles by hash.
+//! A level's tiles and the kinds of things, read from a world's derived files.
 
-use std::io::Read;
+use serde::Deserialize;
 
-use serde::{Deserialize, de::DeserializeOwned};
-use ureq::Agent;
-
-use super::{
-    Error,
-    link::{Origin, Pass},
-};
+use super::{Error, Web, link::Pass};
 use crate::{
-    content::{self, Hash, MAX_LISTING_BYTES},
+    content::Hash,
     model::{Cell, LevelId, MAX_MAP_SIDE, Name, Plan},
-    protocol::Lobby,
 };
 
-/// Of anything that is fetched.
-const MAX_BYTES: u64 = MAX_LISTING_BYTES;
-
-/// As much of a kind of tile or creature as it takes to show it in letters.
+/// As much of a kind of rune, tile or creature as it takes to show it in letters.
 #[derive(Deserialize)]
 pub struct Kind {
     pub id: Name,
@@ -29,6 +19,7 @@ pub struct Kind {
 
 #[derive(Deserialize)]
 pub struct Kinds {
+    pub runes: Vec<Kind>,
     pub tiles: Vec<Kind>,
     pub creatures: Vec<Kind>,
     pub ground: Name,
@@ -80,30 +71,26 @@ impl Chart {
     }
 }
 
-/// Its methods block.
-#[derive(Clone)]
-pub struct Atlas {
-    agent: Agent,
-    base: String,
-}
-
-impl Atlas {
-    pub fn new(origin: &Origin) -> Self {
-        let base = origin.to_string();
-        Self { agent: content::web_agent(&base), base }
-    }
-
+impl Web {
     /// The way into the first sandbox that the lobby shows.
     pub fn showcase(&self) -> Result<Pass, Error> {
-        let lobby = self.get("api/lobby").and_then(|bytes| json::<Lobby>(&bytes));
-        let what = format!("the lobby of {}", self.base);
-        let worlds = lobby.map_err(|cause| Error::Fetch { what, cause })?.worlds;
+        let worlds = self.lobby()?.worlds;
         let sandbox = worlds.into_iter().find_map(|it| it.sandbox).ok_or(Error::NoSandbox)?;
         Ok(Pass { room: sandbox.room, token: sandbox.token })
     }
 
+    /// A kind of rune that the world has.
+    pub fn any_rune(&self, root: Hash) -> Result<Name, Error> {
+        let first = self.kinds(root)?.runes.into_iter().next();
+        first.map(|kind| kind.id).ok_or_else(|| Error::Refused("its world has no runes".into()))
+    }
+
+    fn kinds(&self, root: Hash) -> Result<Kinds, Error> {
+        self.file(root, "derived/catalogue.json")
+    }
+
     pub fn chart(&self, root: Hash, level: LevelId) -> Result<Chart, Error> {
-        let kinds = self.file(root, "derived/catalogue.json")?;
+        let kinds = self.kinds(root)?;
         let path = format!("derived/levels/{level}.json");
         let Sheet { name, width, rows } =
             if level.is_made() { Sheet::default() } else { self.file(root, &path)? };
@@ -112,35 +99,4 @@ impl Atlas {
         let height = rows.len() as u16;
         Ok(Chart { root, level, name, width, height, kinds, rows })
     }
-
-    fn file<T: DeserializeOwned>(&self, root: Hash, path: &str) -> Result<T, Error> {
-        let hash = path.split_inclusive('/').try_fold(root, |folder, name| {
-            let found = content::look_up(folder, &self.object(folder)?, name);
-            found.map_err(|it| it.to_string())?.ok_or_else(|| "the world lacks it".to_owned())
-        });
-        let file = hash.and_then(|hash| json(&self.object(hash)?));
-        file.map_err(|cause| Error::Fetch { what: format!("`{path}`"), cause })
-    }
-
-    fn object(&self, hash: Hash) -> Result<Vec<u8>, String> {
-        let hex = hash.to_string();
-        let bytes = self.get(&format!("content/objects/{}/{}", &hex[..2], &hex[2..]))?;
-        if Hash::of(&bytes) == hash { Ok(bytes) } else { Err("it came damaged".into()) }
-    }
-
-    fn get(&self, path: &str) -> Result<Vec<u8>, String> {
-        // The socket goes by no proxy either.
-        let request = self.agent.get(format!("{}{path}", self.base)).config().proxy(None).build();
-        let answer = request.call().map_err(|it| it.to_string())?;
-        if answer.status() != 200 {
-            return Err(format!("the server said {}", answer.status()));
-        }
-        let mut bytes = Vec::new();
-        let read = answer.into_body().into_reader().take(MAX_BYTES).read_to_end(&mut bytes);
-        read.map(|_| bytes).map_err(|it| it.to_string())
-    }
-}
-
-fn json<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, String> {
-    serde_json::from_slice(bytes).map_err(|it| format!("it is not what Runeloom serves: {it}"))
 }

@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 use bytes::Bytes;
 use futures_util::{SinkExt, StreamExt};
 use rustls::{ClientConfig, RootCertStore, pki_types::ServerName};
-use serde::de::DeserializeOwned;
+use serde::{Deserialize, de::DeserializeOwned};
 use tokio::{
     io::{AsyncRead, AsyncWrite},
     net::TcpStream,
@@ -18,7 +18,7 @@ use tokio_tungstenite::{
 };
 
 use super::{Error, link::Origin};
-use crate::protocol::{ClientMessage, Hello};
+use crate::protocol::{ClientMessage, Hello, ServerMessage};
 
 const HANDSHAKE: Duration = Duration::from_secs(20);
 /// A server that is silent for this long is pinged, and after as long again, given up.
@@ -102,6 +102,11 @@ impl Connection {
         self.0.send(bytes.into()).await.map_err(lost)
     }
 
+    /// Says goodbye, and doesn't wait for an answer.
+    pub async fn close(mut self) {
+        let _ = timeout(SILENCE, self.0.close(None)).await;
+    }
+
     /// The next message, for [`decode`]. No message is lost if this is cancelled.
     pub async fn receive(&mut self) -> Result<Bytes, Error> {
         let mut has_pinged = false;
@@ -136,4 +141,18 @@ pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Error> {
     let mut reader = rmp_serde::Deserializer::from_read_ref(bytes);
     reader.set_max_depth(MAX_NESTING);
     T::deserialize(&mut reader).map_err(|cause| Error::Unreadable(cause.to_string()))
+}
+
+/// Passes over what a later server may say, and this client has never heard of.
+pub fn understand(bytes: &[u8]) -> Result<Option<ServerMessage>, Error> {
+    #[derive(Deserialize)]
+    struct Typed {
+        r#type: String,
+    }
+    const NEEDED: &str =
+        "welcome room snapshot frame edits rejected refused run people proving verdict chat";
+    decode(bytes).map(Some).or_else(|error| {
+        let Typed { r#type } = decode(bytes)?;
+        if NEEDED.split(' ').any(|needed| needed == r#type) { Err(error) } else { Ok(None) }
+    })
 }

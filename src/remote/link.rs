@@ -44,13 +44,17 @@ pub struct Pass {
 impl Pass {
     /// From someone new, who only watches whatever the token allows.
     pub fn spectator(&self) -> Hello {
+        Hello { spectate: true, ..self.hello(Secret::random(), "") }
+    }
+
+    pub fn hello(&self, key: Secret, name: &str) -> Hello {
         Hello {
             version: VERSION,
-            key: Secret::random(),
-            name: String::new(),
+            key,
+            name: name.into(),
             room: self.room.clone(),
             token: self.token.clone(),
-            spectate: true,
+            spectate: false,
             resume: Vec::new(),
             page: "terminal".parse().ok(),
             seen: None,

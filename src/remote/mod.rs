@@ -5,13 +5,16 @@ mod atlas;
 mod connection;
 mod follow;
 mod link;
+pub mod load;
 mod scene;
+mod web;
 
-pub use atlas::{Atlas, Chart};
-pub use connection::{Dialer, decode};
+pub use atlas::Chart;
+pub use connection::{Dialer, decode, understand};
 pub use follow::{News, follow};
 pub use link::Address;
 pub use scene::Scene;
+pub use web::{Web, blocking};
 
 /// No message names a token.
 #[derive(Debug, thiserror::Error)]
@@ -30,13 +33,15 @@ pub enum Error {
     Fetch { what: String, cause: String },
     #[error("this server's lobby shows no sandbox; give the link to a room")]
     NoSandbox,
+    #[error("the server refused: {0}")]
+    Refused(String),
 }
 
 impl Error {
     /// Whether trying again would end the same way.
     pub fn is_final(&self) -> bool {
         match self {
-            Self::Link(_) | Self::Unreadable(_) | Self::NoSandbox => true,
+            Self::Link(_) | Self::Unreadable(_) | Self::NoSandbox | Self::Refused(_) => true,
             Self::Closed { code, .. } => crate::protocol::CloseCode::is_final(*code),
             Self::Unreachable { .. } | Self::Lost(_) | Self::Fetch { .. } => false,
         }

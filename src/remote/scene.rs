@@ -1,13 +1,16 @@
 //! A room's map and run, as its messages describe them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Serialize;
 
 use crate::{
     content::Hash,
-    model::{self, Cell, Design, Facing, LevelId, Overlay},
+    model::{self, Cell, Design, Facing, Flaw, LevelId, Overlay},
     murphy::Report,
     protocol::{
-        Actor, ActorId, CellChange, Ending, Move, People, RunStatus, ServerMessage, Snapshot, Step,
+        Actor, ActorId, CellChange, Ending, Memory, Move, People, Port, PortId, RunStatus,
+        ServerMessage, Snapshot, Step,
     },
 };
 
@@ -23,43 +26,76 @@ pub struct Scene {
 }
 
 /// The run, as its steps add up.
-#[derive(Default)]
+#[derive(Default, Serialize)]
 pub struct View {
     pub step: u64,
     pub actors: BTreeMap<ActorId, Actor>,
+    /// Those that differ from how they started.
     pub cells: BTreeMap<Cell, CellChange>,
     pub status: Vec<String>,
     pub ending: Option<Ending>,
+    ports: BTreeMap<PortId, Port>,
+    lit: BTreeSet<PortId>,
+    memories: Vec<Memory>,
+    flaws: Vec<Flaw>,
 }
 
 impl View {
-    fn apply(&mut self, step: Step) {
+    pub fn of(first: &Step) -> Self {
+        let mut view = Self::default();
+        view.apply(first);
+        view
+    }
+
+    pub fn apply(&mut self, step: &Step) {
+        fn renew<T: Clone>(old: &mut T, new: &Option<T>) {
+            new.iter().for_each(|new| old.clone_from(new));
+        }
         if step.reset {
             *self = Self::default();
         }
         self.step = step.step;
-        for id in step.gone {
-            self.actors.remove(&id);
+        for id in &step.gone {
+            self.actors.remove(id);
         }
-        self.actors.extend(step.actors.into_iter().map(|actor| (actor.id, actor)));
-        for Move(id, column, row, sixths) in step.moves {
+        self.actors.extend(step.actors.iter().map(|actor| (actor.id, actor.clone())));
+        for &Move(id, column, row, sixths) in &step.moves {
             if let Some(actor) = self.actors.get_mut(&id) {
                 (actor.at, actor.facing) = (Cell(column, row), Facing::East.turned(sixths));
             }
         }
-        self.cells.extend(step.cells.into_iter().map(|change| (change.at, change)));
-        if let Some(status) = step.status {
-            self.status = status;
+        for change in &step.cells {
+            if change.tile.is_none() && change.marks.is_empty() {
+                self.cells.remove(&change.at);
+            } else {
+                self.cells.insert(change.at, change.clone());
+            }
         }
-        self.ending = step.ending.or(self.ending.take());
+        for port in &step.ports {
+            self.lit.remove(&port.0);
+            self.ports.insert(port.0, port.clone());
+        }
+        for port in &step.flips {
+            if !self.lit.remove(port) {
+                self.lit.insert(*port);
+            }
+        }
+        renew(&mut self.memories, &step.memories);
+        for (number, held) in &step.held {
+            if let Some(Memory(.., old)) = self.memories.get_mut(*number as usize) {
+                old.clone_from(held);
+            }
+        }
+        renew(&mut self.flaws, &step.flaws);
+        renew(&mut self.status, &step.status);
+        self.ending = step.ending.clone().or(self.ending.take());
     }
 }
 
 impl Scene {
     pub fn new(snapshot: Snapshot) -> Self {
         let Snapshot { root, level, overlay, run, people, verdict, proving, .. } = snapshot;
-        let mut view = View::default();
-        view.apply(snapshot.view);
+        let view = View::of(&snapshot.view);
         let verdict = verdict.filter(|_| proving.is_none());
         Self { root, level, overlay, run, people, verdict, view }
     }
@@ -69,7 +105,7 @@ impl Scene {
             ServerMessage::Snapshot(snapshot) => *self = Self::new(*snapshot),
             ServerMessage::Frame(frame) => {
                 self.root = frame.root;
-                frame.steps.into_iter().for_each(|step| self.view.apply(step));
+                frame.steps.iter().for_each(|step| self.view.apply(step));
             }
             ServerMessage::Edits { edits, .. } => {
                 for edit in edits.iter().filter(|edit| edit.level == self.level) {

@@ -50,6 +50,7 @@ use inspectors::Inspectors;
 use ledger::Ledger;
 pub use names::tidy as tidy_name;
 pub use objections::{objection_to_map, objection_to_runes};
+pub use playback::FRAME;
 use playback::{Bookmark, Playback};
 use presence::Presences;
 pub use proof::{Finding, ProofJob, ProofKey};
@@ -206,6 +207,11 @@ impl Room {
     /// Whether every change that it has taken is durable.
     pub fn is_settled(&self) -> bool {
         self.ledger.is_settled()
+    }
+
+    /// When its next frame is due.
+    pub fn next_tick(&self) -> Option<Instant> {
+        self.playback.deadline().filter(|_| !self.is_empty())
     }
 
     /// When to send [`Event::Time`]. An empty room with nothing to save has no deadline.

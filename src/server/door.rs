@@ -8,8 +8,7 @@ use std::{
 
 use tracing::warn;
 
-use super::machine;
-use crate::protocol::Limits;
+use crate::{machine, protocol::Limits};
 
 /// How many connections past a limit may be hearing why. More than that are simply closed.
 const REFUSING: usize = 256;

@@ -10,7 +10,8 @@ use std::{
 
 use axum::http::{HeaderMap, HeaderName, Method, Request, StatusCode, header};
 
-use super::{machine, refusal::Refusal};
+use super::refusal::Refusal;
+use crate::machine;
 
 const MAX_NAME: usize = 253;
 

@@ -11,7 +11,6 @@ mod gallery;
 mod guard;
 mod impatient;
 mod levels;
-mod machine;
 mod meter;
 mod pack;
 mod pages;

@@ -192,7 +192,7 @@ impl<S: Stream> Outlet for Wire<S> {
         let mut state = self.state();
         if state.flow == Flow::Waiting {
             state.flow = Flow::Live;
-            state.push(packet.0.clone());
+            state.push(packet.bytes.clone());
         }
     }
 
@@ -202,7 +202,7 @@ impl<S: Stream> Outlet for Wire<S> {
             Flow::Live if state.backlog >= MAX_BACKLOG || state.queue.len() >= MAX_QUEUED => {
                 state.flow = Flow::Behind
             }
-            Flow::Live => state.push(packet.0.clone()),
+            Flow::Live => state.push(packet.bytes.clone()),
             Flow::Waiting | Flow::Behind | Flow::Closed => {}
         }
         state.flow != Flow::Behind

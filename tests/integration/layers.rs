@@ -29,6 +29,7 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("model", &[HTTP, STORAGE, "mlua tokio crate::content crate::embedded"]),
     ("content", &["mlua crate::embedded"]),
     ("embedded", &[]),
+    ("machine", &[]),
 ];
 
 /// Words, `::` and single marks, without comments, strings and characters.

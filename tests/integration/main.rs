@@ -14,6 +14,7 @@ mod guide;
 mod history;
 mod layers;
 mod limits;
+mod load;
 mod making;
 mod mistakes;
 mod pack;

@@ -130,6 +130,9 @@ impl Rota {
         }
         self.end_turns(now);
         self.tell_progress(now);
+        let waiting: usize = self.waiting.iter().map(VecDeque::len).sum();
+        self.metrics.waiting_proofs.set(waiting as i64);
+        self.metrics.running_proofs.set(self.running.len() as i64);
         started
     }
 

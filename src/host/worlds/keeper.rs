@@ -22,8 +22,12 @@ use crate::{
     world::World,
 };
 
-/// How long an object outlives its last use, and how often the store is pruned.
+/// How long a scan may take, and so how long an object that nothing holds may yet be wanted. The
+/// store is pruned as often, and after every few roots.
 const GRACE: Duration = Duration::from_secs(600);
+const ROOTS_A_PRUNING: usize = 32;
+/// Covers a file system's coarse times.
+const MARGIN: Duration = Duration::from_secs(5);
 /// How many roots may wait for the disk. Past that, the next save waits too.
 const BACKLOG: usize = 64;
 /// How long the rooms have the processor to themselves, to announce a root.
@@ -45,6 +49,8 @@ struct InUse {
     /// Each world's files, valid or not, which its scanner won't store again. After a failed scan
     /// nobody knows which they are.
     on_disk: HashMap<WorldId, Option<Snapshot>>,
+    /// When each folder's last scan ended. Any that is under way began after that.
+    scanned: HashMap<WorldId, Instant>,
     /// A room holds the world that it plays in.
     worlds: Vec<Weak<World>>,
 }
@@ -72,6 +78,9 @@ impl Keeper {
         let (sender, worlds) = mpsc::sync_channel(BACKLOG);
         let shelf = Shelf { id: world.id().clone(), shared: self.shared.clone(), worlds: sender };
         shelf.scanned(on_disk);
+        if folder.is_none() {
+            self.shared.in_use().scanned.remove(world.id());
+        }
         self.spare(world);
         let mut clerk = Clerk {
             shared: self.shared.clone(),
@@ -106,7 +115,9 @@ impl Drop for Keeper {
 
 impl Shelf {
     pub fn scanned(&self, snapshot: Option<Snapshot>) {
-        self.shared.in_use().on_disk.insert(self.id.clone(), snapshot);
+        let mut in_use = self.shared.in_use();
+        in_use.on_disk.insert(self.id.clone(), snapshot);
+        in_use.scanned.insert(self.id.clone(), Instant::now());
     }
 
     pub fn keep(&self, world: Arc<World>) {
@@ -136,6 +147,12 @@ impl Shared {
         Some(spared)
     }
 
+    /// Long enough to spare all that a scan under way has stored.
+    fn grace(&self) -> Duration {
+        let earliest = self.in_use().scanned.values().min().copied();
+        earliest.map_or(GRACE, |ended| GRACE.min(ended.elapsed() + MARGIN))
+    }
+
     fn prune(&self, grace: Duration) {
         match self.spared().map(|spared| self.store.prune(&spared, grace)) {
             Some(Ok(pruned)) => debug!("pruned {} objects from the content store", pruned.objects),
@@ -153,16 +170,19 @@ struct Clerk {
 
 impl Clerk {
     fn run(mut self, worlds: &Receiver<(Arc<World>, Instant)>) {
-        let mut next_pruning = Instant::now();
+        // Other worlds may be at their first scans, of which nothing is known yet.
+        self.shared.prune(GRACE);
+        let (mut next_pruning, mut roots) = (Instant::now() + GRACE, 0);
         loop {
-            if Instant::now() >= next_pruning {
-                self.shared.prune(GRACE);
-                next_pruning = Instant::now() + GRACE;
+            if Instant::now() >= next_pruning || roots >= ROOTS_A_PRUNING {
+                self.shared.prune(self.shared.grace());
+                (next_pruning, roots) = (Instant::now() + GRACE, 0);
             }
             match worlds.recv_timeout(next_pruning.saturating_duration_since(Instant::now())) {
                 Ok((world, announced)) => {
                     thread::sleep(HEAD_START.saturating_sub(announced.elapsed()));
                     self.record(&world, false);
+                    roots += 1;
                 }
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => return,

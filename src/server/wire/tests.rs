@@ -65,7 +65,7 @@ async fn a_client_that_does_not_read_costs_little_and_then_starts_afresh() {
     let numbered = |number: usize| format!("{number:1000}");
     wire.start(&packet("y".repeat(2 * MAX_BACKLOG)));
     let taken = (0..2_000).filter(|&number| wire.send(&packet(numbered(number)))).count();
-    assert_eq!(taken, MAX_BACKLOG.div_ceil(packet(numbered(0)).0.len()));
+    assert_eq!(taken, MAX_BACKLOG.div_ceil(packet(numbered(0)).bytes.len()));
 
     let reading = async {
         client.next().await;

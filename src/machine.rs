@@ -1,4 +1,6 @@
-//! What the server asks of the operating system.
+//! What is asked of the operating system.
+
+use std::time::Duration;
 
 /// The machine's own name. Nothing is looked up on the network.
 #[cfg(unix)]
@@ -40,4 +42,27 @@ pub fn open_files(wanted: usize) -> usize {
 #[cfg(not(unix))]
 pub fn open_files(wanted: usize) -> usize {
     wanted
+}
+
+/// How long this process has run on any core.
+#[cfg(unix)]
+pub fn cpu_time() -> Option<Duration> {
+    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+    // SAFETY: the pointer is to a live `timespec`.
+    let status = unsafe { libc::clock_gettime(libc::CLOCK_PROCESS_CPUTIME_ID, &mut time) };
+    (status == 0).then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
+}
+
+#[cfg(not(unix))]
+pub fn cpu_time() -> Option<Duration> {
+    None
+}
+
+/// Lowers this thread's priority. Only on Linux does a thread have one of its own.
+pub fn give_way() {
+    #[cfg(target_os = "linux")]
+    // SAFETY: it takes a number, and touches no memory.
+    unsafe {
+        libc::nice(10);
+    }
 }
