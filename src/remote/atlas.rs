@@ -14,6 +14,7 @@ pub struct Kind {
     pub id: Name,
     pub name: String,
     pub glyph: Option<char>,
+    #[serde(default)]
     pub tags: Vec<Name>,
 }
 
