@@ -17,7 +17,7 @@ import threading
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -171,6 +171,7 @@ class Server:
     url: str
     process: "subprocess.Popen[str]"
     usage: Usage
+    data: Path | None = None
 
     @property
     def idle_rss(self) -> int:
@@ -199,7 +200,7 @@ def serve_runeloom(*flags: str) -> Iterator[Server]:
     with tempfile.TemporaryDirectory(prefix="bench-data-", dir=TARGET) as data:
         command = [binary(), "serve", "--bind", "127.0.0.1:0", "--data", data, *flags]
         with serve(command, {"RUNELOOM_LOG": "warn"}) as server:
-            yield server
+            yield replace(server, data=Path(data))
 
 
 @dataclass

@@ -168,7 +168,7 @@ ROWS = {
     ),
     "rooms": Row(
         "250 running rooms of 4",
-        Streaming(rooms=250, spectators=4),
+        Streaming(rooms=250, spectators=4, is_puzzle_sized=True),
         STREAM_COLUMNS,
         [less_cpu(COLYSEUS, 2.3), FRAMES_HELD],
     ),

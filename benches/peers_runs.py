@@ -8,9 +8,11 @@ from typing import Any
 
 from harness import Failed, Run, load_runeloom, run_load, serve, serve_runeloom
 from peers_install import BUN, PEERS, audience, node
+from worlds import new_world
 
 US = "Runeloom"
 US_PLAYING = "Runeloom, run playing"
+US_MEADOW = "Runeloom, on the Meadow"
 COLYSEUS = "Colyseus"
 BUN_PUBSUB = "Bun"
 HOCUSPOCUS = "Hocuspocus"
@@ -99,6 +101,14 @@ def ours(seconds: float, **flags: float) -> Run:
         return load_runeloom(server, seconds, **flags)
 
 
+def ours_at_puzzle_size(seconds: float, **flags: float) -> Run:
+    """On a sandbox, which never rests, with 256 cells, 30 runes and 3 creatures."""
+    with new_world() as world:
+        level, design = world.field(16, creatures=3), world.design(30)
+        with serve_runeloom(str(world.path)) as server:
+            return load_runeloom(server, seconds, level=level, design=design, **flags)
+
+
 def ticking(runtime: str, peer: str, rooms: int, seats: int, size: int, seconds: float) -> Run:
     command = [runtime, str(PEERS / f"{peer}.ts"), *map(str, [rooms, seats, RATE, size])]
     with serve(command, PRODUCTION) as server:
@@ -119,6 +129,8 @@ class Streaming:
     rooms: int
     spectators: int
     editors: int = 0
+    # Otherwise we play the Meadow, the built-in world's largest level.
+    is_puzzle_sized: bool = False
 
     @property
     def connections(self) -> int:
@@ -126,7 +138,11 @@ class Streaming:
 
     def round(self, seconds: float) -> dict[str, Outcome]:
         crowd = {"rooms": self.rooms, "spectators": self.spectators, "editors": self.editors}
-        outcomes = {US: attempt(partial(ours, seconds, speed=RATE, **crowd), stream_figures)}
+        turns = {US: ours_at_puzzle_size, US_MEADOW: ours} if self.is_puzzle_sized else {US: ours}
+        outcomes = {
+            name: attempt(partial(turn, seconds, speed=RATE, **crowd), stream_figures)
+            for name, turn in turns.items()
+        }
         size = outcomes[US].figures.get("step_bytes", math.nan)
         for name, runtime, peer in [(COLYSEUS, node(), "colyseus"), (BUN_PUBSUB, BUN, "bun")]:
             if math.isnan(size):
