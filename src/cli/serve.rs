@@ -9,7 +9,10 @@ use std::{
     thread,
 };
 
-use tokio::net::{TcpListener, TcpSocket};
+use tokio::{
+    net::{TcpListener, TcpSocket},
+    runtime,
+};
 use tracing::{info, warn};
 
 use super::{
@@ -29,6 +32,8 @@ pub const DATA: &str = "runeloom-data";
 const DEFAULT_PORT: u16 = 7878;
 /// How many connections may wait to be accepted, as when a whole audience comes back at once.
 const BACKLOG: u32 = 4096;
+/// Threads for the blocking work of requests. With many more, they would crowd out the rooms' own.
+const WEB_JOBS: usize = 32;
 /// Rules run on the runtime's threads, so those get the stack of a main thread.
 const STACK: usize = 8 << 20;
 
@@ -69,10 +74,8 @@ pub fn run(mut args: Args) -> Result {
     let data = args.data.take().unwrap_or_else(|| home.join(DATA));
     args.dirs.extend(found);
     let provider = args.sign_in.provider()?;
-    let runtime = tokio::runtime::Builder::new_multi_thread()
-        .enable_all()
-        .thread_stack_size(STACK)
-        .build()?;
+    let runtime = threads("rooms").build()?;
+    let web = threads("web").max_blocking_threads(WEB_JOBS).build()?;
     let _entered = runtime.enter();
     let mut address = args.bind;
     if args.lan && address.ip().is_loopback() {
@@ -89,18 +92,18 @@ pub fn run(mut args: Args) -> Result {
     if args.open {
         open_browser(link);
     }
-    runtime.block_on(server::serve(
-        listener,
-        host,
-        args.content_url,
-        args.allow_host,
-        provider,
-        async {
-            stop.await;
-            info!("saving and stopping");
-        },
-    ));
+    let options = server::Options { mirror: args.content_url, allowed: args.allow_host, provider };
+    runtime.block_on(server::serve(listener, host, web.handle().clone(), options, async {
+        stop.await;
+        info!("saving and stopping");
+    }));
     Ok(())
+}
+
+fn threads(name: &str) -> runtime::Builder {
+    let mut builder = runtime::Builder::new_multi_thread();
+    builder.enable_all().thread_name(name).thread_stack_size(STACK);
+    builder
 }
 
 fn parse_address(text: &str) -> std::result::Result<SocketAddr, String> {

@@ -21,7 +21,7 @@ mod solutions;
 mod tests;
 mod worlds;
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use dashmap::DashMap;
 use directory::Directory;
@@ -33,7 +33,11 @@ pub use metrics::{Counted, Metrics};
 pub use outlet::Outlet;
 use pool::Pool;
 use room_task::{Reply, Request};
-use tokio::sync::{Mutex, Notify, Semaphore, mpsc, oneshot, watch};
+use tokio::{
+    runtime::Handle,
+    sync::{Mutex, Notify, Semaphore, mpsc, oneshot, watch},
+    time::Instant,
+};
 pub use worlds::{Worlds, WorldsError};
 
 use crate::{
@@ -42,7 +46,7 @@ use crate::{
     identity::Role,
     model::{RoomId, WorldId},
     protocol::{ClientMessage, CloseCode, Farewell, Hello, Limits, PeerId},
-    room::Event,
+    room::{Event, SLOT},
     saves::Storage,
     world::World,
 };
@@ -75,6 +79,9 @@ pub struct Host {
     /// Held from counting the rooms to storing one more.
     founding: Mutex<()>,
     directory: Directory,
+    /// Where rooms run, whichever thread asks for one.
+    pub runtime: Handle,
+    started: Instant,
     /// Each room holds a receiver until it has stopped.
     stopping: watch::Sender<bool>,
 }
@@ -113,6 +120,8 @@ impl Host {
             crowded: Notify::new(),
             founding: Mutex::new(()),
             directory: Directory::default(),
+            runtime: Handle::current(),
+            started: Instant::now(),
             stopping: watch::Sender::new(false),
             worlds,
             base,
@@ -172,10 +181,16 @@ impl Host {
     fn inbox_of(self: &Arc<Self>, id: &RoomId) -> mpsc::Sender<Request> {
         let open = || {
             let (sender, inbox) = mpsc::channel(INBOX);
-            tokio::spawn(room_task::run(self.clone(), id.clone(), inbox));
+            self.runtime.spawn(room_task::run(self.clone(), id.clone(), inbox));
             sender
         };
         self.rooms.entry(id.clone()).or_insert_with(open).clone()
+    }
+
+    /// The latest moment on the grid that all rooms share.
+    fn last_slot(&self) -> Instant {
+        let now = Instant::now();
+        now - Duration::from_nanos_u128((now - self.started).as_nanos() % SLOT.as_nanos())
     }
 
     /// Has every room save what it has taken and close its connections, and waits for that.

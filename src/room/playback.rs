@@ -44,6 +44,9 @@ pub const SPEEDS: RangeInclusive<u32> = 1..=10_000;
 const DEFAULT_SPEED: u32 = 4;
 /// Twenty frames a second.
 pub const FRAME: Duration = Duration::from_millis(50);
+/// A playing run's frames fall on multiples of this from its room's opening. Rooms that open on one
+/// grid then tick together, and share the cost of waking the thread.
+pub const SLOT: Duration = Duration::from_millis(10);
 /// A late frame makes up for this much lost time, and the rest is let go.
 const MAX_CATCH_UP: Duration = Duration::from_millis(250);
 
@@ -76,6 +79,7 @@ pub struct Playback {
     has_won: bool,
     speed: u32,
     due: Due,
+    opened: Instant,
     next_step: Instant,
     next_frame: Instant,
     seeds: Xoshiro256PlusPlus,
@@ -99,6 +103,7 @@ impl Playback {
             breakpoints: Breakpoints::default(),
             speed: DEFAULT_SPEED,
             due: Due::default(),
+            opened: now,
             next_step: now,
             next_frame: now,
             seeds,
@@ -210,7 +215,10 @@ impl Playback {
             return Some(self.next_frame);
         }
         let can_go_on = self.run.fault().is_none() || self.run.is_behind();
-        (self.playing && can_go_on).then(|| self.next_step.max(self.next_frame))
+        (self.playing && can_go_on).then(|| {
+            let slots = (self.next_step.max(self.next_frame) - self.opened).as_nanos();
+            self.opened + Duration::from_nanos_u128(slots.next_multiple_of(SLOT.as_nanos()))
+        })
     }
 
     /// The steps of the frame that is due now, if one is. A new root doesn't wait its turn.

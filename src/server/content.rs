@@ -13,6 +13,7 @@ use axum::{
     routing::{MethodRouter, get},
 };
 use gzip::Gzipped;
+pub use gzip::gzip;
 use stream::Opened;
 use tracing::error;
 
@@ -75,7 +76,7 @@ async fn respond(
     let range = asked.get(header::RANGE).and_then(|it| it.to_str().ok());
     let range = range.filter(|_| asked.get(header::IF_RANGE).is_none_or(|it| *it == tag));
     if range.is_none()
-        && items(asked, header::ACCEPT_ENCODING).any(is_gzip)
+        && takes_gzip(asked)
         && let Some(bytes) = gzipped.get(published, hash).await?
     {
         let headers = [(header::CONTENT_ENCODING, "gzip"), (header::ETAG, &format!("W/{tag}"))];
@@ -106,6 +107,10 @@ async fn respond(
 fn items(headers: &HeaderMap, name: HeaderName) -> impl Iterator<Item = &str> {
     let lines = headers.get_all(name).into_iter().filter_map(|line| line.to_str().ok());
     lines.flat_map(|line| line.split(',')).map(str::trim)
+}
+
+pub fn takes_gzip(asked: &HeaderMap) -> bool {
+    items(asked, header::ACCEPT_ENCODING).any(is_gzip)
 }
 
 fn is_gzip(accepted: &str) -> bool {

@@ -54,6 +54,7 @@ use refusal::Refusal;
 pub use sources::ContentUrl;
 use tokio::{
     net::TcpListener,
+    runtime::Handle,
     sync::watch,
     time::{sleep, timeout},
 };
@@ -91,13 +92,20 @@ impl Admission {
     }
 }
 
-/// Serves until `shutdown`, and then saves every room and closes every connection.
+#[derive(Default)]
+pub struct Options {
+    pub mirror: Option<ContentUrl>,
+    pub allowed: Vec<HostName>,
+    pub provider: Option<Provider>,
+}
+
+/// Serves until `shutdown`, and then saves every room and closes every connection. HTTP runs on
+/// `web`: with threads of its own, a rush of requests is never in the queue ahead of a tick.
 pub async fn serve(
     listener: TcpListener,
     host: Arc<Host>,
-    mirror: Option<ContentUrl>,
-    allowed: Vec<HostName>,
-    provider: Option<Provider>,
+    web: Handle,
+    Options { mirror, allowed, provider }: Options,
     shutdown: impl Future<Output = ()>,
 ) {
     let front = Arc::new(Front {
@@ -108,7 +116,7 @@ pub async fn serve(
     });
     let (stop, stopping) = watch::channel(false);
     tokio::select! {
-        () = accept(listener, &front, stopping) => {}
+        () = accept(listener, &front, &web, stopping) => {}
         () = shutdown => {}
     }
     stop.send_replace(true);
@@ -116,7 +124,12 @@ pub async fn serve(
     let _ = timeout(GRACE, stop.closed()).await;
 }
 
-async fn accept(listener: TcpListener, front: &Arc<Front>, stopping: watch::Receiver<bool>) {
+async fn accept(
+    listener: TcpListener,
+    front: &Arc<Front>,
+    web: &Handle,
+    stopping: watch::Receiver<bool>,
+) {
     let limits = &front.host.limits;
     let door = Door::new(limits);
     loop {
@@ -127,7 +140,7 @@ async fn accept(listener: TcpListener, front: &Arc<Front>, stopping: watch::Rece
                 let _ = stream.set_nodelay(true);
                 let admission =
                     Admission { front: front.clone(), pass, stopping: stopping.clone() };
-                tokio::spawn(converse(stream, Arc::new(admission)));
+                web.spawn(converse(stream, Arc::new(admission)));
             }
             Err(error) if error.kind() == ErrorKind::ConnectionAborted => {}
             Err(error) => {

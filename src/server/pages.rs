@@ -1,15 +1,18 @@
 //! The browser client. It is one page, which looks at its own address to see what to show.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use axum::{
     Extension,
     extract::Path,
-    http::{StatusCode, header},
+    http::{HeaderMap, StatusCode, header},
     response::{IntoResponse, Response},
 };
+use bytes::Bytes;
+use dashmap::DashMap;
 
 use super::{
+    content::{gzip, takes_gzip},
     routes::{IMMUTABLE, OPAQUE},
     sources::Sources,
 };
@@ -41,7 +44,10 @@ async fn page(sources: &Sources, framing: &str) -> Response {
 }
 
 /// The bundler puts a hash of its bytes in each file's name.
-pub async fn static_file(Path(path): Path<String>) -> impl IntoResponse {
+pub async fn static_file(Path(path): Path<String>, asked: HeaderMap) -> Response {
+    /// It holds only files of this build, each compressed once.
+    static GZIPPED: LazyLock<DashMap<String, Option<Bytes>>> = LazyLock::new(DashMap::new);
+
     let kind = match path.rsplit('.').next() {
         Some("js") => "text/javascript; charset=utf-8",
         Some("css") => "text/css; charset=utf-8",
@@ -52,6 +58,15 @@ pub async fn static_file(Path(path): Path<String>) -> impl IntoResponse {
         _ => OPAQUE,
     };
     let headers = [(header::CONTENT_TYPE, kind), (header::CACHE_CONTROL, IMMUTABLE)];
-    let file = embedded::client_file(&format!("static/{path}"));
-    file.map(|bytes| (headers, bytes)).ok_or((StatusCode::NOT_FOUND, "no such file\n"))
+    let Some(file) = embedded::client_file(&format!("static/{path}")) else {
+        return (StatusCode::NOT_FOUND, "no such file\n").into_response();
+    };
+    let gzipped = || GZIPPED.entry(path).or_insert_with(|| gzip(file)).clone();
+    match takes_gzip(&asked).then(gzipped).flatten() {
+        Some(bytes) => {
+            let coding = [(header::CONTENT_ENCODING, "gzip"), (header::VARY, "accept-encoding")];
+            (headers, coding, bytes).into_response()
+        }
+        None => (headers, file).into_response(),
+    }
 }

@@ -25,8 +25,9 @@ pub fn respond<S: Stream>(request: Request<Incoming>, admission: Arc<Admission>)
         let Ok(upgraded) = upgrade.await else { return };
         let parts = upgraded.downcast::<TokioIo<Impatient<S>>>().expect("it came over an `S`");
         let unread = Bytes::copy_from_slice(&parts.read_buf);
-        // A task of its own is no larger than the socket needs.
-        tokio::spawn(socket::serve(parts.io.into_inner().stream, unread, admission));
+        // A task of its own is no larger than the socket needs, and can run beside its room.
+        let rooms = admission.front.host.runtime.clone();
+        rooms.spawn(socket::serve(parts.io.into_inner().stream, unread, admission));
     });
     response
 }

@@ -74,16 +74,24 @@ struct State<S> {
 }
 
 impl<S: Stream> State<S> {
-    fn push(&mut self, frames: Bytes) {
+    fn push(&mut self, frames: &Bytes) {
         if self.unflushed {
             // The task is already waiting for the stream to take more.
             self.backlog += if self.queue.is_empty() { 0 } else { frames.len() };
-            return self.queue.push_back(frames);
+            return self.queue.push_back(frames.clone());
         }
-        self.queue.push_back(frames);
         // Tokio makes a task yield after about a hundred writes, which would hand the rest of a
         // broadcast to the connections' own tasks.
-        let attempt = unconstrained(poll_fn(|cx| self.poll_drain(cx)));
+        let attempt = unconstrained(poll_fn(|cx| {
+            // Nearly every write is taken whole, and never touches the queue.
+            match Pin::new(&mut self.stream).poll_write(cx, frames) {
+                Poll::Ready(Ok(all)) if all == frames.len() => self.unflushed = true,
+                Poll::Ready(Ok(some)) => self.queue.push_back(frames.slice(some..)),
+                Poll::Ready(Err(_)) => self.flow = Flow::Closed,
+                Poll::Pending => self.queue.push_back(frames.clone()),
+            }
+            self.poll_drain(cx)
+        }));
         let attempt = pin!(attempt).poll(&mut Context::from_waker(Waker::noop()));
         if attempt.is_pending() || self.flow == Flow::Closed {
             self.task.wake_by_ref();
@@ -122,7 +130,7 @@ impl<S: Stream> State<S> {
                 self.task.wake_by_ref();
             }
             self.control_backlog += frame.len();
-            self.push(frame);
+            self.push(&frame);
         }
     }
 }
@@ -192,7 +200,7 @@ impl<S: Stream> Outlet for Wire<S> {
         let mut state = self.state();
         if state.flow == Flow::Waiting {
             state.flow = Flow::Live;
-            state.push(packet.bytes.clone());
+            state.push(&packet.bytes);
         }
     }
 
@@ -202,7 +210,7 @@ impl<S: Stream> Outlet for Wire<S> {
             Flow::Live if state.backlog >= MAX_BACKLOG || state.queue.len() >= MAX_QUEUED => {
                 state.flow = Flow::Behind
             }
-            Flow::Live => state.push(packet.bytes.clone()),
+            Flow::Live => state.push(&packet.bytes),
             Flow::Waiting | Flow::Behind | Flow::Closed => {}
         }
         state.flow != Flow::Behind

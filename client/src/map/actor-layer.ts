@@ -73,7 +73,8 @@ export function actorLayer(room: Room, motion: Motion): Layer {
 
   /** Sets everyone off towards where the scene has them. */
   const catchUp = ({ view: { actors, step, ending } }: Scene<Content>, now: number): void => {
-    const glide = step === 0 || step < last.step ? 0 : glideTime(room);
+    const passed = step - last.step;
+    const glide = step === 0 || passed < 0 ? 0 : glideTime(room, Math.max(passed, 1));
     motion.follow(actors, now, glide);
     if (!last.ending) endsAt = now + glide;
     last = { step, ending };

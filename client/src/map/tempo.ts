@@ -9,10 +9,10 @@ export function isRunning({ run, stage }: Room): boolean {
   return isPlaying && !stage.scene.value?.view.ending;
 }
 
-/** The milliseconds in which an actor goes from one cell to the next. */
-export function glideTime({ run: { value: run }, stage }: Room): number {
+/** The milliseconds in which an actor shows its `steps`. A crowd is sent several in a frame. */
+export function glideTime({ run: { value: run }, stage }: Room, steps = 1): number {
   if (prefersStillness()) return 0;
-  const ownPace = run?.playing ? 1000 / run.speed : Infinity;
+  const ownPace = run?.playing ? (1000 * steps) / run.speed : Infinity;
   return Math.min(LONGEST_GLIDE_MS, stage.showing.value?.pace ?? ownPace);
 }
 

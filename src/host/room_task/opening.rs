@@ -50,7 +50,7 @@ impl RoomTask {
             base: host.base.clone(),
             limits: host.limits.clone(),
             seed: rand::random(),
-            now: Instant::now().into_std(),
+            now: host.last_slot().into_std(),
         };
         let (mut room, disk) = match saved {
             None => (Room::showcase(edition, opening())?, None),

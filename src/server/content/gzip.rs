@@ -69,10 +69,14 @@ fn compress(published: &Published, hash: Hash) -> io::Result<Option<Bytes>> {
         return Ok(None);
     }
     let Some(bytes) = published.get(hash)? else { return Ok(None) };
+    Ok(gzip(&bytes))
+}
+
+/// `None` if that saves nothing.
+pub fn gzip(bytes: &[u8]) -> Option<Bytes> {
     let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
-    encoder.write_all(&bytes)?;
-    let gzipped = encoder.finish()?;
-    Ok((gzipped.len() < bytes.len()).then(|| gzipped.into_boxed_slice().into()))
+    let gzipped = encoder.write_all(bytes).and(encoder.finish()).expect("a vector takes any write");
+    (gzipped.len() < bytes.len()).then(|| gzipped.into_boxed_slice().into())
 }
 
 #[derive(Default)]
