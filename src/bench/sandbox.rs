@@ -3,7 +3,6 @@
 use std::{
     collections::BTreeSet,
     fmt::Write,
-    sync::Arc,
     time::{Duration, Instant},
 };
 
@@ -11,13 +10,11 @@ use bytes::Bytes;
 use rand::{RngExt, SeedableRng, seq::IndexedRandom};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
+use super::stage::stage;
 use crate::{
-    content::{Snapshot as Files, Store},
-    embedded,
     model::Overlay,
     protocol::{Frame, Packet, People, RunStatus, ServerMessage, Snapshot, Step},
     room::Run,
-    world::{Stage, World},
 };
 
 const SIDE: usize = 128;
@@ -55,7 +52,7 @@ const THINKERS: [(&str, &[&str]); 9] = [
 
 /// Prints the figures of `docs/performance.md`.
 pub fn sandbox() {
-    let stage = stage();
+    let stage = stage(level());
     let start = || Run::new(stage.clone(), &stage.definition().design, &Overlay::default(), SEED);
     let mut run = start();
     let view = run.view();
@@ -124,15 +121,6 @@ fn report(name: &str, mut times: Vec<Duration>) -> Duration {
         "  {name}, {steps} steps: mean {mean:.0?}, median {median:.0?}, p99 {high:.0?}, most {most:.0?}"
     );
     mean
-}
-
-fn stage() -> Stage {
-    let store = Store::memory();
-    let level = ("world/levels/wilds.toml".into(), level().into());
-    let files = embedded::world_files().map(|(path, bytes)| (path.into(), Bytes::from(bytes)));
-    let files = Files::empty().with_files(&store, files.chain([level])).expect("a store in memory");
-    let world = World::load(&files, &store, None).unwrap_or_else(|problems| panic!("{problems:?}"));
-    Stage::new(Arc::new(world), &"wilds".parse().expect("a valid id")).expect("it was just added")
 }
 
 fn level() -> String {

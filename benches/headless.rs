@@ -1,0 +1,5 @@
+//! `cargo bench --features bench --bench headless`
+
+fn main() {
+    runeloom::bench::headless();
+}
