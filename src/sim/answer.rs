@@ -3,17 +3,18 @@
 use smallvec::SmallVec;
 
 use super::{
-    crowd::others,
+    glance::Subject,
     sight::{Pose, Sight, bearing},
+    survey::others,
     *,
 };
-use crate::model::Facing;
+use crate::model::{Axial, Cell, Facing};
 
 /// What one call of a hook is about.
-#[derive(Default)]
 pub(super) struct Frame {
-    /// By slot, as they were when the hook began.
-    pub poses: SmallVec<[Pose; 3]>,
+    /// By slot, as they were when the hook began. Most hooks have just the first.
+    first: Option<Pose>,
+    others: SmallVec<[Pose; 2]>,
     /// A bit for each of a rune's lit inputs.
     pub inputs: u16,
     /// The first word of the rule's own memory.
@@ -21,19 +22,39 @@ pub(super) struct Frame {
 }
 
 impl Frame {
-    #[inline]
-    pub fn new(memory: usize, poses: &[Pose]) -> Self {
-        let mut frame = Self { poses: SmallVec::new(), inputs: 0, memory };
-        poses.iter().for_each(|&pose| frame.poses.push(pose));
-        frame
+    #[inline(always)]
+    pub fn new(memory: usize, first: Option<Pose>) -> Self {
+        Self { first, others: SmallVec::new(), inputs: 0, memory }
     }
 
-    #[inline]
+    #[inline(always)]
+    pub fn of(Subject { actor, memory, inputs }: Subject, state: &State) -> Self {
+        let first = actor.map(|actor| Pose::of(state, actor));
+        Self { first, others: SmallVec::new(), inputs, memory }
+    }
+
+    #[inline(always)]
     pub fn pose(&self, slot: Slot) -> Pose {
-        self.poses[usize::from(slot.0)]
+        match slot.0.checked_sub(1) {
+            None => self.first.expect("scripts only use slots that are filled"),
+            Some(other) => self.others[usize::from(other)],
+        }
     }
 
+    /// Fills the next slot.
     #[inline]
+    pub fn push(&mut self, pose: Pose) {
+        match self.first {
+            Some(_) => self.others.push(pose),
+            None => self.first = Some(pose),
+        }
+    }
+
+    pub fn latest(&self) -> Pose {
+        self.pose(Slot(self.others.len() as u8))
+    }
+
+    #[inline(always)]
     pub fn actor(&self, slot: Slot) -> usize {
         self.pose(slot).actor().expect("scripts only use an actor's slot as an actor")
     }
@@ -42,11 +63,14 @@ impl Frame {
     #[inline]
     pub fn locate(&self, place: Place) -> Pose {
         let anchor = place.anchor.map_or_else(Pose::default, |slot| self.pose(slot));
+        if place.turned == Axial::default() {
+            return Pose { at: anchor.at + place.fixed, ..anchor };
+        }
         Pose { at: anchor.at + place.turned.seen_from(anchor.facing) + place.fixed, ..anchor }
     }
 
     /// The owner's first word. A creature has no wisp's memory.
-    #[inline]
+    #[inline(always)]
     pub fn words_of(&self, owner: Owner, board: &Board) -> Option<usize> {
         match owner {
             Owner::Own => Some(self.memory),
@@ -58,14 +82,14 @@ impl Frame {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn read(&self, address: Address, sight: &Sight) -> u16 {
         let first = self.words_of(address.owner, sight.board);
         first.map_or(0, |first| sight.state.words[first + usize::from(address.shape.offset)])
     }
 
     fn fill(&mut self, found: Option<Pose>) -> Answer {
-        self.poses.extend(found);
+        found.into_iter().for_each(|pose| self.push(pose));
         found.is_some().into()
     }
 
@@ -98,7 +122,7 @@ impl Frame {
         match *question {
             Question::Is { place, tile } => {
                 let at = sight.cell(self.locate(place).at);
-                (at.map_or(board.edge, |at| state.cell(board, at).ground.kind) == tile).into()
+                (at.map_or(board.edge, |at| sight.ground(at).kind) == tile).into()
             }
             Question::Near { place, range, filter } => {
                 sight.is_near(self.locate(place), range, filter).into()
@@ -110,7 +134,8 @@ impl Frame {
             }
             Question::ActorAt { place, filter } => {
                 let pose = self.locate(place);
-                let is_empty = |at| matches!(sight.crowd.on(board, at), Some((0, _)));
+                let is_empty =
+                    |at: Cell| sight.survey.on(at.axial()).is_some_and(|spot| spot.actors == 0);
                 let found = sight.cell(pose.at).filter(|&at| !is_empty(at)).and_then(|at| {
                     others(&state.actors, at, pose.actor()).find(|&it| filter.matches(tags_of(it)))
                 });

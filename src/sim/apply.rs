@@ -5,9 +5,9 @@ use smallvec::SmallVec;
 
 use super::{
     answer::Frame,
-    crowd::others,
-    runner::Stepping,
     sight::{Pose, Sight},
+    stepping::Stepping,
+    survey::others,
     *,
 };
 use crate::model::{Cell, Facing, MAX_CREATURES, MAX_WISPS, Outcome};
@@ -19,7 +19,7 @@ const MAX_CHAIN: u32 = 256;
 const MAX_MEETINGS: usize = MAX_WISPS as usize + 8;
 
 impl<D: Dice, W: Witness> Stepping<'_, D, W> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn apply(&mut self, leaf: usize, index: usize, frame: &Frame) -> Result<(), Fault> {
         let effect = &self.trees.leaf(leaf).effects[index];
         self.witness.concerns(|| Concern::of_effect(effect, self.board));
@@ -41,7 +41,7 @@ impl<D: Dice, W: Witness> Stepping<'_, D, W> {
                     address.shape.change(&mut self.state.words[first..], change);
                 }
             }
-            effect => self.apply_rarer(effect, leaf, frame)?,
+            _ => self.apply_rarer(*effect, leaf, frame)?,
         }
         Ok(())
     }
@@ -104,12 +104,12 @@ impl<D: Dice, W: Witness> Stepping<'_, D, W> {
         self.state.outcome.is_none() && self.state.actors[who].is_on_the_map()
     }
 
-    #[inline]
-    fn walk(&mut self, who: usize, way: Way) -> Result<(), Fault> {
+    #[inline(never)]
+    pub(super) fn walk(&mut self, who: usize, way: Way) -> Result<(), Fault> {
         let Actor { at, facing, .. } = self.state.actors[who];
         let heading = way.from(facing);
         let target = at.axial() + heading.offset();
-        let sight = Sight { board: self.board, state: self.state, crowd: self.crowd };
+        let sight = Sight { board: self.board, state: self.state, survey: self.survey };
         self.witness.concerns(|| Concern::of_opening(who, target, &sight));
         match self.sight().cell(target).filter(|_| self.may_move(who)) {
             Some(to) if self.sight().is_open(who, target) => self.relocate(who, to, heading, true),
@@ -121,6 +121,7 @@ impl<D: Dice, W: Witness> Stepping<'_, D, W> {
         }
     }
 
+    #[inline(always)]
     fn relocate(
         &mut self,
         who: usize,
@@ -129,9 +130,9 @@ impl<D: Dice, W: Witness> Stepping<'_, D, W> {
         enters: bool,
     ) -> Result<(), Fault> {
         let (from, is_wisp) = (self.state.actors[who].at, who < self.board.wisps.len());
-        self.crowd.remove(self.board, &self.state.actors, who);
+        self.survey.remove(self.board, &self.state.actors, who);
         self.state.actors[who].at = to;
-        self.crowd.add(self.board, &self.state.actors[who]);
+        self.survey.add(self.board, &self.state.actors[who]);
         if is_wisp {
             self.call_tile(from, Hook::Leave, heading, Some(who))?;
         }
@@ -156,25 +157,32 @@ impl<D: Dice, W: Witness> Stepping<'_, D, W> {
     }
 
     /// Runs a hook of each mechanic, for as long as all of `actors` are still on the cell.
+    #[inline(always)]
     fn call_mechanics(&mut self, hook: Hook, actors: &[usize], at: Cell) -> Result<(), Fault> {
         for mechanic in self.board.mechanics.iter().filter(|it| it.hooks.has(hook)) {
             if actors.iter().all(|&who| self.stands_on(who, at)) {
-                let mut frame = Frame::new(mechanic.memory, &[]);
-                actors.iter().for_each(|&who| frame.poses.push(Pose::of(self.state, who)));
-                self.call(mechanic.instance, hook, frame)?;
+                let mut frame = Frame::new(mechanic.memory, None);
+                actors.iter().for_each(|&who| frame.push(Pose::of(self.state, who)));
+                self.call(mechanic.instance, hook, &mut frame)?;
             }
         }
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn meet(&mut self, mover: usize, at: Cell) -> Result<(), Fault> {
         self.witness.concerns(|| Concern::Around(at.axial(), 0));
-        let company = || others(&self.state.actors, at, Some(mover));
-        if matches!(self.crowd.on(self.board, at), Some((0 | 1, _))) || company().next().is_none() {
-            return Ok(());
-        }
-        let company: SmallVec<[usize; 4]> = company().take(MAX_MEETINGS).collect();
+        let is_alone = match self.survey.on(at.axial()) {
+            Some(spot) => spot.actors <= 1,
+            None => others(&self.state.actors, at, Some(mover)).next().is_none(),
+        };
+        if is_alone { Ok(()) } else { self.meet_company(mover, at) }
+    }
+
+    #[inline(never)]
+    fn meet_company(&mut self, mover: usize, at: Cell) -> Result<(), Fault> {
+        let company: SmallVec<[usize; 4]> =
+            others(&self.state.actors, at, Some(mover)).take(MAX_MEETINGS).collect();
         for other in company {
             for (who, whom) in [(mover, other), (other, mover)] {
                 if self.stands_on(who, at) && self.stands_on(whom, at) {
@@ -197,6 +205,7 @@ impl<D: Dice, W: Witness> Stepping<'_, D, W> {
             let mut cell = self.state.cell(self.board, at);
             change(&mut cell);
             self.state.set_cell(self.board, cell);
+            self.survey.repatch(self.board, &self.state.actors, cell);
         }
     }
 
@@ -216,13 +225,13 @@ impl<D: Dice, W: Witness> Stepping<'_, D, W> {
         let actor = Actor { at, facing, presence: Presence::New, breed, origin, wishes: 0 };
         self.state.actors.push(actor);
         self.state.words.resize(self.program.creature_memory(who + 1), 0);
-        self.crowd.add(self.board, &actor);
+        self.survey.add(self.board, &actor);
         self.meet(who, at)
     }
 
     fn take_off(&mut self, who: usize, presence: Presence) {
         if self.state.actors[who].is_on_the_map() {
-            self.crowd.remove(self.board, &self.state.actors, who);
+            self.survey.remove(self.board, &self.state.actors, who);
             self.state.actors[who].presence = presence;
         }
     }
@@ -233,7 +242,7 @@ impl<D: Dice, W: Witness> Stepping<'_, D, W> {
         let actor = &mut self.state.actors[wisp];
         (actor.at, actor.facing) = self.board.starts[usize::from(actor.origin)].draw(self.dice);
         actor.presence = Presence::Here;
-        self.crowd.add(self.board, actor);
+        self.survey.add(self.board, actor);
         self.state.words[self.board.wisp_memory(wisp)..self.board.wisp_memory(wisp + 1)].fill(0);
     }
 

@@ -26,7 +26,7 @@ impl Runner {
     /// What a rune would look at in the next step. `shown` gives the outputs that another has lit,
     /// which stand for its inputs. A rule that fails has looked at what it asked about until then.
     pub fn looks(&mut self, rune: usize, state: &State, shown: impl Fn(usize) -> u16) -> Looks {
-        let Self { program, trees, crowd } = self;
+        let Self { program, trees, survey, .. } = self;
         let (wired, mut looks) = (&program.runes[rune], Looks::default());
         let wisp = wired.wisp.map(|wisp| (wisp, &state.actors[wisp]));
         // The wisps of the last step stay in sight where the run ended.
@@ -34,11 +34,10 @@ impl Runner {
         if is_away || !program.traits(rune).hooks.has(Hook::Show) {
             return looks;
         }
-        crowd.disperse();
-        let sight = Sight { board: &program.board, state, crowd };
+        let sight = Sight { board: &program.board, state, survey };
         let pose = wisp.map(|(wisp, _)| Pose::of(state, wisp));
         for is_real in [true, false] {
-            let (mut frame, mut dice) = (Frame::new(wired.memory, pose.as_slice()), Seeded::new(0));
+            let (mut frame, mut dice) = (Frame::new(wired.memory, pose), Seeded::new(0));
             frame.inputs = if is_real { program.inputs_of(rune, &shown) } else { u16::MAX };
             let (mut areas, mut found) = (Vec::new(), None);
             trees.make_room();
@@ -103,7 +102,7 @@ fn finding(question: &Question, frame: &Frame, sight: &Sight) -> Option<Axial> {
             let is_here = sight.has(from.at, filter, from.actor());
             if is_here { Some(from.at) } else { sight.nearest(from, Some(range), filter) }
         }
-        Nearest { .. } => frame.poses.last().map(|pose| pose.at),
+        Nearest { .. } => Some(frame.latest().at),
         _ => area_of(question, frame).map(|(at, _)| at),
     }
 }

@@ -98,6 +98,12 @@ impl Filter {
             && tags & self.none == 0
     }
 
+    /// The tags of which it needs any one, if it asks nothing more.
+    #[inline]
+    pub fn only_any(self) -> Option<Tags> {
+        (self.any != 0 && self.all | self.none == 0).then_some(self.any)
+    }
+
     #[inline]
     pub fn mentions(self) -> Tags {
         self.any | self.all | self.none

@@ -38,12 +38,32 @@ pub struct Wired {
     pub(super) feeds: Range<usize>,
 }
 
-/// A thread: a lit `output` bit sets the `input` bit of a signal word.
+/// A thread: a lit output sets an input's bit in a signal word.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Feed {
-    pub output: u16,
-    pub input: u16,
-    pub word: u32,
+    output: u16,
+    /// From the output's bit to the input's. Unlike a test, a rotation can't be mispredicted.
+    rotation: u16,
+    word: u32,
+}
+
+impl Feed {
+    pub fn new(output: usize, input: usize, word: u32) -> Self {
+        Self { output: 1 << output, rotation: (MAX_FLAGS + input - output) as u16, word }
+    }
+
+    #[inline(always)]
+    fn carried(self, lit: u16) -> u16 {
+        (lit & self.output).rotate_left(self.rotation.into())
+    }
+
+    /// Does nothing if there is no such word.
+    #[inline(always)]
+    pub fn pass(self, lit: u16, words: &mut [u16]) {
+        if let Some(word) = words.get_mut(self.word as usize) {
+            *word |= self.carried(lit);
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -132,8 +152,7 @@ impl Program {
                 let Some(from) = places[source.stone] else { continue };
                 let word = *self.runes[rune].inputs.get_or_insert(self.signals.end);
                 self.signals.end = word + 1;
-                let (output, input) = (1 << source.output, 1 << source.input);
-                feeds[from].push(Feed { output, input, word: word as u32 });
+                feeds[from].push(Feed::new(source.output, source.input, word as u32));
                 self.runes[rune].sources.push(from);
             }
         }
@@ -193,7 +212,7 @@ impl Program {
         program
             .feeds
             .iter_mut()
-            .for_each(|feed| feed.input *= u16::from(is_read[feed.word as usize]));
+            .for_each(|feed| feed.output *= u16::from(is_read[feed.word as usize]));
         program
     }
 
@@ -217,12 +236,12 @@ impl Program {
     /// A bit for each of a rune's inputs that is lit, if its sources' outputs are as `shown` says.
     pub(super) fn inputs_of(&self, rune: usize, shown: impl Fn(usize) -> u16) -> u16 {
         let Wired { sources, inputs, .. } = &self.runes[rune];
-        let lit_feeds = sources.iter().flat_map(|&source| {
-            let lit = shown(source);
-            let feeds = &self.feeds[self.runes[source].feeds.clone()];
-            feeds.iter().filter(move |it| lit & it.output != 0 && Some(it.word as usize) == *inputs)
+        let carried = sources.iter().flat_map(|&source| {
+            let (lit, feeds) = (shown(source), &self.feeds[self.runes[source].feeds.clone()]);
+            let own = feeds.iter().filter(|it| Some(it.word as usize) == *inputs);
+            own.map(move |feed| feed.carried(lit))
         });
-        lit_feeds.fold(0, |bits, feed| bits | feed.input)
+        carried.fold(0, |bits, bit| bits | bit)
     }
 
     /// About how much memory it holds besides its board, with all that is kept for each rune.

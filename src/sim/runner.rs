@@ -4,8 +4,10 @@ use std::sync::Arc;
 
 use super::{
     answer::Frame,
-    crowd::Crowd,
-    sight::{Pose, Sight},
+    reflex::Reflexes,
+    sight::Sight,
+    stepping::Stepping,
+    survey::Survey,
     trees::{DEFAULT_TREE_SIZE, Trees},
     *,
 };
@@ -24,7 +26,8 @@ pub trait Witness {
     fn bump(&mut self, wisp: u8, toward: Facing) {}
     fn flash(&mut self, at: Cell, sprite: &str) {}
     fn sound(&mut self, at: Option<Cell>, sound: &str) {}
-    /// Of each question, each effect and each cell that an actor comes to.
+    /// Of each question, each effect and each cell that an actor comes to, in [`Runner::perform`].
+    /// A whole step leaves some out.
     #[inline(always)]
     fn concerns(&mut self, concern: impl FnOnce() -> Concern) {}
 }
@@ -37,7 +40,9 @@ impl Witness for () {}
 pub struct Runner {
     pub(super) program: Arc<Program>,
     pub(super) trees: Trees,
-    pub(super) crowd: Crowd,
+    pub(super) survey: Survey,
+    /// Made at the first whole step of a program.
+    reflexes: Option<Reflexes>,
 }
 
 impl Runner {
@@ -47,7 +52,12 @@ impl Runner {
 
     /// With a `size` of zero, a script runs every time.
     pub fn with_cache(program: Arc<Program>, size: usize) -> Self {
-        Self { trees: Trees::new(&program, size), program, crowd: Crowd::default() }
+        Self {
+            trees: Trees::new(&program, size),
+            program,
+            survey: Survey::default(),
+            reflexes: None,
+        }
     }
 
     pub fn program(&self) -> &Arc<Program> {
@@ -56,6 +66,10 @@ impl Runner {
 
     pub fn set_program(&mut self, program: Arc<Program>) {
         self.trees.bind(&program);
+        if !Arc::ptr_eq(&self.program.board, &program.board) {
+            self.survey.forget_the_board();
+        }
+        self.reflexes = None;
         self.program = program;
     }
 
@@ -72,9 +86,8 @@ impl Runner {
         dice: &'a mut D,
         witness: &'a mut W,
     ) -> Stepping<'a, D, W> {
-        let Self { program, trees, crowd } = self;
-        crowd.disperse();
-        Stepping { board: &program.board, program, trees, crowd, state, dice, witness, moves: 0 }
+        let Self { program, trees, survey, .. } = self;
+        Stepping { board: &program.board, program, trees, survey, state, dice, witness, moves: 0 }
     }
 
     /// Runs the `start` hooks of those of the board's mechanics that are `wanted`.
@@ -116,12 +129,14 @@ impl Runner {
         dice: &mut impl Dice,
         witness: &mut impl Witness,
     ) -> Result<(), Fault> {
-        let mut stepping = self.stepping(state, dice, witness);
-        stepping.crowd.gather(stepping.board, &stepping.state.actors);
-        for &operation in &stepping.program.operations {
-            while stepping.state.outcome.is_none() && !stepping.perform(operation)? {}
-        }
-        Ok(())
+        let Self { program, trees, survey, reflexes } = self;
+        let reflexes = reflexes.get_or_insert_with(|| Reflexes::new(program, trees.max_size));
+        let board = &*program.board;
+        survey.open(board, state);
+        let stepped = Stepping { board, program, trees, survey, state, dice, witness, moves: 0 }
+            .step(reflexes);
+        survey.close(state);
+        stepped
     }
 
     /// Gives whether the operation is done, or is to be performed again.
@@ -138,208 +153,17 @@ impl Runner {
 
     /// The line that each mechanic shows, if it shows one.
     pub fn status(&mut self, state: &State) -> Result<Vec<String>, Fault> {
-        let Self { program, trees, crowd } = self;
-        crowd.disperse();
-        let sight = Sight { board: &program.board, state, crowd };
+        let Self { program, trees, survey, .. } = self;
+        let sight = Sight { board: &program.board, state, survey };
         let mut lines = Vec::new();
         for mechanic in program.board.mechanics.iter().filter(|it| it.hooks.has(Hook::Status)) {
             // Scripts refuse a draw in `status`, so these dice are never rolled.
-            let (mut frame, mut dice) = (Frame::new(mechanic.memory, &[]), Seeded::new(0));
+            let (mut frame, mut dice) = (Frame::new(mechanic.memory, None), Seeded::new(0));
             trees.make_room();
             let answer = |question: &Question| frame.answer(question, &sight, &mut dice);
             let leaf = trees.decide(mechanic.instance, Hook::Status, answer)?;
             lines.extend(trees.leaf(leaf).line.clone());
         }
         Ok(lines)
-    }
-}
-
-pub(super) struct Stepping<'a, D, W> {
-    pub program: &'a Program,
-    pub board: &'a Board,
-    pub trees: &'a mut Trees,
-    pub crowd: &'a mut Crowd,
-    pub state: &'a mut State,
-    pub dice: &'a mut D,
-    pub witness: &'a mut W,
-    /// How many moves the current operation has led to.
-    pub moves: u32,
-}
-
-impl<D: Dice, W: Witness> Stepping<'_, D, W> {
-    #[inline]
-    pub fn sight(&self) -> Sight<'_> {
-        Sight { board: self.board, state: self.state, crowd: self.crowd }
-    }
-
-    #[inline(always)]
-    fn decide(&mut self, instance: usize, hook: Hook, frame: &mut Frame) -> Result<usize, Fault> {
-        let sight = Sight { board: self.board, state: self.state, crowd: self.crowd };
-        self.trees.decide(
-            instance,
-            hook,
-            #[inline(always)]
-            |question| {
-                self.witness.concerns(|| Concern::of_question(question, frame, &sight));
-                frame.answer(question, &sight, self.dice)
-            },
-        )
-    }
-
-    /// Runs a hook, then its effects.
-    pub fn call(&mut self, instance: usize, hook: Hook, mut frame: Frame) -> Result<(), Fault> {
-        let leaf = self.decide(instance, hook, &mut frame)?;
-        (0..self.trees.leaf(leaf).effects.len())
-            .try_for_each(|index| self.apply(leaf, index, &frame))
-    }
-
-    /// Gives whether the operation is done, or is to be performed again.
-    #[inline(always)]
-    fn perform(&mut self, operation: Operation) -> Result<bool, Fault> {
-        self.trees.make_room();
-        self.moves = 0;
-        match operation {
-            Operation::Rune { rune, hook, last } => self.rune(rune, hook, last)?,
-            Operation::Mechanic { mechanic, hook, wisp } => {
-                if wisp.is_none_or(|wisp| self.state.actors[wisp].is_on_the_map()) {
-                    let Mechanic { instance, memory, .. } = self.board.mechanics[mechanic];
-                    let pose = wisp.map(|wisp| Pose::of(self.state, wisp));
-                    self.call(instance, hook, Frame::new(memory, pose.as_slice()))?;
-                }
-            }
-            Operation::Creatures => return self.next_creature(),
-            Operation::Tiles => return self.next_tile(),
-            Operation::Finish => self.finish(),
-        }
-        Ok(true)
-    }
-
-    #[inline(always)]
-    fn rune(&mut self, index: usize, hook: Hook, last: bool) -> Result<(), Fault> {
-        let rune = &self.program.runes[index];
-        let mut frame = Frame::new(rune.memory, &[]);
-        if let Some(word) = rune.inputs {
-            frame.inputs = self.state.words[word];
-            if last {
-                self.state.words[word] = 0;
-            }
-        }
-        if let Some(wisp) = rune.wisp {
-            if !self.state.actors[wisp].is_on_the_map() {
-                self.witness.shown(index, 0);
-                return Ok(());
-            }
-            frame.poses.push(Pose::of(self.state, wisp));
-        }
-        if hook != Hook::Show {
-            if rune.is_sink {
-                self.witness.fed(index, frame.inputs);
-            }
-            return self.call(rune.instance, hook, frame);
-        }
-        let leaf = self.decide(rune.instance, hook, &mut frame)?;
-        let lit = self.trees.leaf(leaf).lit;
-        self.witness.shown(index, lit);
-        for feed in &self.program.feeds[rune.feeds.clone()] {
-            self.state.words[feed.word as usize] |= feed.input * u16::from(lit & feed.output != 0);
-        }
-        Ok(())
-    }
-
-    fn next_creature(&mut self) -> Result<bool, Fault> {
-        if self.state.cursor == 0 {
-            self.state.wipe_marks(self.board, self.board.book.fading_marks);
-        }
-        let index = self.board.wisps.len() + self.state.cursor as usize;
-        if let Some(actor) = self.state.actors.get(index)
-            && actor.presence == Presence::Here
-        {
-            self.call_creature(index, Hook::Act, None)?;
-        }
-        let done = index + 1 >= self.state.actors.len();
-        self.state.cursor = if done { 0 } else { self.state.cursor + 1 };
-        Ok(done)
-    }
-
-    #[inline]
-    pub fn call_creature(
-        &mut self,
-        who: usize,
-        hook: Hook,
-        other: Option<usize>,
-    ) -> Result<(), Fault> {
-        let breed = self.board.breed_of(&self.state.actors[who]);
-        let Some(instance) = breed.instance.filter(|_| breed.hooks.has(hook)) else {
-            return Ok(());
-        };
-        let mut frame = Frame::new(self.program.creature_memory(who), &[Pose::of(self.state, who)]);
-        if let Some(other) = other {
-            frame.poses.push(Pose::of(self.state, other));
-        }
-        self.call(instance, hook, frame)
-    }
-
-    /// The cursor is the first cell not yet looked at, as a column and a row of 16 bits each.
-    fn next_tile(&mut self) -> Result<bool, Fault> {
-        let (board, patches) = (self.board, &self.state.patches);
-        let from = Cell((self.state.cursor >> 16) as u16, self.state.cursor as u16);
-        let laid = board.settling.get(board.settling.partition_point(|&at| at < from)).copied();
-        let patched = patches[patches.partition_point(|patch| patch.at < from)..]
-            .iter()
-            .take_while(|patch| laid.is_none_or(|laid| patch.at < laid))
-            .find(|patch| board.tile(patch.ground.kind).hooks.has(Hook::Settle));
-        let Some(at) = patched.map(|patch| patch.at).or(laid) else {
-            self.state.cursor = 0;
-            return Ok(true);
-        };
-        self.state.cursor = (u32::from(at.0) << 16 | u32::from(at.1)) + 1;
-        self.call_tile(at, Hook::Settle, Facing::East, None).map(|()| false)
-    }
-
-    /// The cell takes `facing` for its own, so that its "ahead" is the way the actor is going.
-    #[inline]
-    pub fn call_tile(
-        &mut self,
-        at: Cell,
-        hook: Hook,
-        facing: Facing,
-        actor: Option<usize>,
-    ) -> Result<(), Fault> {
-        let ground = self.state.cell(self.board, at).ground;
-        if !self.board.tile(ground.kind).hooks.has(hook) {
-            return Ok(());
-        }
-        let mut frame = Frame::new(0, &[Pose { at: at.axial(), facing, actor: None }]);
-        if let Some(actor) = actor {
-            frame.poses.push(Pose::of(self.state, actor));
-        }
-        self.call(self.board.tile_instance(ground), hook, frame)
-    }
-
-    /// Clears away all that only mattered within the step.
-    fn finish(&mut self) {
-        self.crowd.disperse();
-        let wisps = self.board.wisps.len();
-        for wisp in 0..wisps {
-            self.state.actors[wisp].wishes = 0;
-            if self.board.sandbox && !self.state.actors[wisp].is_on_the_map() {
-                self.restart(wisp);
-            }
-        }
-        if self.state.actors[wisps..].iter().all(|actor| actor.presence == Presence::Here) {
-            return;
-        }
-        let mut kept = wisps;
-        for index in wisps..self.state.actors.len() {
-            if self.state.actors[index].is_on_the_map() {
-                let memory = |actor| self.program.creature_memory(actor);
-                self.state.words.copy_within(memory(index)..memory(index + 1), memory(kept));
-                self.state.actors[kept] =
-                    Actor { presence: Presence::Here, ..self.state.actors[index] };
-                kept += 1;
-            }
-        }
-        self.state.actors.truncate(kept);
-        self.state.words.truncate(self.program.creature_memory(kept));
     }
 }

@@ -93,11 +93,21 @@ impl State {
         }
     }
 
+    /// `wiped` hears what each cell that had any of them has become.
     #[inline]
-    pub fn wipe_marks(&mut self, board: &Board, marks: u16) {
+    pub fn wipe_marks(
+        &mut self,
+        board: &Board,
+        marks: u16,
+        mut wiped: impl FnMut(&[Actor], Patch),
+    ) {
         if self.patches.iter().any(|patch| patch.marks & marks != 0) {
             self.patches.retain_mut(|patch| {
+                if patch.marks & marks == 0 {
+                    return true;
+                }
                 patch.marks &= !marks;
+                wiped(&self.actors, *patch);
                 *patch != board.cell(patch.at)
             });
         }

@@ -6,32 +6,15 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::*;
+use super::{
+    glance::{Probe, Stride},
+    node::{FAN, LEAF, Link, Node, Stem, Trail, UNKNOWN},
+    *,
+};
 use crate::model::Value;
 
-/// Nodes and effects. Each takes about 64 bytes.
+/// Nodes and effects. Each takes about 100 bytes.
 pub const DEFAULT_TREE_SIZE: usize = 50_000;
-
-/// A node's index, or a leaf's with the top bit set, or nothing yet.
-#[derive(Clone, Copy, PartialEq, Eq)]
-struct Link(u32);
-
-const LEAF: u32 = 1 << 31;
-const UNKNOWN: Link = Link(u32::MAX);
-
-/// Where a link is kept.
-#[derive(Clone, Copy)]
-enum Stem {
-    Root(u32),
-    Branch(u32, Answer),
-}
-
-struct Node {
-    question: Question,
-    /// For the answers 0 and 1. Others are in `Trees::branches`.
-    next: [Link; 2],
-    stem: Stem,
-}
 
 pub(super) struct Trees {
     scripts: Arc<dyn Scripts>,
@@ -44,6 +27,8 @@ pub(super) struct Trees {
     nodes: Vec<Node>,
     branches: HashMap<(u32, Answer), Link>,
     leaves: Vec<Leaf>,
+    /// For each leaf.
+    strides: Vec<Option<Stride>>,
     size: usize,
     pub max_size: usize,
     /// How often a script has run.
@@ -61,6 +46,7 @@ impl Trees {
             nodes: Vec::new(),
             branches: HashMap::default(),
             leaves: Vec::new(),
+            strides: Vec::new(),
             size: 0,
             max_size,
             misses: 0,
@@ -88,15 +74,21 @@ impl Trees {
     }
 
     /// Empties the cache if it is full. No leaf may be in use.
-    #[inline]
+    #[inline(always)]
     pub fn make_room(&mut self) {
         if self.size > self.max_size {
-            self.planted.drain(..).for_each(|root| self.roots[root as usize] = UNKNOWN);
-            self.nodes.clear();
-            self.branches.clear();
-            self.leaves.clear();
-            self.size = 0;
+            self.empty();
         }
+    }
+
+    #[cold]
+    fn empty(&mut self) {
+        self.planted.drain(..).for_each(|root| self.roots[root as usize] = UNKNOWN);
+        self.nodes.clear();
+        self.branches.clear();
+        self.leaves.clear();
+        self.strides.clear();
+        self.size = 0;
     }
 
     #[inline]
@@ -104,24 +96,100 @@ impl Trees {
         &self.leaves[index]
     }
 
-    /// Follows a hook's tree to a leaf, and gives its index.
     #[inline(always)]
+    pub fn stride(&self, leaf: usize) -> Option<Stride> {
+        self.strides[leaf]
+    }
+
+    #[inline(always)]
+    fn next(&self, node: Link, given: Answer) -> Link {
+        match self.nodes[node.0 as usize].next.get(usize::from(given)) {
+            Some(next) => *next,
+            None => self.far_branch(node, given),
+        }
+    }
+
+    #[inline(never)]
+    fn far_branch(&self, node: Link, given: Answer) -> Link {
+        *self.branches.get(&(node.0, given)).unwrap_or(&UNKNOWN)
+    }
+
+    /// The leaf that the answers lead to, if it has grown and every question has one.
+    pub fn recall(
+        &self,
+        instance: usize,
+        hook: Hook,
+        mut answer: impl FnMut(&Question) -> Option<Answer>,
+    ) -> Option<&Leaf> {
+        let mut link = self.start(instance, hook).link;
+        while link.0 < LEAF {
+            link = self.next(link, answer(&self.nodes[link.0 as usize].question)?);
+        }
+        link.leaf().map(|leaf| self.leaf(leaf))
+    }
+
+    #[inline(always)]
+    pub fn start(&self, instance: usize, hook: Hook) -> Trail {
+        let root = self.bound[instance].0 + hook as u32;
+        Trail { stem: Stem::Root(root), link: self.roots[root as usize] }
+    }
+
+    /// Goes on for as long as the tree has grown and its probes have answers.
+    #[inline(always)]
+    pub fn skim(&self, mut trail: Trail, mut answer: impl FnMut(&Probe) -> Option<bool>) -> Trail {
+        while let Some(node) = self.nodes.get(trail.link.0 as usize)
+            && let Some(yes) = answer(&node.probe)
+        {
+            let stem = Stem::Branch(trail.link.0, yes.into());
+            trail = Trail { stem, link: node.next[usize::from(yes)] };
+        }
+        trail
+    }
+
+    /// The leaf of a `show`, if its probes lead to one. `answer` is told where no and yes go.
+    #[inline(always)]
+    pub fn peek(
+        &self,
+        instance: usize,
+        mut answer: impl FnMut(&Probe, &[Link]) -> Option<bool>,
+    ) -> Option<&Leaf> {
+        let mut link = self.start(instance, Hook::Show).link;
+        while let Some(node) = self.nodes.get(link.0 as usize) {
+            // Senses mostly see nothing. On a branch, the processor goes ahead without the answer.
+            link = if answer(&node.probe, &node.next[..2])? {
+                std::hint::cold_path();
+                node.next[1]
+            } else {
+                node.next[0]
+            };
+        }
+        self.leaves.get((link.0 - LEAF) as usize)
+    }
+
+    /// Follows a hook's tree to a leaf, and gives its index.
     pub fn decide(
         &mut self,
         instance: usize,
         hook: Hook,
+        answer: impl FnMut(&Question) -> Answer,
+    ) -> Result<usize, Fault> {
+        self.follow(instance, hook, self.start(instance, hook), answer)
+    }
+
+    /// The same, from part of the way down.
+    #[inline(always)]
+    pub fn follow(
+        &mut self,
+        instance: usize,
+        hook: Hook,
+        Trail { mut stem, mut link }: Trail,
         mut answer: impl FnMut(&Question) -> Answer,
     ) -> Result<usize, Fault> {
-        let root = self.bound[instance].0 + hook as u32;
-        let (mut stem, mut link) = (Stem::Root(root), self.roots[root as usize]);
         while link.0 < LEAF {
             let node = &self.nodes[link.0 as usize];
             let given = answer(&node.question);
             stem = Stem::Branch(link.0, given);
-            link = match node.next.get(usize::from(given)) {
-                Some(next) => *next,
-                None => *self.branches.get(&(link.0, given)).unwrap_or(&UNKNOWN),
-            };
+            link = self.next(link, given);
         }
         if link == UNKNOWN {
             return self.grow(instance, hook, stem, &mut answer);
@@ -163,11 +231,17 @@ impl Trees {
         self.size += fresh.len() + 1 + leaf.effects.len() + leaf.texts.len();
         for (question, given) in fresh {
             let index = self.nodes.len() as u32;
-            self.nodes.push(Node { question, next: [UNKNOWN; 2], stem: tip });
+            self.nodes.push(Node {
+                question,
+                probe: Probe::new(question),
+                next: [UNKNOWN; FAN],
+                stem: tip,
+            });
             self.attach(tip, Link(index));
             tip = Stem::Branch(index, given);
         }
         self.attach(tip, Link(LEAF + self.leaves.len() as u32));
+        self.strides.push(Stride::of(&leaf.effects));
         self.leaves.push(leaf);
         Ok(self.leaves.len() - 1)
     }
@@ -178,7 +252,7 @@ impl Trees {
                 self.roots[root as usize] = link;
                 self.planted.push(root);
             }
-            Stem::Branch(node, given @ 0..2) => {
+            Stem::Branch(node, given) if usize::from(given) < FAN => {
                 self.nodes[node as usize].next[usize::from(given)] = link;
             }
             Stem::Branch(node, given) => drop(self.branches.insert((node, given), link)),

@@ -6,6 +6,7 @@ mod loading;
 mod made;
 mod purity;
 mod questions;
+mod shortcuts;
 
 use super::World;
 

@@ -115,23 +115,3 @@ fn a_rule_that_fails_on_a_rare_path_gives_its_traceback() {
     assert_eq!((step, fault.to_string()), (10, format!("{IMP}:1:1: too old")));
     assert_eq!(fault.help.unwrap(), format!("at {IMP}:1\nat {IMP}:4"));
 }
-
-#[test]
-fn a_crowded_step_goes_as_it_does_one_operation_at_a_time() {
-    let world = World::base();
-    for seed in 0..6 {
-        let mut arbitrary = Arbitrary::new(world.catalogue(), seed, 8, 4);
-        let level = world.read_level(&arbitrary.level(30, true));
-        let program =
-            Arc::new(Program::new(world.board(&level, &Overlay::default()), &arbitrary.design(30)));
-        let (mut runner, mut dice) = (Runner::new(program.clone()), Seeded::new(seed));
-        let expected = trace(&mut runner, seed, 40);
-        let mut state = runner.begin(&mut dice, &mut ()).unwrap();
-        for (expected, _) in expected {
-            for &operation in &program.operations {
-                while !runner.perform(operation, &mut state, &mut dice, &mut ()).unwrap() {}
-            }
-            assert_eq!(state, expected, "seed {seed}");
-        }
-    }
-}
