@@ -123,7 +123,8 @@ impl Survey {
 
     #[cold]
     fn catch_up(&mut self, board: &Board, state: &State) {
-        let shown = self.actors.iter().map(|it| it.at).chain(self.patches.iter().map(|it| it.at));
+        let trodden = self.actors.iter().filter(|it| it.is_on_the_map()).map(|it| it.at);
+        let shown = trodden.chain(self.patches.iter().map(|it| it.at));
         for cell in shown.map(|at| board.cell(at)).chain(state.patches.iter().copied()) {
             let index = self.index(cell.at.axial());
             self.spots[index] = Spot::bare(board, cell);

@@ -36,6 +36,7 @@ impl<D: Dice, W: Witness> Stepping<'_, D, W> {
     /// Goes on for as long as no hook has to be called, and gives the nerves that are left.
     #[inline(always)]
     fn react<'a>(&mut self, nerves: &'a [Nerve], tables: &[Reflex]) -> &'a [Nerve] {
+        self.trees.make_room();
         let (words, actors) = (&mut self.state.words[..], &mut self.state.actors[..]);
         let (feeds, witness) = (&self.program.feeds[..], &mut *self.witness);
         // Nobody moves meanwhile, so the senses of one wisp share this.
@@ -112,7 +113,6 @@ impl<D: Dice, W: Witness> Stepping<'_, D, W> {
         let actor = (nerve.wisp != NONE).then_some(nerve.wisp as usize);
         let mut lit = 0;
         if actor.is_none_or(|wisp| self.state.actors[wisp].is_on_the_map()) {
-            self.trees.make_room();
             lit = self.show(nerve.instance as usize, Subject { actor, memory: 0, inputs: 0 })?;
         }
         nerve.show(lit, &self.program.feeds, &mut self.state.words, self.witness);
