@@ -7,22 +7,22 @@ mod tests;
 use std::{collections::BTreeMap, mem, sync::Arc};
 
 use crowd::{Crowd, SLICE};
-use prometheus_client::metrics::counter::Counter;
 use tokio::{task::yield_now, time::Instant};
 
-use super::Outlet;
+use super::{Metrics, Outlet};
 use crate::{
     identity::Role,
     protocol::{CloseCode, Farewell, Packet, PeerId, ServerMessage},
 };
 
-/// An outlet, and the count of frames that outlets have gone without.
-struct Line(Arc<dyn Outlet>, Counter);
+/// An outlet, and where to count what it goes without.
+struct Line(Arc<dyn Outlet>, Arc<Metrics>);
 
 impl Line {
     fn send(&self, packet: &Packet) {
         if !self.0.send(packet) {
-            self.1.inc_by(packet.frames as u64);
+            self.1.skipped_writes.inc();
+            self.1.skipped_frames.inc_by(packet.frames as u64);
         }
     }
 }
@@ -32,16 +32,16 @@ pub struct Audience {
     crowd: Crowd,
     /// Broadcasts that will go out together, since a write costs the same whatever it holds.
     held: Vec<ServerMessage>,
-    skipped: Counter,
+    metrics: Arc<Metrics>,
 }
 
 impl Audience {
-    pub fn new(skipped: Counter) -> Self {
-        Self { editors: BTreeMap::new(), crowd: Crowd::default(), held: Vec::new(), skipped }
+    pub fn new(metrics: Arc<Metrics>) -> Self {
+        Self { editors: BTreeMap::new(), crowd: Crowd::default(), held: Vec::new(), metrics }
     }
 
     pub fn add(&mut self, peer: PeerId, role: Role, outlet: Arc<dyn Outlet>) {
-        let line = Line(outlet, self.skipped.clone());
+        let line = Line(outlet, self.metrics.clone());
         if role.may_edit() {
             self.editors.insert(peer, line);
         } else {
@@ -62,6 +62,8 @@ impl Audience {
     /// Editors are written to now, and a crowd in its next round.
     pub async fn flush(&mut self) {
         if !self.held.is_empty() {
+            self.editors.values().for_each(|editor| editor.0.prefetch());
+            self.crowd.prefetch();
             let (packet, messages) = (Packet::new(&self.held), mem::take(&mut self.held));
             for (index, editor) in self.editors.values().enumerate() {
                 editor.send(&packet);

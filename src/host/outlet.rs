@@ -11,6 +11,9 @@ pub trait Outlet: Send + Sync {
     /// [`Self::start`], which its connection asks for once it has caught up.
     fn send(&self, packet: &Packet) -> bool;
 
+    /// A hint that a packet is about to be sent.
+    fn prefetch(&self) {}
+
     /// Closes the connection after what has been sent. Only the first farewell counts.
     fn close(&self, farewell: &Farewell);
 }

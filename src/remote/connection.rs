@@ -9,7 +9,7 @@ use serde::{Deserialize, de::DeserializeOwned};
 use tokio::{
     io::{AsyncRead, AsyncWrite},
     net::TcpStream,
-    time::timeout,
+    time::{Instant, Interval, MissedTickBehavior, interval_at, timeout},
 };
 use tokio_rustls::TlsConnector;
 use tokio_tungstenite::{
@@ -21,8 +21,8 @@ use super::{Error, link::Origin};
 use crate::protocol::{ClientMessage, Hello, ServerMessage};
 
 const HANDSHAKE: Duration = Duration::from_secs(20);
-/// A server that is silent for this long is pinged, and after as long again, given up.
-const SILENCE: Duration = Duration::from_secs(15);
+/// A server that is silent for the whole of one such period is pinged, and after another, given up.
+const SILENCE: Duration = Duration::from_secs(12);
 /// Twice what a room may hold, so any snapshot fits.
 const MAX_MESSAGE: usize = 64 << 20;
 const MAX_NESTING: usize = 64;
@@ -50,7 +50,10 @@ impl Dialer {
         let socket = timeout(HANDSHAKE, self.open()).await;
         let socket = socket.unwrap_or_else(|_| Err("it did not answer in time".into()));
         let unreachable = |cause| Error::Unreachable { server: self.origin.to_string(), cause };
-        let mut connection = Connection(socket.map_err(unreachable)?);
+        let mut watch = interval_at(Instant::now() + SILENCE, SILENCE);
+        watch.set_missed_tick_behavior(MissedTickBehavior::Delay);
+        let mut connection =
+            Connection { socket: socket.map_err(unreachable)?, watch, silences: 0 };
         connection.send(&ClientMessage::Hello(hello)).await?;
         Ok(connection)
     }
@@ -94,31 +97,41 @@ fn connector() -> TlsConnector {
     Arc::new(config.with_root_certificates(roots).with_no_client_auth()).into()
 }
 
-pub struct Connection(WebSocketStream<Box<dyn Stream>>);
+pub struct Connection {
+    socket: WebSocketStream<Box<dyn Stream>>,
+    /// One timer for all messages, since setting one for each would cost a crowd of bots dear.
+    watch: Interval,
+    silences: u8,
+}
 
 impl Connection {
     pub async fn send(&mut self, message: &ClientMessage) -> Result<(), Error> {
         let bytes = rmp_serde::to_vec_named(message).expect("a message is plain data");
-        self.0.send(bytes.into()).await.map_err(lost)
+        self.socket.send(bytes.into()).await.map_err(lost)
     }
 
     /// Says goodbye, and doesn't wait for an answer.
     pub async fn close(mut self) {
-        let _ = timeout(SILENCE, self.0.close(None)).await;
+        let _ = timeout(SILENCE, self.socket.close(None)).await;
     }
 
     /// The next message, for [`decode`]. No message is lost if this is cancelled.
     pub async fn receive(&mut self) -> Result<Bytes, Error> {
-        let mut has_pinged = false;
         loop {
-            let Ok(read) = timeout(SILENCE, self.0.next()).await else {
-                if has_pinged {
-                    return Err(lost("the server has fallen silent"));
+            let read = tokio::select! {
+                biased;
+                read = self.socket.next() => read,
+                _ = self.watch.tick() => {
+                    self.silences += 1;
+                    match self.silences {
+                        1 => {}
+                        2 => self.socket.send(Message::Ping(Bytes::new())).await.map_err(lost)?,
+                        _ => return Err(lost("the server has fallen silent")),
+                    }
+                    continue;
                 }
-                has_pinged = true;
-                self.0.send(Message::Ping(Bytes::new())).await.map_err(lost)?;
-                continue;
             };
+            self.silences = 0;
             match read.ok_or_else(|| lost("the server hung up"))?.map_err(lost)? {
                 Message::Binary(bytes) => return Ok(bytes),
                 Message::Text(_) => return Err(Error::Unreadable("it is text".into())),
@@ -126,7 +139,7 @@ impl Connection {
                     let (code, reason) = (frame.code.into(), frame.reason.to_string());
                     return Err(Error::Closed { code, reason });
                 }
-                _ => has_pinged = false,
+                _ => {}
             }
         }
     }

@@ -5,17 +5,22 @@
 //! and the connection's task finishes it.
 
 use std::{
+    any::Any,
     collections::VecDeque,
     future::poll_fn,
     io,
     pin::{Pin, pin},
+    slice,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
     task::{Context, Poll, Waker, ready},
 };
 
 use bytes::{Buf, Bytes};
+use prefetch_index::prefetch_index;
+use socket2::SockRef;
 use tokio::{
     io::{AsyncRead, AsyncWrite, ReadBuf},
+    net::TcpStream,
     task::unconstrained,
 };
 
@@ -80,22 +85,25 @@ impl<S: Stream> State<S> {
             self.backlog += if self.queue.is_empty() { 0 } else { frames.len() };
             return self.queue.push_back(frames.clone());
         }
+        let sent = self.send_at_once(frames);
+        if sent == frames.len() {
+            return;
+        }
+        self.queue.push_back(frames.slice(sent..));
         // Tokio makes a task yield after about a hundred writes, which would hand the rest of a
         // broadcast to the connections' own tasks.
-        let attempt = unconstrained(poll_fn(|cx| {
-            // Nearly every write is taken whole, and never touches the queue.
-            match Pin::new(&mut self.stream).poll_write(cx, frames) {
-                Poll::Ready(Ok(all)) if all == frames.len() => self.unflushed = true,
-                Poll::Ready(Ok(some)) => self.queue.push_back(frames.slice(some..)),
-                Poll::Ready(Err(_)) => self.flow = Flow::Closed,
-                Poll::Pending => self.queue.push_back(frames.clone()),
-            }
-            self.poll_drain(cx)
-        }));
+        let attempt = unconstrained(poll_fn(|cx| self.poll_drain(cx)));
         let attempt = pin!(attempt).poll(&mut Context::from_waker(Waker::noop()));
         if attempt.is_pending() || self.flow == Flow::Closed {
             self.task.wake_by_ref();
         }
+    }
+
+    /// A plain socket takes nearly every write whole, with no need of the queue or of Tokio's record
+    /// of it, each a miss in the cache. A failure is left for the usual way to meet again.
+    fn send_at_once(&self, frames: &[u8]) -> usize {
+        let socket = (&self.stream as &dyn Any).downcast_ref::<TcpStream>();
+        socket.and_then(|socket| SockRef::from(socket).send(frames).ok()).unwrap_or(0)
     }
 
     /// Ready when all is written, or never will be.
@@ -214,6 +222,10 @@ impl<S: Stream> Outlet for Wire<S> {
             Flow::Waiting | Flow::Behind | Flow::Closed => {}
         }
         state.flow != Flow::Behind
+    }
+
+    fn prefetch(&self) {
+        prefetch_index(slice::from_ref(self), 0);
     }
 
     fn close(&self, farewell: &Farewell) {

@@ -20,8 +20,10 @@ use crate::{
 
 /// Writes between two looks at whatever else the thread has to do.
 pub const SLICE: usize = 128;
-/// Spectators who are sent every frame. Twice as many get every second, and so on.
-const PER_FRAME: usize = 6_000;
+/// The most spectators who are sent every frame, which can take most of a core.
+const EVERY_FRAME: usize = 6_000;
+/// A larger crowd waits a frame for each this many, which leaves the core some room.
+const PER_FRAME: usize = 4_000;
 /// A frame that is this late is still waited for.
 const SLACK: Duration = Duration::from_millis(10);
 /// A log this large starts a round at once, and at 16 times the size, the room waits for it.
@@ -157,6 +159,13 @@ impl Crowd {
         })
     }
 
+    /// For a crowd that is about to be sent something at once.
+    pub fn prefetch(&self) {
+        if self.len() <= SLICE {
+            self.members.values().for_each(|member| member.line.0.prefetch());
+        }
+    }
+
     /// `packet` holds `messages`. A crowd of one slice is sent it at once.
     pub fn post(&mut self, messages: Vec<ServerMessage>, packet: Packet) {
         if self.members.len() <= SLICE && self.log.entries.is_empty() {
@@ -172,8 +181,8 @@ impl Crowd {
         if let Some(round) = &self.round {
             return Some(round.began);
         }
-        let frames = self.members.len().div_ceil(PER_FRAME);
         let Unsent { since, frames: waiting } = self.unsent.as_ref()?;
+        let frames = if self.len() <= EVERY_FRAME { 1 } else { self.len().div_ceil(PER_FRAME) };
         let is_due = *waiting >= frames || self.members.len() <= SLICE || self.log.weight >= HEAVY;
         Some(if is_due { *since } else { *since + FRAME * frames as u32 + SLACK })
     }
@@ -191,8 +200,10 @@ impl Crowd {
             self.unsent = None;
         }
         let Some(round) = &mut self.round else { return false };
-        let mut rest = self.members.range_mut((round.resume, Unbounded));
-        for (peer, member) in rest.by_ref().take(SLICE) {
+        let mut rest = self.members.range_mut((round.resume, Unbounded)).peekable();
+        for _ in 0..SLICE {
+            let Some((peer, member)) = rest.next() else { break };
+            rest.peek().into_iter().for_each(|(_, next)| next.line.0.prefetch());
             self.log.serve(member);
             round.resume = Excluded(*peer);
         }

@@ -53,7 +53,7 @@ fn word(text: &str) -> ServerMessage {
 
 /// Peer 0 is an editor.
 fn audience(spectators: u32) -> (Audience, Vec<Arc<Tape>>) {
-    let mut audience = Audience::new(Counter::default());
+    let mut audience = Audience::new(Arc::new(Metrics::new()));
     let tapes: Vec<Arc<Tape>> = (0..=spectators).map(|_| Arc::default()).collect();
     for (tape, id) in tapes.iter().zip(0..) {
         let role = if id == 0 { Role::Editor } else { Role::Spectator };
@@ -77,7 +77,7 @@ async fn a_crowd_gets_more_steps_in_a_frame_as_it_grows_and_editors_get_every_fr
         (3, &each),
         (5_000, &each),
         (7_000, &["1+2", "3+4", "5+6"]),
-        (15_000, &["1+2+3", "4+5+6"]),
+        (12_000, &["1+2+3", "4+5+6"]),
     ];
     for (spectators, expected) in cases {
         let (mut audience, tapes) = audience(spectators);
@@ -93,7 +93,7 @@ async fn a_crowd_gets_more_steps_in_a_frame_as_it_grows_and_editors_get_every_fr
 
 #[tokio::test(start_paused = true)]
 async fn steps_are_joined_only_across_what_they_do_not_depend_on() {
-    let (mut audience, tapes) = audience(15_000);
+    let (mut audience, tapes) = audience(12_000);
     let people = ServerMessage::People(People::default());
     tell(&mut audience, [frame(1, 0), people, frame(2, 0), frame(3, 1)]).await;
     tell(&mut audience, [frame(4, 1), word("run"), frame(5, 1), frame(6, 1)]).await;

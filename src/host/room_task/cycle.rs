@@ -2,8 +2,12 @@
 
 use std::{future::ready, pin::pin, time::Duration};
 
+use futures_util::{
+    StreamExt,
+    stream::{self, BoxStream, SelectAll, select_all},
+};
 use tokio::{
-    sync::mpsc,
+    sync::{mpsc, watch},
     task::yield_now,
     time::{Instant, sleep_until},
 };
@@ -38,14 +42,36 @@ enum Cue {
     Crowd,
 }
 
+fn changes<T: Clone + Send + Sync + 'static>(
+    of: &watch::Receiver<T>,
+    cue: fn(T) -> Cue,
+) -> BoxStream<'static, Cue> {
+    let next = move |mut of: watch::Receiver<T>| async move {
+        of.changed().await.ok()?;
+        let value = of.borrow_and_update().clone();
+        Some((cue(value), of))
+    };
+    stream::unfold(of.clone(), next).boxed()
+}
+
 impl RoomTask {
+    /// What all rooms are told. As one stream, it costs a tick nothing until there is news.
+    fn broadcasts(&self) -> SelectAll<BoxStream<'static, Cue>> {
+        let mut stopping = self.stopping.clone();
+        let stop = async move { _ = stopping.wait_for(|stopping| *stopping).await };
+        select_all([
+            stream::once(stop).map(|()| Cue::Stop).boxed(),
+            changes(&self.editions, |edition| Cue::Event(Event::Edition(edition))),
+            changes(&self.broken_solutions, |found| Cue::Event(Event::BrokenSolutions(found))),
+        ])
+    }
+
     pub(super) async fn run(mut self, inbox: &mut mpsc::Receiver<Request>) {
         let _counted = Counted::new(&self.host.metrics.rooms);
         self.reported = self.listing();
         self.host.directory.report(&self.id, self.reported.clone());
         self.carry_out_effects().await;
-        let mut stopping = self.stopping.clone();
-        let mut stopping = pin!(async { _ = stopping.wait_for(|stopping| *stopping).await });
+        let mut broadcasts = self.broadcasts();
         let mut now = Instant::now();
         let mut alarm = pin!(sleep_until(now));
         let (opened, mut last_request, mut stop_by) = (now, None, None);
@@ -66,15 +92,8 @@ impl RoomTask {
             // Any event also does what is due, so a busy inbox can't keep the alarm from its work.
             let cue = tokio::select! {
                 biased;
-                () = &mut stopping, if stop_by.is_none() => Cue::Stop,
+                Some(cue) = broadcasts.next() => cue,
                 done = Disk::done(&mut self.disk) => Cue::Disk(done),
-                Ok(()) = self.editions.changed() => {
-                    Cue::Event(Event::Edition(self.editions.borrow_and_update().clone()))
-                }
-                Ok(()) = self.broken_solutions.changed() => {
-                    let warnings = self.broken_solutions.borrow_and_update().clone();
-                    Cue::Event(Event::BrokenSolutions(warnings))
-                }
                 (key, news) = Ticket::news_of(&mut self.proof) => Cue::Event(match news {
                     News::Proving(progress) => Event::Proving(key, progress),
                     News::Proved(finding) => Event::Proved(key, finding),

@@ -81,7 +81,7 @@ impl RoomTask {
         let warnings = broken_solutions.borrow_and_update().clone();
         room.handle(Event::BrokenSolutions(warnings), Instant::now().into_std());
         Ok(Self {
-            audience: Audience::new(host.metrics.skipped_frames.clone()),
+            audience: Audience::new(host.metrics.clone()),
             host,
             id,
             room,

@@ -1,12 +1,13 @@
 //! Bots that edit and watch as browsers do, and measure what they are given.
 //!
-//! They all run on one thread, so one clock times an edit from its author to everyone else, and
-//! the other cores are left to a server on the same machine.
+//! They run on one thread, and leave the other cores to a server on the same machine. One clock
+//! times an edit from its author to everyone else.
 
 mod audit;
 mod bot;
 mod editing;
 mod fetching;
+mod line;
 mod replica;
 mod report;
 mod steward;
@@ -21,6 +22,7 @@ use std::{
 
 use bot::{Bot, Part};
 use fetching::Library;
+use line::FrontRow;
 pub use report::{Delays, Group, Report};
 use report::{Tallies, Window};
 use steward::Steward;
@@ -35,7 +37,7 @@ use venue::Venue;
 use super::{Dialer, Error, Web, link::Origin};
 
 /// Bots that are knocking at once.
-const JOINING: usize = 64;
+const JOINING: usize = 256;
 const WARM_UP: Duration = Duration::from_secs(1);
 /// How long the last edits and fetches have to come back.
 const SETTLING: Duration = Duration::from_secs(10);
@@ -66,6 +68,7 @@ pub enum Phase {
 struct Trial {
     plan: Plan,
     dialer: Dialer,
+    front_row: Option<FrontRow>,
     library: Library,
     door: Semaphore,
     phase: Cell<Phase>,
@@ -92,6 +95,7 @@ pub async fn run(
     let (web, dialer) = (Web::new(&origin), Dialer::new(origin));
     let steward = Steward::new(web.clone(), dialer.clone());
     let trial = Rc::new(Trial {
+        front_row: FrontRow::open_for(&plan),
         plan,
         dialer,
         library: Library::new(web),

@@ -93,7 +93,8 @@ impl Venue {
         let beat = self.beat.get().filter(|beat| beat.pace == pace);
         let late = beat.map(|beat| {
             let due = (step as f64 - beat.step as f64) / f64::from(pace.speed);
-            (now - beat.came).as_secs_f64() - due
+            // Editors' messages are timed on another thread, so they may come here out of order.
+            (now - beat.came).as_secs_f64() - (beat.came - now).as_secs_f64() - due
         });
         if late.is_none_or(|late| late < 0.0) {
             self.beat.set(Some(Beat { pace, step, came: now }));

@@ -2,6 +2,7 @@
 
 use std::{cell::RefMut, future::pending, pin::pin};
 
+use bytes::Bytes;
 use tokio::{
     task::JoinHandle,
     time::{Instant, sleep},
@@ -15,10 +16,10 @@ use crate::{
     protocol::{ClientMessage, Frame, RunStatus, ServerMessage, Snapshot},
     remote::{
         Error,
-        connection::Connection,
         load::{
             Phase,
             editing::Editing,
+            line::Line,
             replica::{Replica, Slip},
             report::Tally,
             venue::Pace,
@@ -64,7 +65,7 @@ impl<'a> Visit<'a> {
     /// It ends well when the bot's stay is over.
     pub async fn pay(bot: &'a Bot) -> Result<(), Trouble> {
         let mut visit = Self { bot, editing: None, pace: None, stocked: None, fetch: None };
-        let mut connection = Box::pin(visit.arrive()).await?;
+        let mut line = Box::pin(visit.arrive()).await?;
         let (plan, phase) = (&bot.trial.plan, &bot.trial.phase);
         if let (Part::Editor(number), Some(gap)) = (&bot.part, plan.edit_gap) {
             visit.editing = Some(Editing::new(*number, gap));
@@ -77,7 +78,7 @@ impl<'a> Visit<'a> {
             let is_busy = unsettled > 0 || visit.fetch.is_some();
             bot.is_waiting.set(is_busy);
             if is_leaving && !is_busy {
-                Box::pin(connection.close()).await;
+                Box::pin(line.close()).await;
                 return Ok(());
             }
             if unsettled >= MAX_UNSETTLED {
@@ -85,10 +86,10 @@ impl<'a> Visit<'a> {
             }
             let may_edit = !is_leaving && phase.get() != Phase::Checking;
             tokio::select! {
-                bytes = connection.receive() => visit.hear(&bytes?)?,
+                heard = line.receive() => visit.hear(heard?)?,
                 editing = Editing::due(&mut visit.editing), if may_edit => {
                     if let Some(edit) = write(bot, editing) {
-                        Box::pin(connection.send(&ClientMessage::Edit(edit))).await?;
+                        Box::pin(line.send(ClientMessage::Edit(edit))).await?;
                     }
                 }
                 fetched = fetched(&mut visit.fetch) => visit.stock(fetched),
@@ -99,7 +100,7 @@ impl<'a> Visit<'a> {
         }
     }
 
-    async fn arrive(&mut self) -> Result<Connection, Trouble> {
+    async fn arrive(&mut self) -> Result<Line, Trouble> {
         let Bot { trial, venue, part, .. } = self.bot;
         let hello = match part {
             Part::Editor(number) => {
@@ -108,15 +109,16 @@ impl<'a> Visit<'a> {
             Part::Spectator { .. } | Part::Witness(_) => venue.pass.spectator(),
         };
         let (_turn, began) = (trial.door.acquire().await, Instant::now());
-        let mut connection = trial.dialer.join(hello).await?;
+        let front_row = trial.front_row.as_ref().filter(|_| self.bot.is_editor());
+        let mut line = Line::open(&trial.dialer, hello, front_row).await?;
         while self.bot.replica.borrow().is_none() {
-            self.hear(&connection.receive().await?)?;
+            self.hear(line.receive().await?)?;
         }
         self.bot.has_knocked.set(true);
         if trial.phase.get() != Phase::Checking {
             trial.tallies.borrow_mut().join_delays.add(began.elapsed());
         }
-        Ok(connection)
+        Ok(line)
     }
 
     fn tally(&self) -> RefMut<'a, Tally> {
@@ -126,14 +128,14 @@ impl<'a> Visit<'a> {
         })
     }
 
-    fn hear(&mut self, bytes: &[u8]) -> Result<(), Trouble> {
-        let (bot, now) = (self.bot, Instant::now());
+    fn hear(&mut self, (bytes, now): (Bytes, Instant)) -> Result<(), Trouble> {
+        let bot = self.bot;
         if bot.trial.is_measuring() {
             let mut tally = self.tally();
             tally.messages += 1;
             tally.bytes += bytes.len() as u64;
         }
-        let Some(message) = bot.venue.decode(bytes)? else { return Ok(()) };
+        let Some(message) = bot.venue.decode(&bytes)? else { return Ok(()) };
         let mut slot = bot.replica.borrow_mut();
         match (&*message, &mut *slot) {
             (ServerMessage::Snapshot(snapshot), slot) => {
