@@ -110,8 +110,8 @@ def neighbours() -> bool:
             "nothing": None,
             "the Meadow at top speed": {"speed": 10_000},
             "2,000 runes at top speed": {**large, "speed": 10_000},
-            # An edit that changes the run has the proof begin again.
-            "a large proof": {**proof, "editors": 1, "edit_rate": 2},
+            # Each editor's own rune makes another design, so the queue of proofs never empties.
+            "large proofs": {**proof, "rooms": 40, "editors": 1, "spectators": 0, "speed": 0},
             "a client that floods": {"editors": 1, "spectators": 0, "edit_rate": 100_000},
         }
         for name, noise in cases.items():

@@ -60,7 +60,7 @@ class World:
         return self.level("clearing", rows, [[6, 0], [0, 5]], "")
 
     def design(self, runes: int) -> str:
-        minds = (MIND.format(n=n, odds=10 * runes) for n in range(runes // 10))
+        minds = (MIND.format(n=n, odds=min(10 * runes, 1000)) for n in range(runes // 10))
         path = self.path / f"design-{runes}.toml"
         path.write_text("[runes]" + "".join(minds))
         return str(path)

@@ -21,6 +21,9 @@ use crate::{
 
 /// The least time from one save to the next. A change after a quiet spell is saved at once.
 pub const GROUP: Duration = Duration::from_millis(10);
+/// Each group costs a write to every editor, so with many of them the groups are longer.
+const GROUP_PER_EDITOR: Duration = Duration::from_micros(300);
+const LONGEST_GROUP: Duration = Duration::from_millis(20);
 pub const RETRY: Duration = Duration::from_secs(1);
 /// How many entries and operations may wait for the disk before more are turned away.
 pub const MAX_BACKLOG: usize = 100_000;
@@ -215,7 +218,7 @@ impl Ledger {
     }
 
     /// What the disk should do now, if anything. Call it when `release` has nothing more to give.
-    pub fn start_write(&mut self, now: Instant) -> Option<Effect> {
+    pub fn start_write(&mut self, editors: u32, now: Instant) -> Option<Effect> {
         if let Some(deletion) =
             self.deletion.as_mut().filter(|it| !it.has_begun && self.saving == 0)
         {
@@ -223,7 +226,8 @@ impl Ledger {
             return Some(Effect::Delete);
         }
         self.deadline().filter(|deadline| *deadline <= now)?;
-        (self.saving, self.next_save) = (self.queue.len(), now + GROUP);
+        let group = (GROUP_PER_EDITOR * editors).clamp(GROUP, LONGEST_GROUP);
+        (self.saving, self.next_save) = (self.queue.len(), now + group);
         // Of a checkpoint that is both kept and forgotten, the later entry counts.
         let bodies = self.queue.iter().filter_map(|entry| match entry {
             Entry::Keep(label, body) => Some((label.shown.id, Some(body.clone()))),

@@ -261,7 +261,7 @@ impl Room {
         }
         self.release_entries(now);
         self.keep_changes_when_due(now);
-        self.effects.extend(self.ledger.start_write(now));
+        self.effects.extend(self.ledger.start_write(self.head_count().0, now));
         if self.is_empty() {
             self.rest_verdict();
         } else {

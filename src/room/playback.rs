@@ -215,22 +215,25 @@ impl Playback {
             return Some(self.next_frame);
         }
         let can_go_on = self.run.fault().is_none() || self.run.is_behind();
-        (self.playing && can_go_on).then(|| {
-            let slots = (self.next_step.max(self.next_frame) - self.opened).as_nanos();
-            self.opened + Duration::from_nanos_u128(slots.next_multiple_of(SLOT.as_nanos()))
-        })
+        let step = self.slot_of(self.next_step + SLOT - Duration::from_nanos(1));
+        (self.playing && can_go_on).then(|| step.max(self.next_frame))
+    }
+
+    /// When the slot that holds `time` began.
+    fn slot_of(&self, time: Instant) -> Instant {
+        time - Duration::from_nanos_u128((time - self.opened).as_nanos() % SLOT.as_nanos())
     }
 
     /// The steps of the frame that is due now, if one is. A new root doesn't wait its turn.
     pub fn advance(&mut self, work: &Work, now: Instant) -> Vec<Step> {
-        let is_time = self.deadline().is_some_and(|deadline| deadline <= now);
-        if !is_time && self.due.stage.is_none() {
+        let due = self.deadline().filter(|deadline| *deadline <= now);
+        if due.is_none() && self.due.stage.is_none() {
             return Vec::new();
         }
-        if is_time {
-            // Frames keep to a grid while they are busy, so a late timer doesn't lower their rate.
-            let on_the_grid = now < self.next_frame + FRAME;
-            self.next_frame = if on_the_grid { self.next_frame } else { now } + FRAME;
+        if let Some(due) = due {
+            // Busy frames keep their beat, so a late timer doesn't lower their rate, and an edit's
+            // frame doesn't put the steps after it off theirs.
+            self.next_frame = if now < due + FRAME { due } else { self.slot_of(now) } + FRAME;
         }
         if self.run.fault().is_some() {
             self.wake(now);

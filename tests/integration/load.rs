@@ -49,6 +49,10 @@ fn bots_edit_and_watch_in_step_and_leave_no_room_behind() {
         assert!(group["steps_per_second"].as_f64().unwrap() > 0.0, "{group}");
     }
     assert_eq!(stored_rooms(&folder), 0);
+    for timed in ["tick_lateness", "commit"] {
+        assert!(server.metric(&format!("{timed}_seconds_count")) > 0.0);
+    }
+    assert_eq!(server.metric("skipped_frames_total"), 0.0);
 }
 
 #[test]

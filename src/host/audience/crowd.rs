@@ -6,7 +6,10 @@
 
 use std::{
     collections::{BTreeMap, VecDeque},
-    ops::Bound::{self, Excluded, Unbounded},
+    ops::{
+        Bound::{self, Excluded, Unbounded},
+        Range,
+    },
     time::Duration,
 };
 
@@ -50,8 +53,8 @@ struct Log {
     /// The number that the next entry will have.
     head: u64,
     weight: usize,
-    /// Each has all from an entry's number to the head.
-    packets: VecDeque<(u64, Packet)>,
+    /// Each holds a range of entries.
+    packets: VecDeque<(Range<u64>, Packet)>,
 }
 
 impl Log {
@@ -59,28 +62,32 @@ impl Log {
         self.weight += entry.packet.bytes.len() + OVERHEAD;
         self.head += 1;
         self.entries.push_back(entry);
-        self.packets.clear();
+    }
+
+    fn index_of(&self, number: u64) -> usize {
+        self.entries.len() - (self.head - number) as usize
     }
 
     fn forget_before(&mut self, number: u64) {
-        let old = self.entries.len() - (self.head - number) as usize;
-        for entry in self.entries.drain(..old) {
+        for entry in self.entries.drain(..self.index_of(number)) {
             self.weight -= entry.packet.bytes.len() + OVERHEAD;
         }
         self.packets.clear();
     }
 
-    fn serve(&mut self, member: &mut Member) {
-        let from = std::mem::replace(&mut member.next, self.head);
-        let lacked = self.entries.range(self.entries.len() - (self.head - from) as usize..);
+    /// Sends a member the entries that it lacks, before the number `end`.
+    fn serve(&mut self, member: &mut Member, end: u64) {
+        let range = member.next..end.max(member.next);
+        member.next = range.end;
+        let lacked = self.entries.range(self.index_of(range.start)..self.index_of(range.end));
         if lacked.len() < 2 {
             return lacked.for_each(|entry| member.line.send(&entry.packet));
         }
-        let known = self.packets.iter().position(|(first, _)| *first == from);
+        let known = self.packets.iter().position(|(held, _)| *held == range);
         if known.is_none() {
             let packet = Packet::new(&merged(lacked.flat_map(|entry| &entry.messages)));
             self.packets.truncate(PACKETS - 1);
-            self.packets.push_front((from, packet));
+            self.packets.push_front((range, packet));
         }
         member.line.send(&self.packets[known.unwrap_or(0)].1);
     }
@@ -107,8 +114,8 @@ fn merged<'a>(messages: impl Iterator<Item = &'a ServerMessage>) -> Vec<ServerMe
 
 struct Round {
     began: Instant,
-    /// The log's head when it began.
-    from: u64,
+    /// The log's head when it began. Later frames wait, so that one slow round joins none.
+    end: u64,
     resume: Bound<PeerId>,
 }
 
@@ -142,7 +149,7 @@ impl Crowd {
     /// Gives the way to one member, who has now had all that was posted.
     pub fn line(&mut self, peer: PeerId) -> Option<&Line> {
         let member = self.members.get_mut(&peer)?;
-        self.log.serve(member);
+        self.log.serve(member, self.log.head);
         Some(&member.line)
     }
 
@@ -154,7 +161,7 @@ impl Crowd {
     pub fn disperse(&mut self) -> impl Iterator<Item = Line> {
         let Self { members, mut log, .. } = std::mem::take(self);
         members.into_values().map(move |mut member| {
-            log.serve(&mut member);
+            log.serve(&mut member, log.head);
             member.line
         })
     }
@@ -196,7 +203,7 @@ impl Crowd {
     pub fn serve(&mut self) -> bool {
         let began = Instant::now();
         if self.round.is_none() && self.deadline().is_some_and(|due| due <= began) {
-            self.round = Some(Round { began, from: self.log.head, resume: Unbounded });
+            self.round = Some(Round { began, end: self.log.head, resume: Unbounded });
             self.unsent = None;
         }
         let Some(round) = &mut self.round else { return false };
@@ -204,11 +211,11 @@ impl Crowd {
         for _ in 0..SLICE {
             let Some((peer, member)) = rest.next() else { break };
             rest.peek().into_iter().for_each(|(_, next)| next.line.0.prefetch());
-            self.log.serve(member);
+            self.log.serve(member, round.end);
             round.resume = Excluded(*peer);
         }
         if rest.next().is_none() {
-            self.log.forget_before(round.from);
+            self.log.forget_before(round.end);
             self.round = None;
         }
         true

@@ -9,7 +9,7 @@ use crate::{
     protocol::{Frame, People, Step},
 };
 
-/// Keeps each write.
+/// Keeps each write, and falls behind after a thousand.
 #[derive(Default)]
 struct Tape(Mutex<Vec<Packet>>);
 
@@ -19,8 +19,9 @@ impl Outlet for Tape {
     }
 
     fn send(&self, packet: &Packet) -> bool {
-        self.0.lock().unwrap().push(packet.clone());
-        true
+        let mut writes = self.0.lock().unwrap();
+        writes.push(packet.clone());
+        writes.len() <= 1_000
     }
 
     fn close(&self, _: &Farewell) {}
@@ -110,6 +111,28 @@ async fn news_waits_for_the_next_frame_but_not_for_ever() {
     tokio::time::advance(wait).await;
     while audience.serve_crowd() {}
     assert_eq!((tapes[1].writes(), audience.deadline()), (vec!["a b 1".into(), "c".into()], None));
+}
+
+#[tokio::test(start_paused = true)]
+async fn one_slow_round_joins_no_frames_but_a_round_that_is_a_frame_late_does() {
+    let (mut audience, tapes) = audience(1_000);
+    for steps in [&[1, 2][..], &[3, 4, 5]] {
+        for step in steps {
+            audience.broadcast(frame(*step, 0));
+            audience.flush().await;
+            audience.serve_crowd();
+        }
+        while audience.serve_crowd() {}
+    }
+    assert_eq!(tapes[1_000].writes(), ["1", "2", "3", "4+5"]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn what_a_client_goes_without_is_counted() {
+    let (mut audience, _) = audience(1);
+    tell(&mut audience, (0..1_003).map(|step| frame(step, 0)).chain([word("a")])).await;
+    let Metrics { skipped_writes, skipped_frames, .. } = &*audience.metrics;
+    assert_eq!((skipped_writes.get(), skipped_frames.get()), (8, 6));
 }
 
 #[tokio::test(start_paused = true)]

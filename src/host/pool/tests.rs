@@ -86,6 +86,17 @@ fn long_proofs_take_turns_and_keep_no_short_one_waiting() {
 }
 
 #[test]
+fn the_metrics_follow_the_queue() {
+    let metrics = Arc::new(Metrics::new());
+    let mut rig = Rig { rota: Rota::new(2, TURN, metrics.clone()), ..Rig::new() };
+    let queue = || (metrics.running_proofs.get(), metrics.waiting_proofs.get());
+    ["a", "b", "c"].into_iter().for_each(|name| drop(rig.order(name, Priority::Room)));
+    assert_eq!(queue(), (2, 1));
+    ["a", "b"].into_iter().for_each(|name| drop(rig.finish(name, Finding::default())));
+    assert_eq!(queue(), (1, 0));
+}
+
+#[test]
 fn the_background_gives_way_to_rooms_and_comes_back() {
     let mut rig = Rig::new();
     rig.order("x", Priority::Background);

@@ -92,3 +92,25 @@ fn pruning_spares_recent_roots_held_worlds_and_what_is_on_disk() {
     worlds.keeper.prune_now();
     assert!(!has("0"));
 }
+
+#[test]
+fn a_run_of_saves_is_pruned_without_waiting_out_the_grace() {
+    let (folder, data) = (folder(), TempDir::new().unwrap());
+    let store = Store::open(&data).unwrap();
+    let worlds = host(&folder, &store);
+    let stray = store.put("left by an earlier save".into()).unwrap();
+    let hex = stray.to_string();
+    let object = fs::File::open(data.path().join("objects").join(&hex[..2]).join(&hex[2..]));
+    let a_while_ago = || std::time::SystemTime::now() - Duration::from_secs(90);
+    object.unwrap().set_modified(a_while_ago()).unwrap();
+    let mut version = 0;
+    until(|| {
+        version += 1;
+        fs::write(folder.path().join("assets/note.txt"), version.to_string()).unwrap();
+        let saved = Some(Hash::of(version.to_string().as_bytes()));
+        until(|| latest(&worlds).published().file("assets/note.txt").map(|it| it.hash) == saved);
+        store.get(stray).unwrap().is_none()
+    });
+    let note = latest(&worlds).published().file("assets/note.txt").unwrap().hash;
+    assert!(store.get(note).unwrap().is_some());
+}

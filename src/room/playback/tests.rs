@@ -1,4 +1,4 @@
-//! Runs that are bookmarked, and come back in another process.
+//! Runs that keep their beat, and runs that are bookmarked and come back in another process.
 
 use std::sync::Arc;
 
@@ -207,5 +207,26 @@ fn no_bytes_in_a_bookmark_panic() {
             table.step(2).saved();
             true
         });
+    }
+}
+
+#[test]
+fn steps_keep_their_beat_on_the_grid_whenever_play_and_edits_come() {
+    let millis = Duration::from_millis;
+    for start in [3, 24, 47] {
+        let Table { mut playback, work } = Table::walking("sandbox = true\nmap = '@ . .'");
+        let (opened, mut times) = (playback.opened, Vec::new());
+        playback.control(Control::Speed(20), opened + millis(start));
+        let edit = [Op::MuteRune { id: "on".parse().unwrap(), muted: false }];
+        for time in start..1_000 {
+            if time > 200 && time % 137 == 0 {
+                playback.edited(&edit);
+            }
+            let before = playback.run.steps();
+            playback.advance(&work, opened + millis(time));
+            times.extend((before..playback.run.steps()).map(|_| time));
+        }
+        assert_eq!(times[0], start.next_multiple_of(10));
+        assert!(times.len() >= 19 && times.windows(2).all(|it| it[1] - it[0] == 50), "{times:?}");
     }
 }
