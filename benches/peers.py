@@ -132,7 +132,7 @@ class Target:
             value = ratio(theirs, value) if self.is_inverted else ratio(value, theirs)
         if results.has_errors(US) or results.has_errors(self.peer or US):
             verdict = "MISSED: errors"
-        elif results.median(US, "delivered") < HELD:
+        elif min(results.values(US, "delivered")) < HELD:
             verdict = "MISSED: we fell short of the rate"
         else:
             verdict = "met" if self.least <= value <= self.most else "MISSED"
@@ -167,7 +167,7 @@ ROWS = {
         ],
     ),
     "rooms": Row(
-        "250 running rooms of 4",
+        "250 running rooms of 4, ours with 30 runes and 3 creatures",
         Streaming(rooms=250, spectators=4, is_puzzle_sized=True),
         STREAM_COLUMNS,
         [less_cpu(COLYSEUS, 2.3), FRAMES_HELD],
@@ -178,7 +178,8 @@ ROWS = {
     "stadium": Row(
         "15,000 spectators and 4 editors",
         Streaming(rooms=1, spectators=15_000, editors=4),
-        STREAM_COLUMNS,
+        # Our frames hold several steps here, so their cost can't be set beside the peers'.
+        dict([*STREAM_COLUMNS.items()][3:]) | {"editors' p99 ms": median("edit_p99")},
         [
             Target(f"all {RATE} steps/s delivered", "steps", least=RATE * HELD),
             Target("and to the slowest spectator", "slowest", least=RATE * SLOWEST_HELD),
@@ -263,6 +264,7 @@ def main() -> None:
     binary()
 
     print(f"{machine}.\n{versions()}.")
+    print(f"A rate is held at {HELD:.0%} in every round; the slowest's at {SLOWEST_HELD:.0%}.")
     print(f"Medians of {asked.rounds} × {asked.seconds} s, in turns. CPU is a share of one core.")
     measured: dict[Streaming | Editing, Results] = {}
     verdicts = []

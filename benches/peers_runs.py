@@ -11,7 +11,7 @@ from peers_install import BUN, PEERS, audience, node
 from worlds import new_world
 
 US = "Runeloom"
-US_PLAYING = "Runeloom, run playing"
+US_PAUSED = "Runeloom, run paused"
 US_MEADOW = "Runeloom, on the Meadow"
 COLYSEUS = "Colyseus"
 BUN_PUBSUB = "Bun"
@@ -165,8 +165,8 @@ class Editing:
             ours, seconds, rooms=1, spectators=0, editors=EDITORS, edit_rate=EDIT_RATE
         )
         turns = {
-            US: partial(editing, speed=0),
-            US_PLAYING: partial(editing, speed=RATE),
+            US: partial(editing, speed=RATE),
+            US_PAUSED: partial(editing, speed=0),
             HOCUSPOCUS: partial(hocuspocus, 0, seconds),
             HOCUSPOCUS_GROUPED: partial(hocuspocus, FLUSH_MS, seconds),
         }

@@ -1,6 +1,12 @@
 #!/usr/bin/env python3
 """Strains a server on one core from another: reloads, noisy neighbours, size, idleness and a soak.
 
+  reload      a file is saved every 2 s under 1,004 clients, who all fetch what it changed
+  neighbours  a quiet room's delays beside top speed, large proofs and a flood
+  scale       CPU with ten times the runes, cells, rooms and past edits
+  idle        CPU with nobody there, and with paused rooms
+  soak        memory and the data folder under joins, leaves, edits and reloads
+
 It needs Linux and two cores. `RUNELOOM_BIN` names a release build to use; without it, one is made.
 Run it while nothing else does.
 """
@@ -33,11 +39,14 @@ from worlds import BOUNCER, new_world
 Flags = dict[str, float | str]
 
 SECONDS = 20
+RATE = 20
+# Edits a second, ten times what a connection is allowed.
+FLOOD = 2_000
 QUIET_P99_MS = 25
 FRAME = "0.05"
 IDLE_SHARE = 0.005
 # The most that the soak's last third may add to the middle one's peak.
-LEVEL = 1.05
+LEVEL = 1.03
 
 
 def metrics(server: Server) -> dict[str, float]:
@@ -57,9 +66,12 @@ def judge(claim: str, holds: bool) -> bool:
     return holds
 
 
-def sound(run: Run) -> Run:
+def sound(run: Run, rate: int = RATE) -> Run:
     if run.report["errors"]:
         raise Failed(f"the bots met errors: {run.report['errors']}")
+    steps = run.report["spectators"]["steps_per_second"]
+    if steps < 0.95 * rate:
+        raise Failed(f"the server delivered {steps:.1f} of {rate} steps a second")
     return run
 
 
@@ -101,6 +113,13 @@ def beside(folder: Path, noise: Flags | None) -> tuple[Run, dict[str, Any] | Non
         return sound(quiet.result()), noisy.result().report if noisy else None, proofs
 
 
+def was_noisy(noise: Flags, report: dict[str, Any], proofs: float) -> bool:
+    if "edit_rate" in noise:
+        return bool(report["edits"]["sent"] / report["seconds"] > FLOOD)
+    is_fast = report["editors"]["steps_per_second"] > 10 * RATE
+    return not report["errors"] and (is_fast if noise["speed"] else proofs > 0)
+
+
 def neighbours() -> bool:
     rows, worst = [], 0.0
     with new_world() as world:
@@ -116,6 +135,8 @@ def neighbours() -> bool:
         }
         for name, noise in cases.items():
             quiet, noisy, proofs = beside(world.path, noise)
+            if noise and noisy and not was_noisy(noise, noisy, proofs):
+                raise Failed(f"{name} made no noise: {noisy['errors']}")
             delays = [quiet.report["editors"][f"{it}_delay_ms"] for it in ("step", "edit")]
             worst = max(worst, *(it["p99"] for it in delays))
             done = noisy and (
@@ -145,8 +166,9 @@ def cost_after(folder: Path, edits: int) -> float:
                 server, url="{}play#{room}.{token}".format(server.url, **json.load(answer))
             )
         while (lacking := edits - metrics(server)["edits_total"]) > 0:
-            sound(load_runeloom(room, 1, editors=10, edit_rate=min(lacking / 20 + 1, 1000)))
-        return sound(load_runeloom(room, SECONDS / 2, editors=4, edit_rate=5)).server_cpu
+            sound(load_runeloom(room, 1, editors=10, edit_rate=min(lacking / 20 + 1, 1000)), 0)
+        # A room that a link opens plays at its usual speed.
+        return sound(load_runeloom(room, SECONDS / 2, editors=4, edit_rate=5), 4).server_cpu
 
 
 def scale() -> bool:
@@ -167,7 +189,9 @@ def scale() -> bool:
         ]
     rows = [[name, f"{a:.2%}", f"{b:.2%}", f"{b / a:.1f}"] for name, a, b in cases]
     print_table(["server's CPU with", "usual", "ten times", "ratio"], rows)
-    return judge("Cost grows no faster than the work", all(b <= 10 * a for _, a, b in cases))
+    # A longer past is no more work at all.
+    holds = all(b <= 10 * a for _, a, b in cases) and old <= 1.5 * young
+    return judge("Cost grows no faster than the work", holds)
 
 
 def idle() -> bool:
@@ -176,7 +200,7 @@ def idle() -> bool:
         time.sleep(2 * SECONDS)
         empty = server.usage.cpu_share(began, began + 2 * SECONDS - 1)
         flags: Flags = {"rooms": 100, "editors": 1, "spectators": 9, "edit_rate": 0, "speed": 0}
-        paused = sound(load_runeloom(server, 2 * SECONDS, **flags)).server_cpu
+        paused = sound(load_runeloom(server, 2 * SECONDS, **flags), 0).server_cpu
     rows = [
         ["nobody there", f"{empty:.3%}"],
         ["1,000 clients in 100 paused rooms", f"{paused:.3%}"],
@@ -219,7 +243,11 @@ def soak(minutes: int) -> bool:
     joins, edits = report["join_delay_ms"]["count"], report["edits"]["acknowledged"]
     print(f"\n{joins:,} joins, {edits:,} edits and {reloads:,.0f} reloads, with no error.")
     third = max(minutes // 3, 1)
-    is_level = all(max(it[-third:]) <= LEVEL * max(it[:-third]) for it in zip(*peaks, strict=True))
+    is_level = all(
+        max(it[-third:]) <= LEVEL * max(it[-2 * third : -third]) for it in zip(*peaks, strict=True)
+    )
+    if reloads < 30 * minutes:
+        raise Failed("the saves were not reloaded")
     return judge(f"Neither grows by {LEVEL - 1:.0%} in the last third", is_level)
 
 
@@ -229,11 +257,20 @@ def main() -> None:
         "neighbours": neighbours,
         "scale": scale,
         "idle": idle,
-        "soak": lambda: soak(max(flags.minutes, 2)),
+        "soak": lambda: soak(flags.minutes),
     }
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
     parser.add_argument("--only", nargs="+", choices=trials, default=list(trials))
-    parser.add_argument("--minutes", type=int, default=10, help="of the soak")
+    parser.add_argument(
+        "--minutes",
+        type=int,
+        choices=range(3, 601),
+        metavar="3..600",
+        default=10,
+        help="of the soak",
+    )
     flags = parser.parse_args()
     raise_file_limit()
     print(hardware(), end="\n\n")

@@ -9,10 +9,13 @@ use std::{
     time::Duration,
 };
 
+use clap::error::ErrorKind;
+use futures_util::{Stream, stream};
 use tokio::{runtime, task::LocalSet};
 
-use super::{Failure, Result, inputs::read_text, limits::within, serve::stop_signal, tell};
+use super::{Failure, Result, inputs::read_text, limits::within, tell};
 use crate::{
+    format::printable,
     machine,
     model::{LevelId, WorldId},
     remote::{
@@ -90,19 +93,16 @@ impl RoomArgs {
     fn place(self, address: &Address) -> Result<Place> {
         match &address.pass {
             Some(pass) if self == Self::default() => Ok(Place::Room(pass.clone())),
-            Some(_) => Err(Failure::new(format!(
+            Some(_) => misused(format!(
                 "--rooms, --world, --level, --design and --speed are for rooms that `load` makes; \
                  leave them out, or give the server's address, {}",
                 address.origin
-            ))),
+            )),
             None => Ok(Place::New(NewRooms {
                 count: self.rooms.unwrap_or(1),
                 world: self.world,
                 level: self.level,
-                design: match self.design {
-                    Some(path) => Some(read_text(&path)?.text.as_bytes().to_vec()),
-                    None => None,
-                },
+                design: self.design.as_deref().map(read_text).transpose()?,
                 speed: self.speed.unwrap_or(DEFAULT_SPEED) as u32,
             })),
         }
@@ -133,7 +133,7 @@ pub fn run(args: Args) -> Result {
         Phase::Measuring => {
             tell(&format!("Measuring for {} s. Ctrl+C ends it early.", args.seconds))
         }
-        Phase::Checking => tell("Checking that they are in step."),
+        Phase::Checking => tell("Checking that they are in step. Ctrl+C skips that."),
     };
     let runtime = runtime::Builder::new_current_thread()
         .enable_all()
@@ -142,7 +142,7 @@ pub fn run(args: Args) -> Result {
         .on_thread_start(machine::give_way)
         .build()?;
     let report = LocalSet::new().block_on(&runtime, async {
-        Ok::<_, Failure>(load::run(address.origin, plan, stop_signal()?, announce).await?)
+        Ok::<_, Failure>(load::run(address.origin, plan, interrupts()?, announce).await?)
     });
     runtime.shutdown_background();
     let report = report?.ok_or_else(|| Failure::new("stopped before anything was measured"))?;
@@ -164,7 +164,7 @@ pub fn run(args: Args) -> Result {
 fn make_room_for(bots: usize, rooms: usize) -> Result {
     if !(1..=MAX_BOTS).contains(&bots) {
         let advice = "change --rooms, --editors or --spectators";
-        return Err(Failure::new(format!("that makes {bots} bots, not 1 to {MAX_BOTS}; {advice}")));
+        misused(format!("that makes {bots} bots, not 1 to {MAX_BOTS}; {advice}"));
     }
     // Each room also seats a witness at the end.
     let needed = bots + rooms + SPARE_FILES;
@@ -176,4 +176,24 @@ fn make_room_for(bots: usize, rooms: usize) -> Result {
         )));
     }
     Ok(())
+}
+
+fn misused(message: String) -> ! {
+    clap::Error::raw(ErrorKind::ArgumentConflict, printable(&message) + "\n").exit()
+}
+
+/// A terminal that has gone counts too, so that the rooms are still deleted.
+#[cfg(unix)]
+fn interrupts() -> io::Result<impl Stream<Item = ()> + Unpin> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let kinds = [SignalKind::interrupt(), SignalKind::terminate(), SignalKind::hangup()];
+    let signals = kinds.into_iter().map(signal).collect::<io::Result<Vec<_>>>()?;
+    let each = signals.into_iter().map(|mut it| stream::poll_fn(move |cx| it.poll_recv(cx)));
+    Ok(stream::select_all(each))
+}
+
+#[cfg(windows)]
+fn interrupts() -> io::Result<impl Stream<Item = ()> + Unpin> {
+    let mut interrupt = tokio::signal::windows::ctrl_c()?;
+    Ok(stream::poll_fn(move |cx| interrupt.poll_recv(cx)))
 }

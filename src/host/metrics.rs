@@ -14,6 +14,7 @@ pub struct Metrics {
     registry: Registry,
     pub connections: Gauge,
     pub rooms: Gauge,
+    pub refused_connections: Counter,
     pub edits: Counter,
     pub frames: Counter,
     pub skipped_writes: Counter,
@@ -60,6 +61,7 @@ impl Metrics {
         Self {
             connections: gauge(to, "connections", "Open WebSockets"),
             rooms: gauge(to, "rooms", "Rooms in memory"),
+            refused_connections: counter(to, "refused_connections", "Connections past a limit"),
             edits: counter(to, "edits", "Edits made durable"),
             frames: counter(to, "frames", "Frames made, once for each room"),
             skipped_writes: counter(to, "skipped_writes", "Writes that a slow client went without"),

@@ -19,7 +19,7 @@ pub use web::{Web, blocking};
 /// No message names a token.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error("that is not a link to a room: {0}")]
+    #[error("that is not a link to a server or a room: {0}")]
     Link(&'static str),
     #[error("can't reach {server}: {cause}")]
     Unreachable { server: String, cause: String },

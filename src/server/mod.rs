@@ -135,7 +135,11 @@ async fn accept(
     loop {
         match listener.accept().await {
             Ok((stream, from)) => {
-                let Some(pass) = door.enter(Source::of(from.ip(), limits)) else { continue };
+                let pass = door.enter(Source::of(from.ip(), limits));
+                if pass.as_ref().is_none_or(|pass| pass.refusal.is_some()) {
+                    front.host.metrics.refused_connections.inc();
+                }
+                let Some(pass) = pass else { continue };
                 // It fails only for a connection that is already gone.
                 let _ = stream.set_nodelay(true);
                 let admission =

@@ -3,7 +3,10 @@
 use std::{
     io::{self, BufRead, BufReader, Read, Write},
     net::{Shutdown, TcpListener, TcpStream},
+    path::Path,
+    process::{Child, Command, Stdio},
     thread,
+    time::Duration,
 };
 
 use serde_json::{Value, json};
@@ -12,7 +15,7 @@ use tokio_tungstenite::tungstenite::{WebSocket, protocol::Role};
 use crate::{
     client::Client,
     server::{Server, eventually},
-    support::{Folder, Ran},
+    support::{BINARY, Folder, Ran, shell},
 };
 
 fn load(folder: &Folder, url: &str, flags: &str) -> Ran {
@@ -83,7 +86,8 @@ fn in_a_linked_room_bots_fetch_new_roots_and_take_their_runes_away() {
             if server.metric("reload_seconds_count") >= f64::from(version) {
                 version += 1;
                 folder.write("fen/assets/note.txt", version.to_string());
-                thread::sleep(std::time::Duration::from_millis(100));
+                // Only a world's latest roots can be fetched, so they mustn't fly past.
+                thread::sleep(Duration::from_millis(250));
             }
             loading.is_finished()
         });
@@ -98,7 +102,10 @@ fn in_a_linked_room_bots_fetch_new_roots_and_take_their_runes_away() {
     let watch = owner.watch_link();
     let watch_link = format!("{}watch#{}.{}", url(&server), watch.room, watch.token);
     load(&folder, &watch_link, "--editors 1").fails_with(&["for watching"]);
-    load(&folder, &watch_link, "--speed 5").fails_with(&["--speed", "server's address"]);
+    for (flags, words) in [("--speed 5", "server's address"), ("--spectators 0", "0 bots")] {
+        let ran = load(&folder, &watch_link, flags);
+        assert!(ran.status == Some(2) && ran.stderr.contains(words), "{ran:?}");
+    }
 }
 
 #[test]
@@ -110,8 +117,7 @@ fn what_can_not_be_done_is_said_and_leaves_nothing_behind() {
         ("--rooms 5", &["refused", "3"]),
         ("--world fen", &["only worlds are: base"]),
         ("--level nowhere", &["nowhere"]),
-        ("--design bad.toml", &["mvoe"]),
-        ("--editors 0 --spectators 0", &["0 bots"]),
+        ("--design bad.toml", &["bad.toml:2", "mvoe"]),
     ];
     for (flags, words) in cases {
         load(&folder, &url(&server), flags).fails_with(words);
@@ -119,7 +125,72 @@ fn what_can_not_be_done_is_said_and_leaves_nothing_behind() {
     }
     let ran = load(&folder, &url(&server), "--spectators 6 --seconds 0.1");
     assert!(ran.stdout.contains("limit of spectators, which is 4"), "{}", ran.stdout);
+    assert!(ran.stdout.split_whitespace().collect::<String>().contains("bots26seated24"));
     ran.fails_with(&["the bots met"]);
+    let at_the_limit = load(&folder, &url(&server), "--spectators 4 --seconds 0.1").succeeds();
+    assert!(at_the_limit.contains("6 bots missed nothing"), "{at_the_limit}");
+}
+
+#[test]
+fn a_run_that_falls_short_of_its_speed_is_called_out() {
+    let folder = Folder::empty();
+    let server = Server::start(&folder, &["serve", "--max-frame-work", "1"]);
+    let table = load(&folder, &url(&server), "--speed 200 --seconds 1").succeeds();
+    assert!(table.contains("NOT HELD") && table.contains("of 200 steps"), "{table}");
+}
+
+/// A load that would go on for an hour, once it has begun to measure.
+#[cfg(unix)]
+fn long_load(server: &Server) -> (Child, impl Iterator<Item = String> + use<>) {
+    let mut load = Command::new(BINARY);
+    load.args(["load", &url(server), "--seconds", "3600", "--edit-rate", "50", "--json"]);
+    let mut load = load.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut said = BufReader::new(load.stderr.take().unwrap()).lines().map(Result::unwrap);
+    said.find(|line| line.starts_with("Measuring")).unwrap();
+    (load, said)
+}
+
+#[cfg(unix)]
+fn signal(name: &str, process: u32) {
+    shell(Path::new("."), &format!("kill -s {name} {process}"));
+}
+
+#[cfg(unix)]
+fn report_of(load: Child) -> Value {
+    serde_json::from_slice(&load.wait_with_output().unwrap().stdout).unwrap()
+}
+
+#[cfg(unix)]
+#[test]
+fn a_lost_terminal_ends_a_load_tidily_and_a_dead_server_ends_it_early() {
+    let folder = Folder::empty();
+    let server = Server::start(&folder, &[]);
+    let (load, _said) = long_load(&server);
+    signal("HUP", load.id());
+    assert_eq!((&report_of(load)["in_step"], stored_rooms(&folder)), (&json!(12), 0));
+
+    let (load, _said) = long_load(&server);
+    server.stop("KILL");
+    let errors = report_of(load)["errors"].to_string();
+    assert!(errors.contains("is left on the server"), "{errors}");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_frozen_server_shows_in_the_delays_and_interrupts_get_out_of_waiting_for_it() {
+    let folder = Folder::empty();
+    let server = Server::start(&folder, &[]);
+    let (load, mut said) = long_load(&server);
+    signal("STOP", server.id());
+    // The stall is what is being measured.
+    thread::sleep(Duration::from_secs(1));
+    signal("INT", load.id());
+    said.find(|line| line.starts_with("Checking")).unwrap();
+    signal("INT", load.id());
+    let report = report_of(load);
+    assert!(report["editors"]["edit_delay_ms"]["max"].as_f64() > Some(100.0), "{report}");
+    assert!(report["errors"].to_string().contains("tidying up was interrupted"), "{report}");
+    assert_eq!(report["unchecked"], 12);
 }
 
 /// Passes HTTP on as it is, and each of the server's socket messages through `spoil`.

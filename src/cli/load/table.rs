@@ -7,6 +7,9 @@ use crate::{
     remote::load::{Delays, Group, Report},
 };
 
+/// The share of its steps with which a run counts as having kept its speed.
+const HELD: f64 = 0.95;
+
 pub fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", HumanCount(count), if count == 1 { "" } else { "s" })
 }
@@ -23,6 +26,7 @@ fn rates(report: &Report) -> String {
     [
         row("", groups().map(|(name, _)| name.into())),
         line("bots", &|it| HumanCount(it.bots as u64).to_string()),
+        line("seated", &|it| HumanCount(it.seated as u64).to_string()),
         line("steps/s, each", &|it| format!("{:.1}", it.steps_per_second)),
         line("steps/s, the slowest", &|it| format!("{:.1}", it.slowest_steps_per_second)),
         line("frames/s, each", &|it| format!("{:.1}", it.frames_per_second)),
@@ -51,16 +55,36 @@ fn delays(report: &Report) -> String {
     [heading].into_iter().chain(lines).collect()
 }
 
+fn pace(report: &Report) -> Option<String> {
+    let groups = [&report.editors, &report.spectators].into_iter().filter(|it| it.seated > 0);
+    let got = groups.map(|group| group.steps_per_second).reduce(f64::min)?;
+    let (speed, seconds) = (Some(report.speed).filter(|speed| *speed > 0)?, report.seconds);
+    // The window's edges may cut off a step.
+    let verdict = match got + 1.0 / seconds >= HELD * f64::from(speed) {
+        true => "The speed was held",
+        false if report.restarted => "A run that ends rests before the next",
+        false => "THE SPEED WAS NOT HELD",
+    };
+    Some(format!("{verdict}: {got:.1} of {speed} steps a second."))
+}
+
 pub fn draw(report: &Report) -> String {
     let Report { seconds, cpu, editors, spectators, edits, in_step, errors, .. } = report;
     let bots = counted((editors.bots + spectators.bots) as u64, "bot");
     let mut lines = vec![rates(report), delays(report)];
+    lines.extend(pace(report));
     if editors.bots > 0 {
         let (sent, acknowledged) = (counted(edits.sent, "edit"), HumanCount(edits.acknowledged));
         let rate = edits.per_second;
         lines.push(format!("{acknowledged} of {sent} acknowledged, {rate:.1} a second."));
     }
     lines.push(format!("{} of {bots} in step with the server.", HumanCount(*in_step as u64)));
+    if report.unchecked > 0 {
+        let unchecked = counted(report.unchecked as u64, "bot");
+        lines.push(format!(
+            "{unchecked} missed nothing, but had no newcomer's state to be checked by."
+        ));
+    }
     lines.push(match cpu {
         Some(cpu) => format!("Measured {seconds:.1} s; the bots took {:.0}% of a core.", cpu * 1e2),
         None => format!("Measured {seconds:.1} s."),

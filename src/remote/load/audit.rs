@@ -16,12 +16,18 @@ use super::{
     replica::Replica,
 };
 
+/// For the last edits and fetches to come back.
+const SETTLING: Duration = Duration::from_secs(10);
 /// For a bot that lags to catch up with its witness.
 const PATIENCE: Duration = Duration::from_secs(5);
 /// For the witness to catch up with a bot, in a crowd that is served in turns.
 const LONGEST_LOOK: Duration = Duration::from_secs(2);
 
 pub async fn check(trial: &Rc<Trial>, bots: &[Rc<Bot>]) {
+    let limit = Instant::now() + SETTLING;
+    while bots.iter().any(|bot| bot.is_waiting()) && Instant::now() < limit {
+        sleep(GLANCE).await;
+    }
     let mut tasks = JoinSet::new();
     let mut witnesses = Vec::new();
     let mut doubted = Vec::new();
@@ -44,12 +50,13 @@ pub async fn check(trial: &Rc<Trial>, bots: &[Rc<Bot>]) {
         look = LONGEST_LOOK.min(2 * look);
         for ((bot, witness), digest) in doubted.iter().zip(digests) {
             if let (Part::Witness(seen), Some(digest)) = (&witness.part, digest) {
-                bot.is_confirmed.set(seen.borrow().contains(&digest));
+                bot.verdict.set(seen.borrow().contains(&digest).then_some(true));
             }
         }
-        doubted.retain(|(bot, _)| !bot.is_confirmed.get());
+        doubted.retain(|(bot, _)| bot.verdict.get().is_none());
     }
-    for _ in doubted {
+    for (bot, _) in doubted {
+        bot.verdict.set(Some(false));
         trial.complain("a bot's state was not what the server told a newcomer");
     }
     tasks.shutdown().await;

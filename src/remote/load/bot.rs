@@ -37,14 +37,16 @@ pub struct Bot {
     /// While measuring.
     pub steps: Cell<u64>,
     pub has_slipped: Cell<bool>,
-    pub is_confirmed: Cell<bool>,
+    /// Whether its state was the server's at the end, if that could be checked.
+    pub verdict: Cell<Option<bool>>,
+    pub was_seated: Cell<bool>,
     has_knocked: Cell<bool>,
     is_waiting: Cell<bool>,
 }
 
 impl Bot {
     pub fn new(trial: Rc<Trial>, venue: Rc<Venue>, part: Part) -> Rc<Self> {
-        let (replica, steps, has_slipped, is_confirmed, has_knocked, is_waiting) =
+        let (replica, steps, has_slipped, verdict, was_seated, has_knocked, is_waiting) =
             Default::default();
         Rc::new(Self {
             trial,
@@ -53,7 +55,8 @@ impl Bot {
             replica,
             steps,
             has_slipped,
-            is_confirmed,
+            verdict,
+            was_seated,
             has_knocked,
             is_waiting,
         })
@@ -81,7 +84,10 @@ impl Bot {
             self.has_knocked.set(true);
             self.is_waiting.set(false);
             if let Err(trouble) = ended {
-                self.trial.complain(&trouble);
+                // A room that is full has done no wrong by having no seat for a witness.
+                if !matches!(self.part, Part::Witness(_)) || !trouble.is_for_want_of_room() {
+                    self.trial.complain(&trouble);
+                }
                 if trouble.is_final() || self.trial.phase.get() == Phase::Checking {
                     return;
                 }

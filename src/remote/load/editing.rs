@@ -22,8 +22,8 @@ pub struct Editing {
     number: usize,
     stream: StreamId,
     last: u32,
-    /// Those that await an answer, with whether each was sent while measuring.
-    unsettled: VecDeque<bool>,
+    /// Those that await an answer, with the time of each that was sent while measuring.
+    unsettled: VecDeque<Option<Instant>>,
     beat: Interval,
 }
 
@@ -42,6 +42,11 @@ impl Editing {
         self.unsettled.len()
     }
 
+    /// When the measured ones were sent.
+    pub fn unanswered(&self) -> impl Iterator<Item = Instant> {
+        self.unsettled.iter().flatten().copied()
+    }
+
     /// Edits keep their rate whatever the server does, so a stall shows in every one that it delays.
     pub async fn due(slot: &mut Option<Self>) -> &mut Self {
         let Some(editing) = slot else { return std::future::pending().await };
@@ -49,9 +54,9 @@ impl Editing {
         editing
     }
 
-    pub fn next(&mut self, venue: &Venue, replica: &Replica, is_measured: bool) -> Edit {
+    pub fn next(&mut self, venue: &Venue, replica: &Replica, measured: Option<Instant>) -> Edit {
         self.last = self.last.wrapping_add(1);
-        self.unsettled.push_back(is_measured);
+        self.unsettled.push_back(measured);
         let id = rune_of(venue.tag, self.number);
         let at = Point(self.number as i32 * SPACING, ROW - (self.last % 16) as i32 * 8);
         let op = match self.last {
@@ -73,6 +78,6 @@ impl Editing {
     /// Settles its edits up to `seq`, and gives how many of those were measured.
     pub fn settle(&mut self, seq: u32) -> u64 {
         let settled = self.unsettled.len().saturating_sub(self.last.saturating_sub(seq) as usize);
-        self.unsettled.drain(..settled).map(u64::from).sum()
+        self.unsettled.drain(..settled).flatten().count() as u64
     }
 }

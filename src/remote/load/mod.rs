@@ -15,13 +15,13 @@ mod venue;
 
 use std::{
     cell::{Cell, RefCell},
-    pin::pin,
     rc::Rc,
     time::Duration,
 };
 
 use bot::{Bot, Part};
 use fetching::Library;
+use futures_util::{Stream, StreamExt};
 use line::FrontRow;
 pub use report::{Delays, Group, Report};
 use report::{Tallies, Window};
@@ -30,7 +30,7 @@ pub use steward::{NewRooms, Place};
 use tokio::{
     sync::Semaphore,
     task::JoinSet,
-    time::{Instant, sleep},
+    time::{Instant, sleep, timeout},
 };
 use venue::Venue;
 
@@ -39,8 +39,9 @@ use super::{Dialer, Error, Web, link::Origin};
 /// Bots that are knocking at once.
 const JOINING: usize = 256;
 const WARM_UP: Duration = Duration::from_secs(1);
-/// How long the last edits and fetches have to come back.
-const SETTLING: Duration = Duration::from_secs(10);
+const DESERTED: Duration = Duration::from_secs(3);
+/// For a user who has interrupted what was not the measuring.
+const HURRIED_TIDYING: Duration = Duration::from_secs(5);
 const GLANCE: Duration = Duration::from_millis(50);
 /// Spectators in a room who keep its whole state. A copy for each of a crowd would swamp the bots.
 const REPLICAS: usize = 100;
@@ -85,11 +86,11 @@ impl Trial {
     }
 }
 
-/// It must run in a `LocalSet`. `stop` cuts the measuring short; before that, there is no report.
+/// It must run in a `LocalSet`. An interrupt cuts the phase short; while joining, it leaves no report.
 pub async fn run(
     origin: Origin,
     plan: Plan,
-    stop: impl Future<Output = ()>,
+    mut interrupts: impl Stream<Item = ()> + Unpin,
     announce: impl Fn(Phase),
 ) -> Result<Option<Report>, Error> {
     let (web, dialer) = (Web::new(&origin), Dialer::new(origin));
@@ -107,51 +108,63 @@ pub async fn run(
         trial.phase.set(phase);
         announce(phase);
     };
-    enter(Phase::Joining);
-    let measured = measure(&trial, &steward, stop, enter).await;
-    for error in steward.tidy_up().await {
-        trial.complain(format!("while tidying up, {error}"));
+    let mut tasks = JoinSet::new();
+    let gathered = unless(&mut interrupts, gather(&trial, &steward, &mut tasks, &enter)).await;
+    let (mut window, mut is_in_a_hurry) = (None, gathered.is_none());
+    if let Some(Ok(bots)) = &gathered {
+        enter(Phase::Measuring);
+        let opened = Window::open();
+        unless(&mut interrupts, timeout(trial.plan.time, desertion(bots))).await;
+        window = Some(opened.close());
+        enter(Phase::Checking);
+        is_in_a_hurry = unless(&mut interrupts, audit::check(&trial, bots)).await.is_none();
     }
-    Ok(measured?.map(|(window, bots)| trial.tallies.take().report(&window, &bots)))
+    tasks.shutdown().await;
+    let patience = if is_in_a_hurry { HURRIED_TIDYING } else { Duration::MAX };
+    unless(&mut interrupts, timeout(patience, steward.tidy_up())).await;
+    steward.leftovers().for_each(|left| trial.complain(left));
+    let bots = gathered.transpose()?;
+    Ok(window.zip(bots).map(|(window, bots)| trial.tallies.take().report(&window, &bots)))
 }
 
-async fn measure(
+async fn unless<T>(
+    interrupts: &mut (impl Stream<Item = ()> + Unpin),
+    work: impl Future<Output = T>,
+) -> Option<T> {
+    tokio::select! {
+        done = work => Some(done),
+        _ = interrupts.next() => None,
+    }
+}
+
+async fn gather(
     trial: &Rc<Trial>,
     steward: &Steward,
-    stop: impl Future<Output = ()>,
+    tasks: &mut JoinSet<()>,
     enter: impl Fn(Phase),
-) -> Result<Option<(Window, Vec<Rc<Bot>>)>, Error> {
-    let (mut stop, mut tasks) = (pin!(stop), JoinSet::new());
-    let gathering = async {
-        let venues = steward.open(&trial.plan).await?;
-        let bots: Vec<_> = venues.iter().flat_map(|venue| cast(trial, venue)).collect();
-        for bot in &bots {
-            tasks.spawn_local(bot.clone().run());
-        }
-        while !bots.iter().all(|bot| bot.has_knocked()) {
-            sleep(GLANCE).await;
-        }
-        sleep(WARM_UP).await;
-        Ok::<_, Error>(bots)
-    };
-    let bots = tokio::select! {
-        bots = gathering => bots?,
-        () = &mut stop => return Ok(None),
-    };
-
-    enter(Phase::Measuring);
-    let opened = Window::open();
-    let _ = tokio::time::timeout(trial.plan.time, stop).await;
-    let window = opened.close();
-
-    enter(Phase::Checking);
-    let limit = Instant::now() + SETTLING;
-    while bots.iter().any(|bot| bot.is_waiting()) && Instant::now() < limit {
+) -> Result<Vec<Rc<Bot>>, Error> {
+    let venues = steward.open(&trial.plan).await?;
+    enter(Phase::Joining);
+    let bots: Vec<_> = venues.iter().flat_map(|venue| cast(trial, venue)).collect();
+    for bot in &bots {
+        tasks.spawn_local(bot.clone().run());
+    }
+    while !bots.iter().all(|bot| bot.has_knocked()) {
         sleep(GLANCE).await;
     }
-    audit::check(trial, &bots).await;
-    tasks.shutdown().await;
-    Ok(Some((window, bots)))
+    sleep(WARM_UP).await;
+    Ok(bots)
+}
+
+/// Ends once no bot has had a seat for a while, as there is then nothing to measure.
+async fn desertion(bots: &[Rc<Bot>]) {
+    let mut last_seen = Instant::now();
+    while last_seen.elapsed() < DESERTED {
+        sleep(GLANCE).await;
+        if bots.iter().any(|bot| bot.replica.borrow().is_some()) {
+            last_seen = Instant::now();
+        }
+    }
 }
 
 fn cast(trial: &Rc<Trial>, venue: &Rc<Venue>) -> Vec<Rc<Bot>> {

@@ -25,6 +25,11 @@ pub struct Report {
     pub seconds: f64,
     /// The share of one core that the bots took.
     pub cpu: Option<f64>,
+    pub rooms: usize,
+    /// The steps a second that the run was set to, or 0 if it never played.
+    pub speed: u32,
+    /// A run started again, and so rested.
+    pub restarted: bool,
     pub editors: Group,
     pub spectators: Group,
     pub edits: Edits,
@@ -32,13 +37,16 @@ pub struct Report {
     pub fetched_objects: u64,
     pub fetch_delay_ms: Option<Delays>,
     pub in_step: usize,
+    /// Bots whose state could not be compared with the server's.
+    pub unchecked: usize,
     pub errors: BTreeMap<String, u64>,
 }
 
-/// Rates are for one bot.
+/// Rates are for one bot that was seated.
 #[derive(Serialize)]
 pub struct Group {
     pub bots: usize,
+    pub seated: usize,
     pub messages: u64,
     pub bytes: u64,
     pub frames: u64,
@@ -101,16 +109,19 @@ pub struct Tally {
     pub bytes: u64,
     pub frames: u64,
     pub snapshots: u64,
+    pub has_restarted: bool,
     pub step_delays: Times,
     pub edit_delays: Times,
 }
 
 impl Tally {
     fn group<'a>(&self, bots: impl Iterator<Item = &'a Rc<Bot>>, seconds: f64) -> Group {
-        let steps: Vec<_> = bots.map(|bot| bot.steps.get()).collect();
+        let bots: Vec<_> = bots.map(|bot| bot.was_seated.get().then(|| bot.steps.get())).collect();
+        let steps: Vec<_> = bots.iter().flatten().copied().collect();
         let each = |total: u64| total as f64 / steps.len().max(1) as f64 / seconds;
         Group {
-            bots: steps.len(),
+            bots: bots.len(),
+            seated: steps.len(),
             messages: self.messages,
             bytes: self.bytes,
             frames: self.frames,
@@ -128,6 +139,7 @@ impl Tally {
 pub struct Tallies {
     pub editors: Tally,
     pub spectators: Tally,
+    pub speed: u32,
     pub sent: u64,
     pub acknowledged: u64,
     pub join_delays: Times,
@@ -149,18 +161,22 @@ impl Tallies {
         if acknowledged < sent {
             self.errors.insert("an edit was never acknowledged".into(), sent - acknowledged);
         }
-        let is_in_step = |bot: &&Rc<Bot>| bot.is_confirmed.get() && !bot.has_slipped.get();
+        let sound = || bots.iter().filter(|bot| bot.was_seated.get() && !bot.has_slipped.get());
         Report {
             started,
             seconds,
             cpu,
+            rooms: bots.chunk_by(|a, b| Rc::ptr_eq(&a.venue, &b.venue)).count(),
+            speed: self.speed,
+            restarted: self.editors.has_restarted || self.spectators.has_restarted,
             editors: self.editors.group(bots.iter().filter(|bot| bot.is_editor()), seconds),
             spectators: self.spectators.group(bots.iter().filter(|bot| !bot.is_editor()), seconds),
             edits: Edits { sent, acknowledged, per_second: acknowledged as f64 / seconds },
             join_delay_ms: self.join_delays.delays(),
             fetched_objects: self.objects,
             fetch_delay_ms: self.fetch_delays.delays(),
-            in_step: bots.iter().filter(is_in_step).count(),
+            in_step: sound().filter(|bot| bot.verdict.get() == Some(true)).count(),
+            unchecked: sound().filter(|bot| bot.verdict.get().is_none()).count(),
             errors: self.errors,
         }
     }

@@ -1,12 +1,13 @@
 //! Makes the rooms for a trial and sets them playing, and afterwards leaves nothing behind.
 
-use std::{cell::RefCell, rc::Rc, time::Duration};
+use std::{cell::RefCell, collections::BTreeMap, rc::Rc, time::Duration};
 
 use futures_util::{StreamExt, stream};
 use tokio::time::timeout;
 
 use super::{Plan, editing::rune_of, venue::Venue};
 use crate::{
+    format::TextFile,
     identity::Secret,
     model::{Design, Edit, EditId, LevelId, Op, WorldId},
     protocol::{
@@ -33,12 +34,13 @@ pub struct NewRooms {
     pub world: Option<WorldId>,
     /// With none, the world's sandbox, or else its first level.
     pub level: Option<LevelId>,
-    /// A design's file or share code, in place of the level's starter.
-    pub design: Option<Vec<u8>>,
+    /// With TOML or a share code, in place of the level's starter.
+    pub design: Option<TextFile>,
     /// Steps a second. At 0, the run is paused.
     pub speed: u32,
 }
 
+#[derive(Clone)]
 enum Chore {
     Delete(Pass),
     /// The runes of so many editors.
@@ -50,11 +52,14 @@ pub struct Steward {
     dialer: Dialer,
     key: Secret,
     chores: RefCell<Vec<Chore>>,
+    /// How each chore ended, by its place in `chores`.
+    outcomes: RefCell<BTreeMap<usize, Result<(), Error>>>,
 }
 
 impl Steward {
     pub fn new(web: Web, dialer: Dialer) -> Self {
-        Self { web, dialer, key: Secret::random(), chores: RefCell::default() }
+        let (chores, outcomes) = Default::default();
+        Self { web, dialer, key: Secret::random(), chores, outcomes }
     }
 
     pub async fn open(&self, plan: &Plan) -> Result<Vec<Rc<Venue>>, Error> {
@@ -80,7 +85,9 @@ impl Steward {
             _ => None,
         });
         if !role.await?.may_edit() && editors > 0 {
-            return Err(Error::Refused("that link is for watching, so it seats no editors".into()));
+            return Err(Error::Refused(
+                "that link's token is for watching, so it seats no editors".into(),
+            ));
         }
         let root = snapshot(&mut visit).await?.root;
         visit.close().await;
@@ -99,7 +106,7 @@ impl Steward {
         let world = world.ok_or_else(|| Error::Refused(format!("its only worlds are: {ids}")))?;
         let (root, sandbox) = (world.root, world.sandbox.as_ref().map(|it| it.level.clone()));
         let rune = self.ask(move |web| web.any_rune(root)).await?;
-        let design = match rooms.design.clone() {
+        let design = match &rooms.design {
             Some(file) => Some(self.import(&world.id, file).await?),
             None => None,
         };
@@ -124,11 +131,13 @@ impl Steward {
         failure.take().map_or(Ok(venues), Err)
     }
 
-    async fn import(&self, world: &WorldId, file: Vec<u8>) -> Result<Design, Error> {
+    async fn import(&self, world: &WorldId, file: &TextFile) -> Result<Design, Error> {
         let path = format!("api/designs/import/{world}");
-        match self.ask(move |web| web.post(&path, &file)).await? {
+        let text = file.text.clone();
+        match self.ask(move |web| web.post(&path, text.as_bytes())).await? {
             Imported::Design(design) => Ok(design),
-            Imported::Problem(problem) => {
+            Imported::Problem(mut problem) => {
+                problem.file = file.path.to_string();
                 Err(Error::Refused(format!("the design can't be read:\n{}", problem.report(false))))
             }
         }
@@ -168,13 +177,31 @@ impl Steward {
         Ok(())
     }
 
-    /// Gives what went wrong.
-    pub async fn tidy_up(&self) -> Vec<Error> {
-        let done = stream::iter(self.chores.take()).map(async |chore| match chore {
-            Chore::Delete(pass) => self.delete(&pass).await,
-            Chore::Sweep(venue, editors) => self.sweep(&venue, editors).await,
-        });
-        done.buffer_unordered(AT_ONCE).filter_map(async |done| done.err()).collect().await
+    pub async fn tidy_up(&self) {
+        let chores = self.chores.borrow().clone().into_iter().enumerate();
+        let one = async |(number, chore)| {
+            let outcome = match chore {
+                Chore::Delete(pass) => self.delete(&pass).await,
+                Chore::Sweep(venue, editors) => self.sweep(&venue, editors).await,
+            };
+            self.outcomes.borrow_mut().insert(number, outcome);
+        };
+        stream::iter(chores).for_each_concurrent(AT_ONCE, one).await;
+    }
+
+    /// A sentence for each thing that it has not tidied up.
+    pub fn leftovers(&self) -> impl Iterator<Item = String> {
+        let mut outcomes = self.outcomes.take();
+        self.chores.take().into_iter().enumerate().filter_map(move |(number, chore)| {
+            let cause = match outcomes.remove(&number) {
+                Some(outcome) => outcome.err()?.to_string(),
+                None => "tidying up was interrupted".into(),
+            };
+            Some(match chore {
+                Chore::Delete(pass) => format!("room {} is left on the server: {cause}", pass.room),
+                Chore::Sweep(..) => format!("the bots' runes are left in the room: {cause}"),
+            })
+        })
     }
 
     async fn delete(&self, pass: &Pass) -> Result<(), Error> {

@@ -13,7 +13,7 @@ use crate::{
     content::Hash,
     identity::Secret,
     model::Edit,
-    protocol::{ClientMessage, Frame, RunStatus, ServerMessage, Snapshot},
+    protocol::{ClientMessage, CloseCode, Frame, RunStatus, ServerMessage, Snapshot},
     remote::{
         Error,
         load::{
@@ -41,6 +41,10 @@ pub enum Trouble {
 }
 
 impl Trouble {
+    pub fn is_for_want_of_room(&self) -> bool {
+        matches!(self, Self::Remote(Error::Closed { code, .. }) if *code == CloseCode::Busy as u16)
+    }
+
     pub fn is_final(&self) -> bool {
         matches!(self, Self::Remote(error) if error.is_final())
     }
@@ -115,6 +119,7 @@ impl<'a> Visit<'a> {
             self.hear(line.receive().await?)?;
         }
         self.bot.has_knocked.set(true);
+        self.bot.was_seated.set(true);
         if trial.phase.get() != Phase::Checking {
             trial.tallies.borrow_mut().join_delays.add(began.elapsed());
         }
@@ -178,8 +183,9 @@ impl<'a> Visit<'a> {
 
     fn keep_pace(&mut self, run: &RunStatus) {
         self.pace = Pace::of(run);
-        if self.pace.is_none() {
-            self.bot.venue.lose_the_beat();
+        match self.pace {
+            Some(_) => self.bot.trial.tallies.borrow_mut().speed = run.speed,
+            None => self.bot.venue.lose_the_beat(),
         }
     }
 
@@ -192,6 +198,7 @@ impl<'a> Visit<'a> {
         let pace = self.pace.filter(|_| !frame.steps.iter().any(|step| step.reset));
         if pace != self.pace {
             bot.venue.lose_the_beat();
+            tally.has_restarted |= is_measuring;
         }
         for step in &frame.steps {
             if replica.take(step)? {
@@ -250,10 +257,19 @@ impl<'a> Visit<'a> {
     }
 }
 
+/// An edit that never came back was delayed for at least as long as its author waited.
+impl Drop for Visit<'_> {
+    fn drop(&mut self) {
+        for sent in self.editing.iter().flat_map(Editing::unanswered) {
+            self.tally().edit_delays.add(sent.elapsed());
+        }
+    }
+}
+
 fn write(bot: &Bot, editing: &mut Editing) -> Option<Edit> {
     let (replica, is_measured) = (bot.replica.borrow(), bot.trial.is_measuring());
     let replica = replica.as_ref().filter(|_| bot.trial.phase.get() != Phase::Checking)?;
-    let edit = editing.next(&bot.venue, replica, is_measured);
+    let edit = editing.next(&bot.venue, replica, is_measured.then(Instant::now));
     if is_measured {
         bot.trial.tallies.borrow_mut().sent += 1;
         bot.venue.note_sent(edit.id.clone(), Instant::now());
