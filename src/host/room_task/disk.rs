@@ -99,7 +99,8 @@ impl Disk {
         if let Some(folding) = self.journal.checkpoint(document) {
             let room = self.room.clone();
             tokio::spawn(async move {
-                if let Err(cause) = folding.await {
+                // A conflict means that a later folding came first, or that the room is deleted.
+                if let Err(cause @ StorageError::Failed(_)) = folding.await {
                     warn!("the saves of room {room} were not compacted: {cause}");
                 }
             });

@@ -41,7 +41,9 @@ impl Gzipped {
         blocking(move || {
             let _turn = turn;
             let gzipped = compress(&published, hash)?;
-            self.kept().insert(hash, gzipped.clone());
+            let mut kept = self.kept();
+            kept.sweep(&published);
+            kept.insert(hash, gzipped.clone());
             Ok(gzipped)
         })
         .await
@@ -85,9 +87,21 @@ struct Kept {
     /// Oldest first, each with its cost.
     order: VecDeque<(Hash, usize)>,
     cost: usize,
+    /// How many objects the last sweep left.
+    swept: usize,
 }
 
 impl Kept {
+    /// Forgets what is no longer served, each time that there are twice as many objects. Otherwise
+    /// an author's saves would fill the budget with their old versions.
+    fn sweep(&mut self, published: &Published) {
+        if self.order.len() >= 2 * self.swept {
+            self.objects.retain(|hash, _| published.contains(*hash));
+            self.order.retain(|(hash, _)| self.objects.contains_key(hash));
+            (self.cost, self.swept) = (self.order.iter().map(|it| it.1).sum(), self.order.len());
+        }
+    }
+
     fn insert(&mut self, hash: Hash, gzipped: Option<Bytes>) {
         let cost = OVERHEAD + gzipped.as_ref().map_or(0, Bytes::len);
         self.objects.insert(hash, gzipped);
@@ -105,7 +119,20 @@ impl Kept {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::content::{Snapshot, Store};
+    use crate::content::{RECENT_ROOTS, Snapshot, Store};
+
+    #[tokio::test]
+    async fn old_versions_are_forgotten_long_before_the_budget_is_spent() {
+        let (store, gzipped) = (Store::memory(), Arc::new(Gzipped::default()));
+        let published = Published::new(store.clone());
+        for version in 0..10 * RECENT_ROOTS {
+            let text = Bytes::from(format!("fox {version}").repeat(100));
+            let tree = Snapshot::empty().with_files(&store, [("a".into(), text.clone())]).unwrap();
+            published.publish("main", &tree);
+            assert!(gzipped.clone().get(&published, Hash::of(&text)).await.unwrap().is_some());
+        }
+        assert!((RECENT_ROOTS..=2 * RECENT_ROOTS).contains(&gzipped.kept().objects.len()));
+    }
 
     #[tokio::test]
     async fn an_object_is_compressed_once_until_the_budget_pushes_it_out() {
