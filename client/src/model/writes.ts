@@ -1,80 +1,19 @@
 // What each operation writes, whether that still stands, and what takes it back.
 //
 // A plain operation gives one property one value. Every other comes down to plain ones, in
-// `Bench.carryOut`. A new plain operation needs a case in `propertyOf`, `Bench.present` and
-// `Bench.write`, and can then be undone. `src/model/writes.rs` is this file's twin.
+// `Bench.carryOut`. A new plain operation needs a case in `Bench.present`, in `Bench.write` and in
+// `marks.ts`, and can then be undone. `src/model/writes.rs` is this file's twin.
 
 import type { Op, Property, RuneId, Thread } from "../protocol/generated";
 import { type Draft, placesAWisp, type ThreadKey, threadKey, wispStarts } from "./draft";
 import { cellKey } from "./hex";
+import { Marks, type Plain } from "./marks";
 import { isSame, Lazy } from "./values";
-
-export type Plain = Exclude<Op, { op: "add-wisp" | "remove-actor" | "clear-overlay" | "undo" }>;
 
 export interface Write {
   readonly did: Plain;
   /** Gives the property the value that it had before. */
   readonly back: Plain;
-}
-
-/** Names a property, and the one that it is a part of, if any. */
-function propertyOf(op: Plain): readonly [name: string, whole?: string] {
-  switch (op.op) {
-    case "add-rune":
-    case "remove-rune":
-      return [`rune ${op.id}`];
-    case "move-rune":
-      return [`at ${op.id}`, `rune ${op.id}`];
-    case "set-rune":
-      return [`setting ${op.id} ${op.setting}`, `rune ${op.id}`];
-    case "mute-rune":
-      return [`muted ${op.id}`, `rune ${op.id}`];
-    case "label-rune":
-      return [`label ${op.id}`, `rune ${op.id}`];
-    case "add-note":
-    case "remove-note":
-      return [`note ${op.id}`];
-    case "move-note":
-      return [`note-at ${op.id}`, `note ${op.id}`];
-    case "write-note":
-      return [`text ${op.id}`, `note ${op.id}`];
-    case "add-thread":
-    case "remove-thread":
-      return [`thread ${threadKey(op.thread)}`];
-    case "paint":
-      return [`cell ${op.at}`];
-    case "drop-actor":
-    case "reset-actor":
-      return [`actor ${op.id}`];
-    case "set-level":
-      return [`level ${op.to.key}`];
-    case "place":
-      return [`piece ${op.id}`];
-  }
-}
-
-/** When each property was last marked. */
-export class Marks {
-  private readonly marked = new Map<string, number>();
-  private readonly markedWithin = new Map<string, number>();
-
-  get size(): number {
-    return this.marked.size;
-  }
-
-  mark(op: Plain, time = 1): void {
-    const [name, whole] = propertyOf(op);
-    this.marked.set(name, time);
-    if (whole) this.markedWithin.set(whole, time);
-  }
-
-  /** Whether what `op` writes, a part of it, or the whole it is a part of was marked after `time`. */
-  meets(op: Plain, time = 0): boolean {
-    if (this.size === 0) return false;
-    const [name, whole = name] = propertyOf(op);
-    const times = [this.marked.get(name), this.marked.get(whole), this.markedWithin.get(name)];
-    return times.some((marked = 0) => marked > time);
-  }
 }
 
 export function isChange({ did, back }: Write): boolean {

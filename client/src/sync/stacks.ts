@@ -1,4 +1,5 @@
-import { isChange, Marks, type Write } from "../model/writes";
+import { Marks } from "../model/marks";
+import { isChange, type Write } from "../model/writes";
 import type { Pending } from "./replica";
 
 export const MAX_GESTURES = 200;
