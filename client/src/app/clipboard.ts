@@ -3,7 +3,7 @@
 
 import { paste } from "../loom/pasting";
 import { type Fragment, fragmentOf, isEmpty } from "../model/fragment";
-import { counted } from "../model/odds";
+import { counted } from "../model/wording";
 import { readCode, writeCode } from "../share/code";
 import { importDesign } from "./design-files";
 import type { Table } from "./table";

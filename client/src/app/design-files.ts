@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals";
-import { messageOf } from "../content/download";
 import { designOf } from "../model/draft";
+import { messageOf } from "../model/wording";
 import type { Diagnostic, Exported, Imported } from "../protocol/generated";
 import { api } from "./address";
 import { checkSize, fileProblem, pickFile, saveToml } from "./files";

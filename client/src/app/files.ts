@@ -1,6 +1,6 @@
 // Files on the player's machine.
 
-import { messageOf } from "../content/download";
+import { messageOf } from "../model/wording";
 import type { Diagnostic } from "../protocol/generated";
 
 const MAX_FILE = 8 << 20;

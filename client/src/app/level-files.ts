@@ -1,7 +1,7 @@
 import { signal } from "@preact/signals";
-import { messageOf } from "../content/download";
 import { overlayOf } from "../model/draft";
 import { opsToBecome } from "../model/made";
+import { messageOf } from "../model/wording";
 import type { Diagnostic, ExportedLevel, ImportedLevel } from "../protocol/generated";
 import { api } from "./address";
 import { checkSize, fileProblem, pickFile, saveToml } from "./files";

@@ -1,7 +1,7 @@
 import { computed, signal } from "@preact/signals";
 import type { Room } from "../canvas/room";
-import { counted } from "../model/odds";
 import { randomHex } from "../model/random";
+import { counted } from "../model/wording";
 import type { Design, DesignId, NewDesign, Tab } from "../protocol/generated";
 import { pack } from "../sync/connection";
 import { toast } from "./toasts";

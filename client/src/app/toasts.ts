@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import { messageOf } from "../content/download";
+import { messageOf } from "../model/wording";
 
 export interface Toast {
   readonly text: string;

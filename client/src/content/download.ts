@@ -19,10 +19,6 @@ export function checked(bytes: Bytes, hash: Hash): Bytes {
   return bytes;
 }
 
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}
-
 async function bodyOf({ body }: Response, most: number, heard: () => void): Promise<Bytes> {
   const chunks: Uint8Array[] = [];
   let length = 0;

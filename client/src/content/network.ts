@@ -1,5 +1,6 @@
+import { messageOf } from "../model/wording";
 import type { Hash } from "../protocol/generated";
-import { BadAnswer, type Bytes, checked, type Download, messageOf } from "./download";
+import { BadAnswer, type Bytes, checked, type Download } from "./download";
 
 export interface NetworkLimits {
   /** The pause before each further attempt, in milliseconds. */

@@ -2,9 +2,9 @@
 
 import { MAX_NOTES, threadKey, tidyLabel, tidyNote } from "../model/draft";
 import { boxOf, type Fragment, fragmentOf } from "../model/fragment";
-import { counted } from "../model/odds";
 import { randomHex } from "../model/random";
 import type { Vec } from "../model/vec";
+import { counted } from "../model/wording";
 import type { Name, NoteId, Op, RuneId, Thread, Value } from "../protocol/generated";
 import type { Editor } from "./editor";
 import { opposite, strandAt } from "./hit";

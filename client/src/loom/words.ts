@@ -1,8 +1,8 @@
 // The loom in words, for its lists and for those who hear it.
 
-import { counted } from "../model/odds";
 import { describeSetting, settingsInUse, settingValue } from "../model/settings";
 import type { Vec } from "../model/vec";
+import { counted } from "../model/wording";
 import type { Thread } from "../protocol/generated";
 import { captionOf } from "./caption";
 import type { Editor } from "./editor";

@@ -1,6 +1,6 @@
 import type { LevelSheet, Name, Rune, RuneId, RuneKind } from "../protocol/generated";
 import type { Kinds } from "./kinds";
-import { counted } from "./odds";
+import { counted } from "./wording";
 
 type Terms = Pick<LevelSheet, "allow" | "max_runes">;
 

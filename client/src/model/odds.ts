@@ -1,14 +1,11 @@
 import type { Failure } from "../protocol/generated";
+import { counted } from "./wording";
 
 /** What can happen, and needn't, is never rounded to never or to always. */
 export function percent(share: number): string {
   if (share > 0 && share < 0.001) return "<0.1%";
   if (share > 0.999 && share < 1) return ">99.9%";
   return `${Math.round(share * 1000) / 10}%`;
-}
-
-export function counted(count: number, what: string): string {
-  return `${count.toLocaleString("en")} ${what}${count === 1 ? "" : "s"}`;
 }
 
 /** What a failing run shows, as it stands after `step`. */

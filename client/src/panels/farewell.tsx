@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { home, isFramed } from "../app/address";
 import icon from "../app/icon.svg";
+import { sentence } from "../model/wording";
 
 interface Props {
   reason: string;
@@ -9,10 +10,6 @@ interface Props {
   isKept?: boolean;
   /** Trying again can never help. */
   isFinal?: boolean;
-}
-
-export function sentence(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1) + (/[.!?]$/.test(text) ? "" : ".");
 }
 
 export function Farewell({ reason, unsaved = 0, isKept, isFinal }: Props): JSX.Element {

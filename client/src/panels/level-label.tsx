@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { parFigures, type Stop } from "../model/campaign";
-import { counted } from "../model/odds";
+import { counted } from "../model/wording";
 import { Icon } from "./icon";
 
 function Honours({ stop: { level, standing } }: { stop: Stop }): JSX.Element | null {

@@ -4,7 +4,7 @@ import { useRef } from "preact/hooks";
 import { renameAccount } from "../app/account";
 import { playerName } from "../app/memory";
 import { toast } from "../app/toasts";
-import { messageOf } from "../content/download";
+import { messageOf } from "../model/wording";
 
 const MAX_NAME = 32;
 

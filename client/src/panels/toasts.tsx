@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { putAway, toasts } from "../app/toasts";
-import { sentence } from "./farewell";
+import { sentence } from "../model/wording";
 
 export function Toasts(): JSX.Element {
   return (

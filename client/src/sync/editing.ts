@@ -1,7 +1,7 @@
 import { batch, signal } from "@preact/signals-core";
 import { EMPTY_DRAFT } from "../model/draft";
-import { counted } from "../model/odds";
 import { randomHex } from "../model/random";
+import { counted } from "../model/wording";
 import { applyOps } from "../model/writes";
 import type {
   ClientMessage,

@@ -1,8 +1,8 @@
 import { batch, computed, signal } from "@preact/signals-core";
 import type { Order } from "../content/bundle";
-import { messageOf } from "../content/download";
 import { RunView } from "../model/run-view";
 import { Tape } from "../model/tape";
+import { messageOf } from "../model/wording";
 import type { Event, Hash, LevelId, Plan, Step } from "../protocol/generated";
 import { Emitter } from "./emitter";
 import { type Course, Showing } from "./showing";

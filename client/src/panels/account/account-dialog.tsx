@@ -5,7 +5,7 @@ import { account, openSignIn, refreshAccount, signOut } from "../../app/account"
 import { hostLink } from "../../app/address";
 import { progress } from "../../app/progress";
 import { toast } from "../../app/toasts";
-import { messageOf } from "../../content/download";
+import { messageOf } from "../../model/wording";
 import type { HostedRoom } from "../../protocol/generated";
 import { ago } from "../ago";
 import { Confirming } from "../confirming";

@@ -4,9 +4,8 @@ import { useId, useRef } from "preact/hooks";
 import { account, linkKey, shareName } from "../../app/account";
 import { playerKey, playerName } from "../../app/memory";
 import { toast } from "../../app/toasts";
-import { messageOf } from "../../content/download";
+import { messageOf, sentence } from "../../model/wording";
 import { CopyButton } from "../copy-button";
-import { sentence } from "../farewell";
 
 /** In fours, to be read off one screen and typed into another. */
 function grouped(key: string): string {

@@ -4,8 +4,7 @@ import { useEffect } from "preact/hooks";
 import { account, finishSignIn, goToProvider } from "../../app/account";
 import { home } from "../../app/address";
 import icon from "../../app/icon.svg";
-import { messageOf } from "../../content/download";
-import { sentence } from "../farewell";
+import { messageOf, sentence } from "../../model/wording";
 
 /** Another site's link must not sign anyone in without a click. */
 function wasOpenedByUs(): boolean {

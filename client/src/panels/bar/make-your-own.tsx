@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { makeRoom } from "../../app/address";
 import type { Table } from "../../app/table";
 import { toast } from "../../app/toasts";
-import { messageOf } from "../../content/download";
+import { messageOf } from "../../model/wording";
 import { Icon } from "../icon";
 
 /** Leads from the lobby's sandbox, which nobody can edit, to a room on the same level. */

@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { forkRoom } from "../../app/address";
 import type { Table } from "../../app/table";
 import { toast } from "../../app/toasts";
-import { messageOf } from "../../content/download";
+import { messageOf } from "../../model/wording";
 import type { Welcome } from "../../protocol/generated";
 import { ActionButton } from "../action-button";
 import { Confirming } from "../confirming";

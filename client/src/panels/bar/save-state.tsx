@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import type { Table } from "../../app/table";
-import { sentence } from "../farewell";
+import { sentence } from "../../model/wording";
 import { Icon, type IconName } from "../icon";
 
 function whereEditsWait({ room }: Table): string {

@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { progress } from "../../app/progress";
 import type { Table } from "../../app/table";
 import { type ParFigure, parFigures } from "../../model/campaign";
-import { counted } from "../../model/odds";
+import { counted } from "../../model/wording";
 import { ActionButton } from "../action-button";
 import { Icon } from "../icon";
 

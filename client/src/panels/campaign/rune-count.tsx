@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import type { Table } from "../../app/table";
-import { counted } from "../../model/odds";
+import { counted } from "../../model/wording";
 import { Icon } from "../icon";
 
 /** How much of the level's cap the design takes, or why the design earns nothing. */

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import type { Table } from "../../app/table";
-import { counted, percent } from "../../model/odds";
+import { percent } from "../../model/odds";
+import { counted } from "../../model/wording";
 import { lettingGo } from "./clicks";
 
 /** How the repeated runs have ended so far. */

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { counted } from "../../model/odds";
+import { counted } from "../../model/wording";
 import type { Contest, GalleryLevel, LeaderBoard } from "../../protocol/generated";
 
 const TITLES: Record<Contest, string> = {

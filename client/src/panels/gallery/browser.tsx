@@ -1,9 +1,8 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { type Query, searchGallery } from "../../app/gallery";
-import { counted } from "../../model/odds";
+import { counted, sentence } from "../../model/wording";
 import type { GalleryOrder, GalleryPage, Lobby } from "../../protocol/generated";
-import { sentence } from "../farewell";
 import { Icon } from "../icon";
 import { Cards } from "./card";
 import { useAnswer } from "./use-answer";

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { levelLink, openLevel } from "../../app/gallery";
-import { counted } from "../../model/odds";
+import { counted } from "../../model/wording";
 import type { GalleryCard, Lobby } from "../../protocol/generated";
 import { ago } from "../ago";
 import { Icon } from "../icon";

@@ -4,10 +4,10 @@ import { levelLink, openLevel, playedLevel, submitDesign } from "../../app/galle
 import type { Table } from "../../app/table";
 import { toast } from "../../app/toasts";
 import { designOf } from "../../model/draft";
+import { sentence } from "../../model/wording";
 import type { GalleryLevel } from "../../protocol/generated";
 import { ActionButton } from "../action-button";
 import { Dialog } from "../dialog";
-import { sentence } from "../farewell";
 import { Icon } from "../icon";
 import { NameField } from "../name-field";
 import { Boards } from "./boards";

@@ -11,11 +11,11 @@ import {
 import type { Table } from "../../app/table";
 import { designOf, overlayOf, tidyNote } from "../../model/draft";
 import { MAX_GOAL, MAX_LEVEL_NAME } from "../../model/made";
+import { sentence } from "../../model/wording";
 import type { GalleryCard, LevelId, Lobby } from "../../protocol/generated";
 import { ActionButton } from "../action-button";
 import { CopyButton } from "../copy-button";
 import { Dialog } from "../dialog";
-import { sentence } from "../farewell";
 import { Icon } from "../icon";
 import { NameField } from "../name-field";
 import { LevelPicture } from "./thumbnail";

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { EVERYTHING, searchGallery } from "../../app/gallery";
-import { counted } from "../../model/odds";
+import { counted } from "../../model/wording";
 import type { Lobby } from "../../protocol/generated";
 import { Icon } from "../icon";
 import { Cards } from "./card";

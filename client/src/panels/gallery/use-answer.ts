@@ -1,7 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { viewLevel } from "../../app/gallery";
 import { toast } from "../../app/toasts";
-import { messageOf } from "../../content/download";
+import { messageOf } from "../../model/wording";
 import type { GalleryLevel } from "../../protocol/generated";
 
 const WHILE_PROVING_MS = 2_000;

@@ -1,11 +1,10 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { makeRoom, resumeAt } from "../../app/address";
-import { messageOf } from "../../content/download";
+import { messageOf, sentence } from "../../model/wording";
 import type { LevelId, WorldId } from "../../protocol/generated";
 import { AccountButton } from "../account/account-button";
 import { Brand } from "../brand";
-import { sentence } from "../farewell";
 import { GalleryShelf } from "../gallery/shelf";
 import { Icon } from "../icon";
 import { NameField } from "../name-field";

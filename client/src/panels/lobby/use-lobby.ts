@@ -1,7 +1,7 @@
 import { useSignal, useSignalEffect } from "@preact/signals";
 import { api } from "../../app/address";
 import { isHidden } from "../../app/session";
-import { messageOf } from "../../content/download";
+import { messageOf } from "../../model/wording";
 import type { Lobby } from "../../protocol/generated";
 
 const REFRESH_MS = 4_000;

@@ -2,7 +2,7 @@ import { useComputed } from "@preact/signals";
 import type { JSX } from "preact";
 import type { Editor } from "../../loom/editor";
 import { clamp, contains } from "../../model/vec";
-import { sentence } from "../farewell";
+import { sentence } from "../../model/wording";
 
 /** Half its widest, and the room that it needs over a stone, in CSS pixels. */
 const ROOM = { side: 128, above: 130 };

@@ -3,8 +3,8 @@ import type { JSX } from "preact";
 import { ACTIONS, type ActionId, isEnabled } from "../../app/actions";
 import type { Table } from "../../app/table";
 import { describeSelection } from "../../loom/words";
+import { sentence } from "../../model/wording";
 import { ActionButton } from "../action-button";
-import { sentence } from "../farewell";
 import type { IconName } from "../icon";
 import { StoneIcon } from "./stone-icon";
 

@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { writeLevel } from "../../app/level-files";
 import type { Table } from "../../app/table";
-import { sentence } from "../farewell";
+import { sentence } from "../../model/wording";
 import { Icon } from "../icon";
 import { BrushCard } from "../map/brush-card";
 import { LevelDetails } from "./details";

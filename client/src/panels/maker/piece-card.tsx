@@ -4,7 +4,7 @@ import type { Content } from "../../canvas/media";
 import type { Maker } from "../../map/maker";
 import { FACINGS } from "../../model/hex";
 import { type Placed, wispNumbers } from "../../model/made";
-import { counted } from "../../model/odds";
+import { counted } from "../../model/wording";
 import type { Facing } from "../../protocol/generated";
 import { ActionButton } from "../action-button";
 import { Icon } from "../icon";

@@ -3,9 +3,8 @@ import type { JSX } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import type { Table } from "../../app/table";
 import { centreOf } from "../../model/hex";
-import { counted } from "../../model/odds";
+import { counted, sentence } from "../../model/wording";
 import { ActionButton } from "../action-button";
-import { sentence } from "../farewell";
 import { Icon } from "../icon";
 import { NextLevel } from "./next-level";
 

@@ -2,10 +2,10 @@ import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import { openShared } from "../../app/address";
-import { messageOf } from "../../content/download";
+import { messageOf, sentence } from "../../model/wording";
 import { findCode } from "../../share/code";
 import { designInLink } from "../../share/link";
-import { Farewell, sentence } from "../farewell";
+import { Farewell } from "../farewell";
 
 async function open(): Promise<void> {
   const linked = designInLink(location.hash);

@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
-import { counted, percent } from "../../model/odds";
+import { percent } from "../../model/odds";
+import { counted } from "../../model/wording";
 import type { Report } from "../../protocol/generated";
 
 /** The share of runs that each end takes, as proved, or failing that as sampled. */

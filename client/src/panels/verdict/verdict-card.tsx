@@ -1,7 +1,7 @@
 import { useComputed } from "@preact/signals";
 import type { JSX } from "preact";
 import type { Table } from "../../app/table";
-import { counted } from "../../model/odds";
+import { counted } from "../../model/wording";
 import type { Proving, Report } from "../../protocol/generated";
 import { ActionButton } from "../action-button";
 import { Icon, type IconName } from "../icon";
