@@ -5,6 +5,7 @@ import { MAKER_ACTIONS } from "./maker-actions";
 import { MAP_ACTIONS } from "./map-actions";
 import { muted } from "./memory";
 import { PEOPLE_ACTIONS } from "./people-actions";
+import { mayEdit } from "./rights";
 import { RUN_ACTIONS } from "./run-actions";
 import { SHARE_ACTIONS } from "./share-actions";
 import type { Table } from "./table";
@@ -24,8 +25,6 @@ export interface Action {
   enabled?(table: Table): boolean;
   run(table: Table): void;
 }
-
-const mayEdit = ({ room }: Table): boolean => room.mayEdit.value;
 
 function zoom(label: string, keys: string[], factor: number): Action {
   return {

@@ -15,7 +15,7 @@ import { describeSelection } from "../loom/words";
 import type { Vec } from "../model/vec";
 import type { Action } from "./actions";
 import { MAP_ACTIONS } from "./map-actions";
-import type { Table } from "./table";
+import { mayEdit } from "./rights";
 import { showsToolbox } from "./toolbox";
 
 type Rest = Partial<Pick<Action, "group" | "repeats" | "row">>;
@@ -29,7 +29,6 @@ const WAYS = {
 /** In CSS pixels. */
 const PAN = 64;
 
-const mayEdit = ({ room }: Table): boolean => room.mayEdit.value;
 const always = (): boolean => true;
 const hasRunes = ({ room }: Editor): boolean => room.draft.value.runes.size > 0;
 const hasStones = (editor: Editor): boolean => editor.chosenStones.value.length > 0;

@@ -1,6 +1,7 @@
 import { isMade } from "../model/made";
 import type { Action } from "./actions";
 import { exportLevel, pickLevel } from "./level-files";
+import { mayAsk } from "./rights";
 import type { Table } from "./table";
 
 const isMaking = ({ map }: Table): boolean => map.editor.isMaking.value;
@@ -14,7 +15,7 @@ function makeLevel(label: string, key: string, remix: boolean): Action {
     popover.value = undefined;
     room.request({ type: "make-level", remix });
   };
-  return making(label, key, run, ({ room }) => room.mayEdit.value && room.online.value);
+  return making(label, key, run, mayAsk);
 }
 
 export const MAKER_ACTIONS = {

@@ -3,10 +3,10 @@ import { chosenSettings } from "../model/settings";
 import type { Action } from "./actions";
 import type { Table } from "./table";
 
-const mayEdit = ({ map }: Table): boolean => map.editor.mayEdit.value;
+const mayEditMap = ({ map }: Table): boolean => map.editor.mayEdit.value;
 const hasPlaced = (table: Table): boolean =>
   !!table.map.editor.maker.chosen.value ||
-  (mayEdit(table) && !!table.room.inspection.value?.actor?.shown.placement);
+  (mayEditMap(table) && !!table.room.inspection.value?.actor?.shown.placement);
 
 function tool(label: string, key: string, mode: Mode): Action {
   return {
@@ -64,7 +64,7 @@ export const MAP_ACTIONS = {
     label: "Get a wisp",
     group: "Map",
     keys: ["g"],
-    enabled: (table) => mayEdit(table) && table.room.online.value && !table.ownWisp.number.value,
+    enabled: (table) => mayEditMap(table) && table.room.online.value && !table.ownWisp.number.value,
     run({ map, loom, ownWisp }) {
       const claim = map.editor.dropWisp(map.editor.freeCells(map.camera.pose.value));
       if (!claim) return;

@@ -1,8 +1,6 @@
 import type { Action } from "./actions";
 import { isFramed } from "./address";
-import type { Table } from "./table";
-
-const isSeen = ({ room }: Table): boolean => room.mayEdit.value && room.online.value;
+import { mayAsk, mayEdit } from "./rights";
 
 export const PEOPLE_ACTIONS = {
   chat: {
@@ -18,7 +16,7 @@ export const PEOPLE_ACTIONS = {
     label: "Point for all to see",
     group: "People",
     keys: ["p"],
-    enabled: isSeen,
+    enabled: mayAsk,
     run({ company }) {
       if (company.isPointing.value) company.letGo();
       else company.point();
@@ -35,7 +33,7 @@ export const PEOPLE_ACTIONS = {
     label: "Your account",
     group: "People",
     keys: ["Shift+C"],
-    enabled: ({ room }) => room.mayEdit.value,
+    enabled: mayEdit,
     run({ dialog, popover }) {
       [dialog.value, popover.value] = ["account", undefined];
     },

@@ -1,16 +1,16 @@
 import type { RuneId } from "../protocol/generated";
 import type { Action } from "./actions";
+import { mayAsk } from "./rights";
 import type { Table } from "./table";
 
 export const SPEEDS = [1, 2, 4, 8, 15, 30, 100, 300, 1_000, 3_000, 10_000];
 
-const maySteer = ({ room }: Table): boolean => room.mayEdit.value && room.online.value;
 /** What one watches alone takes the run's keys. */
 const showing = ({ room }: Table) => room.stage.showing.value;
-const steersTheRoom = (table: Table): boolean => maySteer(table) && !showing(table);
+const steersTheRoom = (table: Table): boolean => mayAsk(table) && !showing(table);
 /** A spectator moves only their own view, and needs no server for what their page has. */
 const mayMove = (table: Table): boolean =>
-  maySteer(table) || !!showing(table) || !table.room.mayEdit.value;
+  mayAsk(table) || !!showing(table) || !table.room.mayEdit.value;
 const hasFailure = ({ room }: Table): boolean => room.online.value && !!room.verdict.failure.value;
 const selected = ({ loom }: Table): RuneId[] => loom.editor.chosenStones.value.map(({ id }) => id);
 
@@ -121,7 +121,7 @@ export const RUN_ACTIONS = {
     label: "Restart with the same seed",
     group: "Run",
     keys: ["r"],
-    enabled: (table) => !!showing(table) || maySteer(table),
+    enabled: (table) => !!showing(table) || mayAsk(table),
     run(table) {
       const [{ room }, shown] = [table, showing(table)];
       if (shown) shown.seek(shown.stretch.first);
@@ -148,14 +148,14 @@ export const RUN_ACTIONS = {
     label: "Pause when this rune lights",
     group: "Run",
     keys: ["k"],
-    enabled: (table) => maySteer(table) && selected(table).length > 0,
+    enabled: (table) => mayAsk(table) && selected(table).length > 0,
     run: (table) => toggleBreakpoints(table, selected(table)),
   },
   clearBreakpoints: {
     label: "Clear all breakpoints",
     group: "Run",
     keys: ["Mod+k"],
-    enabled: (table) => maySteer(table) && table.room.breakpoints.value.size > 0,
+    enabled: (table) => mayAsk(table) && table.room.breakpoints.value.size > 0,
     run: (table) => toggleBreakpoints(table, [...table.room.breakpoints.value]),
   },
   chart: {
@@ -194,7 +194,7 @@ export const RUN_ACTIONS = {
     label: "Show the room the failing run",
     group: "Run",
     keys: ["a"],
-    enabled: (table) => maySteer(table) && hasFailure(table),
+    enabled: (table) => mayAsk(table) && hasFailure(table),
     run({ room }) {
       room.stage.endShowing();
       room.request({ type: "show-failure", everyone: true });

@@ -1,12 +1,10 @@
 import type { Action } from "./actions";
 import { copySelection, hasSelection, pasteAgain } from "./clipboard";
 import { exportDesign, pickDesign } from "./design-files";
+import { mayAsk, mayEdit } from "./rights";
 import type { Table } from "./table";
 import { keepSelection, showsToolbox } from "./toolbox";
 
-const mayEdit = ({ room }: Table): boolean => room.mayEdit.value;
-/** Only edits wait for the server to return. */
-const mayAsk = ({ room }: Table): boolean => room.mayEdit.value && room.online.value;
 const hasSeveral = (table: Table): boolean => mayAsk(table) && table.room.tabs.value.length > 1;
 
 function action(
