@@ -1,14 +1,6 @@
-import { computed, type ReadonlySignal, signal } from "@preact/signals";
+import { computed } from "@preact/signals";
+import { matching } from "../canvas/screen";
 import { remembered } from "./memory";
-
-function matching(query: string): ReadonlySignal<boolean> {
-  const media = matchMedia(query);
-  const matches = signal(media.matches);
-  media.addEventListener("change", () => {
-    matches.value = media.matches;
-  });
-  return matches;
-}
 
 function arrangement(name: string, usual: number, isStacked: boolean) {
   return { usual, isStacked, share: remembered(name, usual, (share) => share > 0 && share < 1) };

@@ -1,4 +1,4 @@
-import { signal } from "@preact/signals-core";
+import { type ReadonlySignal, signal } from "@preact/signals-core";
 
 export const pixelRatio = signal(1);
 
@@ -9,11 +9,17 @@ function watchPixelRatio(): void {
 }
 watchPixelRatio();
 
-const stillness = matchMedia("(prefers-reduced-motion: reduce)");
-export const isStill = signal(stillness.matches);
-stillness.addEventListener("change", () => {
-  isStill.value = stillness.matches;
-});
+/** Whether a media query matches, for as long as the page lives. */
+export function matching(query: string): ReadonlySignal<boolean> {
+  const media = matchMedia(query);
+  const matches = signal(media.matches);
+  media.addEventListener("change", () => {
+    matches.value = media.matches;
+  });
+  return matches;
+}
+
+export const isStill = matching("(prefers-reduced-motion: reduce)");
 
 export function prefersStillness(): boolean {
   return isStill.peek();
