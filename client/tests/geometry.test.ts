@@ -1,8 +1,9 @@
 import "./screen";
 import { expect, test } from "vitest";
 import { Camera } from "../src/canvas/camera";
+import { pointAlong } from "../src/loom/curves";
 import { hitAt, snapPort } from "../src/loom/hit";
-import { layOut, pointAlong } from "../src/loom/layout";
+import { layOut } from "../src/loom/layout";
 import { Motion } from "../src/map/motion";
 import { draftOf } from "../src/model/draft";
 

@@ -1,7 +1,7 @@
 import { signal } from "@preact/signals-core";
 import { Tool } from "../src/canvas/tool";
+import { pointAlong } from "../src/loom/curves";
 import { Editor } from "../src/loom/editor";
-import { pointAlong } from "../src/loom/layout";
 import { Resting } from "../src/loom/states/resting";
 import { Kinds } from "../src/model/kinds";
 import { join } from "./page";

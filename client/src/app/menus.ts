@@ -8,7 +8,7 @@ export type MenuEntry = readonly [id: ActionId, icon: IconName, word: string];
 // The radial menus, clockwise from the top. Each holds twelve at most. An entry keeps its place
 // while it is disabled, so that the hand can learn where it is.
 
-export const RUNE_MENU: readonly MenuEntry[] = [
+const RUNE_MENU: readonly MenuEntry[] = [
   ["settings", "sliders", "Settings"],
   ["link", "link", "Tie"],
   ["label", "label", "Label"],
@@ -22,7 +22,7 @@ export const RUNE_MENU: readonly MenuEntry[] = [
   ["delete", "trash", "Delete"],
 ];
 
-export const SPACE_MENU: readonly MenuEntry[] = [
+const SPACE_MENU: readonly MenuEntry[] = [
   ["add", "plus", "Add rune"],
   ["note", "note", "Note"],
   ["paste", "paste", "Paste"],

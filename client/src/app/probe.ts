@@ -1,5 +1,6 @@
 import type { Camera } from "../canvas/camera";
-import { captionBox, pointAlong } from "../loom/layout";
+import { captionBox } from "../loom/caption";
+import { pointAlong } from "../loom/curves";
 import { centreOf } from "../model/hex";
 import { outputKey } from "../model/run-view";
 import type { Vec } from "../model/vec";

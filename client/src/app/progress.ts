@@ -5,9 +5,6 @@ import { api, isAt, isFramed } from "./address";
 import { playerKey } from "./memory";
 import { isHidden } from "./session";
 
-export type { Standing } from "../protocol/generated";
-export type { Progress };
-
 const RETRY_MS = 5_000;
 
 const known = signal(new Progress());

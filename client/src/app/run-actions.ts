@@ -3,7 +3,7 @@ import type { Action } from "./actions";
 import { mayAsk } from "./rights";
 import type { Table } from "./table";
 
-export const SPEEDS = [1, 2, 4, 8, 15, 30, 100, 300, 1_000, 3_000, 10_000];
+const SPEEDS = [1, 2, 4, 8, 15, 30, 100, 300, 1_000, 3_000, 10_000];
 
 /** What one watches alone takes the run's keys. */
 const showing = ({ room }: Table) => room.stage.showing.value;

@@ -9,7 +9,7 @@ const PATIENCE_MS = 250;
 const RAMP_MS = 400;
 
 /** How hard a pointer leans on each edge of a view, from -1 to 1. */
-export function leaning(screen: Vec, size: Vec, margin: number): Vec {
+function leaning(screen: Vec, size: Vec, margin: number): Vec {
   const along = (at: number, length: number): number =>
     clamp((at - clamp(at, margin, length - margin)) / (2 * margin), -1, 1);
   return { x: along(screen.x, size.x), y: along(screen.y, size.y) };

@@ -1,7 +1,7 @@
 import { effect } from "@preact/signals-core";
 import type { Box } from "../model/vec";
 import type { Camera } from "./camera";
-import { prefersStillness } from "./surface";
+import { prefersStillness } from "./screen";
 
 /** The time in which the camera makes up about two thirds of the way. */
 const LAG_MS = 130;

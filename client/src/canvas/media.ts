@@ -3,7 +3,8 @@ import { Decoded } from "../content/decoded";
 import type { Bytes } from "../content/download";
 import type { Animation } from "../protocol/generated";
 import { Picture } from "./picture";
-import { type Pass, prefersStillness } from "./surface";
+import { prefersStillness } from "./screen";
+import type { Pass } from "./surface";
 
 const TYPES = new Map([
   ["svg", "image/svg+xml"],

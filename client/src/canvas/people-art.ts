@@ -2,7 +2,8 @@ import { type Box, clamp, contains, distance, grow, type Vec } from "../model/ve
 import type { PeerId, Person, Point } from "../protocol/generated";
 import { BEACON_MS, type Beacon } from "../sync/presence";
 import { FONT, INK } from "./ink";
-import { type Pass, type Pen, prefersStillness } from "./surface";
+import { prefersStillness } from "./screen";
+import type { Pass, Pen } from "./surface";
 
 /** The time in which a cursor makes up about two thirds of the way to where it was last heard of. */
 const LAG_MS = 45;

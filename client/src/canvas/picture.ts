@@ -1,5 +1,5 @@
 import { clamp } from "../model/vec";
-import { newPen } from "./surface";
+import { newPen } from "./screen";
 
 /** Rounds a size up to one of a few, so that zooming doesn't redraw every picture on each frame. */
 export function stepUp(size: number): number {

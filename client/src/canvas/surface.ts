@@ -4,8 +4,6 @@ import type { Camera } from "./camera";
 import { isStill, pixelRatio } from "./screen";
 import { Sheet } from "./sheet";
 
-export { newPen, prefersStillness } from "./screen";
-
 export type Pen = CanvasRenderingContext2D;
 
 /** One redraw of one layer. The pen is cleared, and set to draw in world units. */

@@ -1,6 +1,7 @@
 import { disc, FONT, INK, wispInk } from "./ink";
 import { stepUp } from "./picture";
-import { newPen, type Pass } from "./surface";
+import { newPen } from "./screen";
+import type { Pass } from "./surface";
 
 const MAX_BADGES = 128;
 const badges = new Map<string, HTMLCanvasElement>();

@@ -2,9 +2,10 @@
 
 import type { Vec } from "../model/vec";
 import { hasRoomForNote } from "./commands";
+import { pointAlong } from "./curves";
 import type { Editor } from "./editor";
 import type { Hit } from "./hit";
-import { type Port, pointAlong, STONE } from "./layout";
+import { type Port, STONE } from "./layout";
 import { BERTH, roomInView, roomNear } from "./space";
 import { settingsOf } from "./words";
 

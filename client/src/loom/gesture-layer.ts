@@ -1,10 +1,11 @@
 import { disc, INK } from "../canvas/ink";
 import type { Layer, Pass, Pen } from "../canvas/surface";
 import { grow, type Vec } from "../model/vec";
+import { captionBox } from "./caption";
 import { newStone } from "./commands";
 import type { Editor, Sketch } from "./editor";
 import { type Hit, opposite, portIn, stonesNear } from "./hit";
-import { type Curve, captionBox, curveBetween, STONE, type Stone, type Strand } from "./layout";
+import { type Curve, curveBetween, STONE, type Stone, type Strand } from "./layout";
 import { frame, ring } from "./selection-layer";
 import { drawStone } from "./stone-layer";
 import { trace } from "./thread-layer";

@@ -8,10 +8,9 @@ import {
   overlaps,
   type Vec,
 } from "../model/vec";
-import { captionOf, magnification, TITLE } from "./caption";
+import { captionBox, captionOf, magnification, TITLE } from "./caption";
 import { distanceToSegment, eachPiece, segmentsCross } from "./curves";
 import {
-  captionBox,
   type Layout,
   type Port,
   type Side,

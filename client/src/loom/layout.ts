@@ -6,9 +6,6 @@ import type { Name, Rune, RuneId, RuneKind, Thread } from "../protocol/generated
 import { wrapped } from "./lettering";
 import { MOST_ROUTED, type Router, routerAmong } from "./routing";
 
-export { captionBox } from "./caption";
-export { pointAlong } from "./curves";
-
 export const STONE = 64;
 export const GRID = 16;
 export const NOTE = { width: 192, padding: 12, size: 13, line: 18, mostLines: 40 };
@@ -117,7 +114,7 @@ export function stoneOf(
   return { id, rune, kind, x, y, height, input: ports("input"), output: ports("output") };
 }
 
-export function slipOf(id: string, text: string, { x, y }: Vec): Slip {
+function slipOf(id: string, text: string, { x, y }: Vec): Slip {
   const lines = wrapped(text, NOTE.size, NOTE.width - 2 * NOTE.padding, NOTE.mostLines);
   const bottom = y + lines.length * NOTE.line + 2 * NOTE.padding;
   return { id, text, x, y, lines, box: { left: x, top: y, right: x + NOTE.width, bottom } };

@@ -1,6 +1,7 @@
 import { disc, FAMILY_INK, FONT, INK, scatter } from "../canvas/ink";
 import { type Picture, stepUp } from "../canvas/picture";
-import { newPen, type Pen } from "../canvas/surface";
+import { newPen } from "../canvas/screen";
+import type { Pen } from "../canvas/surface";
 import type { Family } from "../protocol/generated";
 import { STONE } from "./layout";
 

@@ -2,7 +2,8 @@ import { INK } from "../canvas/ink";
 import type { Layer, Pass, Pen } from "../canvas/surface";
 import type { RunView } from "../model/run-view";
 import { clamp, grow, overlaps } from "../model/vec";
-import { type Curve, pointAlong, type Strand } from "./layout";
+import { pointAlong } from "./curves";
+import type { Curve, Strand } from "./layout";
 import { DETAIL_ZOOM, FEW, type Portion, SPECK_ZOOM, type Weave } from "./weave";
 
 /** With more threads than this in view, stitches and glow cost more than they tell. */

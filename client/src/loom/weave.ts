@@ -1,6 +1,7 @@
 import type { ReadonlySignal } from "@preact/signals-core";
 import type { Content } from "../canvas/media";
-import { type Layer, prefersStillness } from "../canvas/surface";
+import { prefersStillness } from "../canvas/screen";
+import type { Layer } from "../canvas/surface";
 import type { RunView } from "../model/run-view";
 import type { Name } from "../protocol/generated";
 import type { Layout, Part, Strand } from "./layout";

@@ -1,7 +1,8 @@
 import { disc, INK, wispInk } from "../canvas/ink";
 import { type Content, pictureNow } from "../canvas/media";
 import type { Room } from "../canvas/room";
-import { type Layer, type Pass, prefersStillness } from "../canvas/surface";
+import { prefersStillness } from "../canvas/screen";
+import type { Layer, Pass } from "../canvas/surface";
 import { wispBadge } from "../canvas/wisp-badge";
 import { HEX_WIDTH } from "../model/hex";
 import { contains, grow } from "../model/vec";

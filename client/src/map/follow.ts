@@ -1,7 +1,7 @@
 import { computed, effect, type Signal } from "@preact/signals-core";
 import type { Camera } from "../canvas/camera";
 import type { Room } from "../canvas/room";
-import { prefersStillness } from "../canvas/surface";
+import { prefersStillness } from "../canvas/screen";
 import { centreOf } from "../model/hex";
 import { distance } from "../model/vec";
 

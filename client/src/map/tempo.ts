@@ -1,5 +1,6 @@
 import type { Room } from "../canvas/room";
-import { type Pass, prefersStillness } from "../canvas/surface";
+import { prefersStillness } from "../canvas/screen";
+import type { Pass } from "../canvas/surface";
 
 const LONGEST_GLIDE_MS = 320;
 

@@ -2,7 +2,8 @@ import type { ReadonlySignal } from "@preact/signals-core";
 import { type Content, isMoving, pictureNow, pictureOf } from "../canvas/media";
 import type { Picture } from "../canvas/picture";
 import type { Room } from "../canvas/room";
-import { type Layer, newPen, type Pass, type Pen } from "../canvas/surface";
+import { newPen } from "../canvas/screen";
+import type { Layer, Pass, Pen } from "../canvas/surface";
 import type { Draft } from "../model/draft";
 import {
   cellKey,

@@ -6,7 +6,7 @@ import { writeCode } from "./code";
 
 export const MAX_KEPT = 100;
 /** In characters of code. A browser gives a site about five million, for everything. */
-export const MAX_TOOLBOX = 1_500_000;
+const MAX_TOOLBOX = 1_500_000;
 
 export interface Kept {
   readonly id: string;
