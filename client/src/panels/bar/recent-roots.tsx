@@ -24,7 +24,7 @@ function Root({ recent, isHere }: { recent: RecentRoot; isHere: boolean }): JSX.
           <small class={change}>{change}</small> <bdi>{path}</bdi>
         </p>
       ))}
-      {more > 0 && <small>and {more.toLocaleString()} more</small>}
+      {more > 0 && <small>and {more.toLocaleString("en")} more</small>}
       {files.length === 0 && <small>The server started.</small>}
     </li>
   );

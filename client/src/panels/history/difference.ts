@@ -1,13 +1,8 @@
 import type { Draft } from "../../model/draft";
+import { isSame } from "../../model/values";
+import { counted } from "../../model/wording";
 
 type Part = ReadonlyMap<unknown, unknown>;
-
-/** As JSON with sorted keys, since settings come in any order. */
-function canonical(value: unknown): string | undefined {
-  return JSON.stringify(value, (_, inner) =>
-    inner?.constructor === Object ? Object.entries(inner).sort() : inner,
-  );
-}
 
 function only(these: Part, others: Part): number {
   return [...these.keys()].filter((key) => !others.has(key)).length;
@@ -15,7 +10,7 @@ function only(these: Part, others: Part): number {
 
 function altered(now: Part, then: Part): number {
   const differs = ([key, value]: [unknown, unknown]): boolean =>
-    then.has(key) && canonical(value) !== canonical(then.get(key));
+    then.has(key) && !isSame(value, then.get(key));
   return [...now].filter(differs).length;
 }
 
@@ -43,9 +38,7 @@ export function describeRestoring(now: Draft, then: Draft): string {
   ];
   const phrases = effects
     .filter(([, count]) => count > 0)
-    .map(
-      ([verb, count, noun]) => `${verb} ${count.toLocaleString()} ${noun}${count > 1 ? "s" : ""}`,
-    );
+    .map(([verb, count, noun]) => `${verb} ${counted(count, noun)}`);
   if (phrases.length === 0) return "It is the same as the room now.";
   return `Restoring ${new Intl.ListFormat("en-GB").format(phrases)}.`;
 }

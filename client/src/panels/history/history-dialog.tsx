@@ -3,6 +3,7 @@ import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import type { Table } from "../../app/table";
 import { isMade, UNTITLED } from "../../model/made";
+import { counted } from "../../model/wording";
 import type { Checkpoint, CheckpointId, LevelId } from "../../protocol/generated";
 import { ago } from "../ago";
 import { Dialog } from "../dialog";
@@ -60,8 +61,7 @@ function Summary({ table, checkpoint }: { table: Table; checkpoint: Checkpoint }
         {name ?? date.toLocaleString([], { dateStyle: "medium", timeStyle: "short" })}
       </bdi>
       <small>
-        {levelName} · <bdi>{tab.name}</bdi> ·{" "}
-        {runes === 1 ? "1 rune" : `${runes.toLocaleString()} runes`} ·{" "}
+        {levelName} · <bdi>{tab.name}</bdi> · {counted(runes, "rune")} ·{" "}
         <time dateTime={date.toISOString()}>{ago(time * 1000)}</time>
         {author && (
           <>
