@@ -19,6 +19,7 @@ mod identity;
 mod machine;
 mod model;
 mod murphy;
+mod pace;
 mod protocol;
 mod remote;
 mod room;

@@ -44,6 +44,14 @@ pub fn open_files(wanted: usize) -> usize {
     wanted
 }
 
+/// What to do, for a process that needs to open `wanted` files and may not.
+pub fn more_files(wanted: usize) -> String {
+    format!(
+        "raise the limit with `ulimit -n {wanted}`, which may need root, or with \
+         `LimitNOFILE={wanted}` in a systemd unit"
+    )
+}
+
 /// How long this process has run on any core.
 #[cfg(unix)]
 pub fn cpu_time() -> Option<Duration> {

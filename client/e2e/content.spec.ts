@@ -1,19 +1,9 @@
 import { execFileSync } from "node:child_process";
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { test as base, expect, plainPicture } from "./support";
+import { expect, plainPicture, test } from "./support";
 import { GLADE, GLADE_FILE, hostGlade } from "./support/glade";
-import { Nginx } from "./support/nginx";
 import { BINARY } from "./support/server";
-
-const test = base.extend({
-  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from here
-  async nginx({}, use) {
-    const nginx = new Nginx();
-    await use(nginx);
-    await nginx.dispose();
-  },
-});
 
 const WALL = "assets/tiles/wall.svg";
 const WALL_RULE = "world/rules/tiles/wall.luau";

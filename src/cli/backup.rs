@@ -9,28 +9,29 @@ use std::{
 
 use tracing::warn;
 
-use super::{Failure, Result, export, inputs::enclosing_world, serve::DATA};
+use super::{
+    Failure, Result, counted,
+    data::{CONTENT, DataArgs},
+    export,
+};
 use crate::{
-    content::{Snapshot, Store},
+    content::{Snapshot, Store, sync_folder},
     format::{WORLD_FILE, printable},
     gallery,
     saves::{DATABASE, copy_database, damage_in, each_log},
     world::FOLDERS,
 };
 
-const CONTENT: &str = "content";
-
 #[derive(clap::Args)]
 pub struct Args {
     /// The data folder to make; nothing may be there yet
     dest: PathBuf,
-    /// The data folder to copy [default: the one that `serve` would use here]
-    #[arg(long, value_name = "DIR")]
-    data: Option<PathBuf>,
+    #[command(flatten)]
+    data: DataArgs,
 }
 
 pub fn run(Args { dest, data }: Args) -> Result {
-    let data = data.unwrap_or_else(|| enclosing_world(None).unwrap_or_default().join(DATA));
+    let data = data.folder();
     let (from, to) = (data.display(), dest.display());
     if !data.join(DATABASE).is_file() {
         return Err(Failure::new(format!(
@@ -44,7 +45,7 @@ pub fn run(Args { dest, data }: Args) -> Result {
     }
     let rooms = copy(&data, &dest)
         .map_err(|error| Failure::new(format!("can't back `{from}` up to `{to}`: {error}")))?;
-    let rooms = if rooms == 1 { "1 room".into() } else { format!("{rooms} rooms") };
+    let rooms = counted(rooms, "room");
     let done =
         format!("Backed {rooms} up to {to}. To restore it, serve with that folder as --data.");
     Ok(writeln!(io::stdout(), "{}", printable(&done))?)
@@ -76,7 +77,7 @@ fn copy(data: &Path, dest: &Path) -> std::result::Result<usize, Box<dyn Error>> 
     export::sync_tree(draft.path())?;
     fs::rename(draft.path(), dest)?;
     draft.disable_cleanup(true);
-    export::sync_folder(folder)?;
+    sync_folder(folder)?;
     Ok(rooms)
 }
 

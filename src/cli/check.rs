@@ -7,7 +7,7 @@ use std::{
 };
 
 use super::{
-    Result, inputs,
+    Result, counted, inputs,
     prove::{BudgetArgs, headline},
     report, tell,
 };
@@ -62,8 +62,7 @@ pub fn run(args: Args) -> Result {
         (world.levels().count(), "level"),
         (world.solutions().len(), "solution"),
     ];
-    let counts =
-        counts.map(|(count, what)| format!("{count} {what}{}", if count == 1 { "" } else { "s" }));
+    let counts = counts.map(|(count, what)| counted(count, what));
     Ok(writeln!(io::stdout(), "The world `{}` is sound: {}.", world.id(), counts.join(", "))?)
 }
 

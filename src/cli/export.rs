@@ -7,11 +7,12 @@ use std::{
 };
 
 use super::{Failure, Result};
+use crate::content::sync_folder;
 
 pub fn write(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> Result {
     let written = || {
-        // A pipe or a device, such as `/dev/stdout`, can't be replaced.
-        if path.metadata().is_ok_and(|it| !it.is_file()) {
+        // A pipe, a device or a link to one, such as `/dev/stdout`, must not be replaced.
+        if path.symlink_metadata().is_ok_and(|it| !it.is_file()) {
             return fill(&mut File::create(path)?);
         }
         let folder = folder_of(path);
@@ -26,11 +27,6 @@ pub fn write(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> Res
 
 pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|it| *it != "").unwrap_or(Path::new("."))
-}
-
-/// Makes the names in a folder durable. Windows has no way to.
-pub fn sync_folder(folder: &Path) -> io::Result<()> {
-    if cfg!(unix) { File::open(folder)?.sync_all() } else { Ok(()) }
 }
 
 pub fn sync_tree(folder: &Path) -> io::Result<()> {

@@ -1,11 +1,11 @@
 //! `runeloom gallery`: the operator's hand on the gallery, with or without a server running.
 
-use std::{
-    io::{self, Write},
-    path::PathBuf,
-};
+use std::io::{self, Write};
 
-use super::{Failure, Result, inputs::enclosing_world, serve::DATA};
+use super::{
+    Failure, Result,
+    data::{DataArgs, unusable},
+};
 use crate::{
     format::printable,
     gallery::{FILE, Store},
@@ -16,9 +16,8 @@ use crate::{
 pub struct Args {
     #[command(subcommand)]
     deed: Deed,
-    /// The server's data folder [default: the one that `serve` would use here]
-    #[arg(long, value_name = "DIR", global = true)]
-    data: Option<PathBuf>,
+    #[command(flatten)]
+    data: DataArgs,
 }
 
 #[derive(clap::Subcommand)]
@@ -41,14 +40,13 @@ enum Deed {
 }
 
 pub fn run(Args { deed, data }: Args) -> Result {
-    let data = data.unwrap_or_else(|| enclosing_world(None).unwrap_or_default().join(DATA));
+    let data = data.folder();
     let folder = data.display();
     if !data.join(FILE.name).is_file() {
         let reason = format!("`{folder}` holds no gallery; name the data folder with --data");
         return Err(Failure::new(reason));
     }
-    let store = Store::open(&data)
-        .map_err(|error| Failure::new(format!("can't use the data folder `{folder}`: {error}")))?;
+    let store = Store::open(&data).map_err(|error| unusable(&data, error))?;
     tokio::runtime::Builder::new_current_thread().build()?.block_on(carry_out(deed, &store))
 }
 

@@ -57,7 +57,7 @@ fn create(dir: &Path) -> io::Result<String> {
     }
     export::sync_tree(draft.path())?;
     FOLDERS.iter().try_for_each(|name| fs::rename(draft.path().join(name), dir.join(name)))?;
-    export::sync_folder(dir)?;
+    crate::content::sync_folder(dir)?;
     Ok(id)
 }
 

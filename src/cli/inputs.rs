@@ -10,14 +10,13 @@ use std::{
 use super::{Failure, Result, tell};
 use crate::{
     content::{Scanner, Snapshot, Store},
-    embedded,
     format::{
         DesignFile, Diagnostic, LevelFile, MAX_TEXT_FILE, TextFile, WORLD_FILE, find_name,
         printable, read_level,
     },
     model::{Design, Level, Overlay},
     sim::Program,
-    world::{FOLDERS, World},
+    world::{FOLDERS, World, built_in_files},
 };
 
 #[derive(clap::Args)]
@@ -170,9 +169,6 @@ fn world_files(dir: Option<&Path>, store: &Store) -> Result<Snapshot> {
             scan.warnings.iter().for_each(|warning| tell(&format!("warning: {warning}")));
             scan.snapshot
         }
-        None => {
-            let files = embedded::world_files().map(|(path, bytes)| (path.into(), bytes.into()));
-            Snapshot::empty().with_files(store, files).map_err(Failure::new)?
-        }
+        None => built_in_files(store).map_err(Failure::new)?,
     })
 }

@@ -13,7 +13,7 @@ use clap::error::ErrorKind;
 use futures_util::{Stream, stream};
 use tokio::{runtime, task::LocalSet};
 
-use super::{Failure, Result, inputs::read_text, limits::within, tell};
+use super::{Failure, Result, counted, inputs::read_text, serve::within, tell};
 use crate::{
     format::printable,
     machine,
@@ -129,7 +129,7 @@ pub fn run(args: Args) -> Result {
     make_room_for(bots, rooms)?;
 
     let announce = |phase| match phase {
-        Phase::Joining => tell(&format!("Seating {}.", table::counted(bots as u64, "bot"))),
+        Phase::Joining => tell(&format!("Seating {}.", counted(bots, "bot"))),
         Phase::Measuring => {
             tell(&format!("Measuring for {} s. Ctrl+C ends it early.", args.seconds))
         }
@@ -157,7 +157,7 @@ pub fn run(args: Args) -> Result {
     }
     match report.errors.values().sum() {
         0 => Ok(()),
-        errors => Err(Failure::new(format!("the bots met {}", table::counted(errors, "error")))),
+        errors => Err(Failure::new(format!("the bots met {}", counted(errors, "error")))),
     }
 }
 

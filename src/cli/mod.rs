@@ -5,28 +5,31 @@
 
 mod backup;
 mod check;
+mod completions;
+mod data;
 mod export;
 mod gallery;
+mod help;
 mod init;
 mod inputs;
-mod limits;
 mod load;
+mod log;
 mod prove;
 mod publish;
 mod run;
 mod serve;
-mod sign_in;
+mod settings;
+mod signal;
+#[cfg(test)]
+mod surface;
 mod sync;
 mod watch;
 
-use std::{
-    io::{self, IsTerminal, Write},
-    path::Path,
-    process::ExitCode,
-};
+use std::{io, path::Path, process::ExitCode};
 
-use clap::{CommandFactory, Parser, Subcommand, error::ErrorKind};
-use tracing_subscriber::EnvFilter;
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand, error::ErrorKind};
+use indicatif::HumanCount;
+use log::{LogArgs, report, tell};
 
 use crate::format::{Diagnostic, nearest_name, printable};
 
@@ -65,6 +68,8 @@ enum Command {
     Backup(backup::Args),
     /// List or remove what players have published, even while it is being served
     Gallery(gallery::Args),
+    /// Print a script with which your shell completes these commands and their flags
+    Completions(completions::Args),
 }
 
 type Result<T = ()> = std::result::Result<T, Failure>;
@@ -101,19 +106,9 @@ impl From<io::Error> for Failure {
     }
 }
 
-fn stderr_has_colour() -> bool {
-    io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
-}
-
-/// Writes to stderr, and has nowhere to complain if that is closed.
-fn tell(text: &str) {
-    let _ = writeln!(io::stderr(), "{text}");
-}
-
-fn report(diagnostics: &[Diagnostic]) {
-    for diagnostic in diagnostics {
-        tell(&diagnostic.report(stderr_has_colour()));
-    }
+fn counted(count: impl TryInto<u64>, noun: &str) -> String {
+    let count = count.try_into().unwrap_or(u64::MAX);
+    format!("{} {noun}{}", HumanCount(count), if count == 1 { "" } else { "s" })
 }
 
 fn dispatch(cli: Cli) -> Result {
@@ -128,6 +123,7 @@ fn dispatch(cli: Cli) -> Result {
         Some(Command::Sync(args)) => sync::run(args),
         Some(Command::Backup(args)) => backup::run(args),
         Some(Command::Gallery(args)) => gallery::run(args),
+        Some(Command::Completions(args)) => completions::run(args),
         Some(Command::Serve(args)) => serve::run(*args),
         None => serve::run(cli.serve),
     }
@@ -144,36 +140,38 @@ fn misspelt_command() -> Option<clap::Error> {
         .then(|| cli.error(ErrorKind::InvalidSubcommand, printable(&message)))
 }
 
-/// Runs the `runeloom` command with the process's arguments.
-pub fn main() -> ExitCode {
+fn parse() -> Result<Cli> {
     if let Some(error) = misspelt_command() {
         error.exit();
     }
-    let cli = Cli::parse();
+    let command = help::add_to(Cli::command());
+    let words = settings::complete(&command, std::env::args_os().collect())?;
+    let cli = Cli::from_arg_matches(&command.get_matches_from(words));
+    let cli = cli.unwrap_or_else(|error| error.exit());
+    match &cli.command {
+        Some(Command::Serve(args)) => args.log.start(),
+        None => cli.serve.log.start(),
+        Some(_) => LogArgs::from_environment().start(),
+    }
+    Ok(cli)
+}
+
+/// Runs the `runeloom` command with the process's arguments.
+pub fn main() -> ExitCode {
     // A limit on the size of files then fails a write, as a full disk does, and kills nothing.
     // SAFETY: no handler is installed, so no code runs on the signal.
     #[cfg(unix)]
     unsafe {
         libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
     }
-    let filter = EnvFilter::try_from_env("RUNELOOM_LOG").unwrap_or_else(|_| "info".into());
-    // Below `info`, these log what goes over the wire, tokens and the client secret included.
-    let quiet = ["tungstenite=info", "ureq=info"].map(|it| it.parse().expect("a directive"));
-    let filter = quiet.into_iter().fold(filter, EnvFilter::add_directive);
-    tracing_subscriber::fmt()
-        .with_env_filter(filter)
-        .with_writer(io::stderr)
-        .with_ansi(stderr_has_colour())
-        .with_target(false)
-        .init();
-    match dispatch(cli) {
+    match parse().and_then(dispatch) {
         Ok(()) => return ExitCode::SUCCESS,
         // Whoever reads our output, such as `head`, has all that it wants.
         Err(Failure::Io(error)) if error.kind() == io::ErrorKind::BrokenPipe => {
             return ExitCode::SUCCESS;
         }
-        Err(Failure::Io(error)) => tell(&format!("error: {error}")),
-        Err(Failure::Message(message)) => tell(&format!("error: {}", printable(&message))),
+        Err(Failure::Io(error)) => log::complain(&error.to_string()),
+        Err(Failure::Message(message)) => log::complain(&message),
         Err(Failure::Files(diagnostics)) => report(&diagnostics),
     }
     ExitCode::FAILURE

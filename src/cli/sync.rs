@@ -11,7 +11,7 @@ use std::{
 
 use indicatif::HumanBytes;
 
-use super::{Failure, Result, tell};
+use super::{Failure, Result, counted, tell};
 use crate::{
     content::{Error, Scanner, Snapshot, Store},
     format::printable,
@@ -37,7 +37,7 @@ enum Command {
         /// The store's folder, which is made if need be
         store: PathBuf,
         /// The name to give the root
-        #[arg(long, value_name = "N", default_value = "main")]
+        #[arg(long, value_name = "NAME", default_value = "main")]
         name: String,
     },
     /// Update a folder in one move from a store on the web, and print its root
@@ -101,22 +101,18 @@ fn verify(store: &Path) -> Result {
     let found = existing(store)?.verify().map_err(Failure::new)?;
     if !found.faults.is_empty() {
         found.faults.iter().for_each(|fault| tell(&printable(fault)));
-        let faults = count(found.faults.len(), "fault");
+        let faults = counted(found.faults.len(), "fault");
         return Err(Failure::new(format!(
             "the store has {faults}; publishing again mends a root's objects, and pruning removes \
              all others"
         )));
     }
-    let (roots, objects) = (count(found.roots, "root"), count(found.objects, "object"));
+    let (roots, objects) = (counted(found.roots, "root"), counted(found.objects, "object"));
     Ok(writeln!(io::stdout(), "The store is sound: {roots}, {objects}.")?)
 }
 
 fn prune(store: &Path, grace: Duration) -> Result {
     let pruned = existing(store)?.prune(&[], grace).map_err(Failure::new)?;
-    let (objects, bytes) = (count(pruned.objects, "object"), HumanBytes(pruned.bytes));
+    let (objects, bytes) = (counted(pruned.objects, "object"), HumanBytes(pruned.bytes));
     Ok(writeln!(io::stdout(), "Removed {objects}, {bytes}.")?)
-}
-
-fn count(count: usize, what: &str) -> String {
-    format!("{count} {what}{}", if count == 1 { "" } else { "s" })
 }

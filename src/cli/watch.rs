@@ -13,9 +13,10 @@ use tokio::{
     time::{Instant, MissedTickBehavior, interval},
 };
 
-use super::{Failure, Result, serve::stop_signal, tell};
+use super::{Failure, Result, signal::stop_signal, tell};
 use crate::{
-    format::{printable, steers},
+    format::printable,
+    model::is_unruly,
     protocol::{ChatLine, ServerMessage},
     remote::{self, Address, Chart, Dialer, News, Scene, Web, blocking, decode, understand},
 };
@@ -105,7 +106,7 @@ async fn stream(mut feed: impl Feed, output: &Output) -> Result {
 fn json_line(message: &serde_json::Value) -> String {
     let mut line = String::new();
     for letter in message.to_string().chars() {
-        if steers(letter) {
+        if is_unruly(letter) {
             write!(line, "\\u{:04x}", u32::from(letter)).expect("a string takes every write");
         } else {
             line.push(letter);
@@ -206,6 +207,6 @@ async fn draw(mut feed: impl Feed, web: Web, output: &mut Output) -> Result {
 fn a_json_line_holds_nothing_that_steers_a_terminal_and_reads_back_the_same() {
     let message = serde_json::json!({ "text": "a\n\u{1b}[2J\u{7f}\u{9b}\u{202e}é" });
     let line = json_line(&message);
-    assert_eq!(line.matches(steers).collect::<String>(), "\n");
+    assert_eq!(line.matches(is_unruly).collect::<String>(), "\n");
     assert_eq!(serde_json::from_str::<serde_json::Value>(&line).unwrap(), message);
 }

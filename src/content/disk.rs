@@ -6,11 +6,11 @@ use std::{
     fs::{self, File},
     io::{self, BufReader, ErrorKind, Read, Write},
     path::{Path, PathBuf},
-    sync::{Mutex, MutexGuard, PoisonError, RwLock},
     time::SystemTime,
 };
 
 use bytes::Bytes;
+use parking_lot::{Mutex, RwLock};
 use tempfile::NamedTempFile;
 
 use super::{Hash, name};
@@ -64,11 +64,11 @@ impl Disk {
     /// Whether it holds the object undamaged, which then counts as just put.
     pub fn renew(&self, hash: Hash) -> bool {
         let open = || {
-            let _no_pruning = self.pruning.read().unwrap_or_else(PoisonError::into_inner);
+            let _no_pruning = self.pruning.read();
             let file = File::options().read(true).write(true).open(self.object_path(hash))?;
             // The process that wrote it may have been killed before it synced.
             if file.metadata()?.modified()? < self.opened {
-                lock(&self.unsynced).insert(hash);
+                self.unsynced.lock().insert(hash);
             }
             file.set_modified(SystemTime::now()).map(|()| file)
         };
@@ -105,9 +105,9 @@ impl Disk {
 
     fn admit(&self, draft: NamedTempFile, hash: Hash) -> io::Result<()> {
         let path = self.object_path(hash);
-        let _no_pruning = self.pruning.read().unwrap_or_else(PoisonError::into_inner);
+        let _no_pruning = self.pruning.read();
         place(draft, &path).map_err(at(&path))?;
-        lock(&self.unsynced).insert(hash);
+        self.unsynced.lock().insert(hash);
         Ok(())
     }
 
@@ -147,9 +147,9 @@ impl Disk {
     }
 
     pub fn set_root(&self, name: &str, root: Hash) -> io::Result<()> {
-        let _turn = lock(&self.syncing);
-        let objects = std::mem::take(&mut *lock(&self.unsynced));
-        self.sync(&objects).inspect_err(|_| lock(&self.unsynced).extend(&objects))?;
+        let _turn = self.syncing.lock();
+        let objects = std::mem::take(&mut *self.unsynced.lock());
+        self.sync(&objects).inspect_err(|_| self.unsynced.lock().extend(&objects))?;
         let roots = self.dir.join("roots");
         let mut draft = self.draft()?;
         draft
@@ -230,12 +230,9 @@ pub(super) fn or_in_new_folder<T>(
     }
 }
 
-pub(super) fn sync_folder(folder: &Path) -> io::Result<()> {
+/// Makes the names in a folder durable. Windows has no way to.
+pub(crate) fn sync_folder(folder: &Path) -> io::Result<()> {
     if cfg!(unix) { File::open(folder)?.sync_all() } else { Ok(()) }
-}
-
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn invalid(reason: &str) -> io::Error {

@@ -2,34 +2,37 @@ use std::{io, path::PathBuf};
 
 use super::Hash;
 
-/// Why a tree could not be scanned, built, loaded or pulled.
+/// Why a tree could not be scanned, built, loaded or pulled. Its message includes its cause.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// The folder to scan could not be read.
-    #[error("can't read {}: {source}", path.display())]
+    #[error("can't read {}: {cause}", path.display())]
+    #[non_exhaustive]
     Read {
         /// The file or folder on disk.
         path: PathBuf,
         /// What the system said.
-        source: io::Error,
+        cause: io::Error,
     },
     /// The store could not be read or written.
     #[error("the content store failed: {0}")]
-    Store(#[from] io::Error),
+    Store(io::Error),
     /// A tree can't hold a file at this path.
     #[error("`{}` can't be a path in a tree: {reason}", path.escape_debug())]
+    #[non_exhaustive]
     BadPath {
         /// The path as it was given.
         path: String,
         /// What is wrong with it.
-        reason: &'static str,
+        reason: String,
     },
     /// Two paths would be one on some file systems.
     #[error(
         "`{first}` and `{second}` have the same name but for letter case or Unicode form, \
          which many file systems can't tell apart; rename one"
     )]
+    #[non_exhaustive]
     Collision {
         /// One path, from the top of the tree.
         first: String,
@@ -38,6 +41,7 @@ pub enum Error {
     },
     /// An object that should be a folder's listing is not a valid one.
     #[error("{hash} is not a valid listing: {reason}")]
+    #[non_exhaustive]
     BadListing {
         /// The object.
         hash: Hash,
@@ -49,17 +53,19 @@ pub enum Error {
     Missing(Hash),
     /// A prune could not tell which objects a root needs.
     #[error(
-        "nothing was removed, since root `{name}` can't be read: {source}; \
+        "nothing was removed, since root `{name}` can't be read: {cause}; \
          publish it again, or delete `roots/{name}`"
     )]
+    #[non_exhaustive]
     BadRoot {
         /// The root's name.
         name: String,
         /// What is wrong with it.
-        source: Box<Error>,
+        cause: Box<Error>,
     },
     /// The tree is past one of the format's limits.
     #[error("a tree may have at most {most} {what}")]
+    #[non_exhaustive]
     TooLarge {
         /// What there is too much of.
         what: &'static str,
@@ -68,6 +74,7 @@ pub enum Error {
     },
     /// A file's length is not what its folder's listing says.
     #[error("`{path}` does not have the {listed} bytes that its listing gives as its size")]
+    #[non_exhaustive]
     WrongSize {
         /// Its path from the top of the tree.
         path: String,
@@ -76,11 +83,19 @@ pub enum Error {
     },
     /// A web server did not give a root or an object.
     #[error("can't fetch {url}: {reason}")]
+    #[non_exhaustive]
     Fetch {
         /// What was asked for.
         url: String,
         /// What went wrong.
         reason: String,
+    },
+    /// A web server has no root of the name that was asked for.
+    #[error("can't fetch {url}: there is no such root")]
+    #[non_exhaustive]
+    NoRoot {
+        /// Where it would be.
+        url: String,
     },
     /// A pull would overwrite these files, which it did not write or which have changed since.
     #[error(
@@ -90,13 +105,20 @@ pub enum Error {
     )]
     InTheWay(Vec<PathBuf>),
     /// The folder to pull into could not be written.
-    #[error("can't update {}: {source}", path.display())]
+    #[error("can't update {}: {cause}", path.display())]
+    #[non_exhaustive]
     Update {
         /// The file or folder on disk.
         path: PathBuf,
         /// What the system said.
-        source: io::Error,
+        cause: io::Error,
     },
+}
+
+impl From<io::Error> for Error {
+    fn from(cause: io::Error) -> Self {
+        Self::Store(cause)
+    }
 }
 
 fn some_of(paths: &[PathBuf]) -> String {

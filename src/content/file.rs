@@ -78,7 +78,7 @@ impl Known {
 
     /// Hashes and stores the file from one read. If it changes meanwhile, it stays stale.
     pub fn read(&mut self, path: &Path, store: Option<&Store>) -> Result<(), Error> {
-        let failed = |source| Error::Read { path: path.to_owned(), source };
+        let failed = |cause| Error::Read { path: path.to_owned(), cause };
         let file = match open(path) {
             Ok(file) => file,
             Err(error) if error.kind() == ErrorKind::PermissionDenied => {

@@ -82,7 +82,7 @@ impl Walk<'_> {
     /// Looks at all that is under `folder`, which lies at `path`.
     pub fn sweep(&mut self, folder: &mut Folder, path: &Path) -> Result<(), Error> {
         let on_disk = if path == "" { self.dir.to_owned() } else { self.dir.join(path) };
-        let failed = |source| Error::Read { path: on_disk.clone(), source };
+        let failed = |cause| Error::Read { path: on_disk.clone(), cause };
         let listed = fs::read_dir(&on_disk).and_then(Iterator::collect::<io::Result<Vec<_>>>);
         let listed = listed.map_err(failed)?;
         folder.mark = Mark::Anything;
@@ -142,13 +142,13 @@ impl Walk<'_> {
             _ => (name_in_tree(path), None),
         };
         let kind = match (metadata, &name) {
-            (Err(source), _) => Err(Error::Read { path: self.dir.join(path), source }),
+            (Err(cause), _) => Err(Error::Read { path: self.dir.join(path), cause }),
             (_, Err(reason)) => Ok(Kind::Skipped(reason)),
             (Ok(metadata), _) => self.kind(old, path, &metadata),
         };
         let kind = match kind {
-            Err(Error::Read { source, .. }) if is_gone(&source) => return Ok(None),
-            Err(Error::Read { source, .. }) if source.kind() == ErrorKind::PermissionDenied => {
+            Err(Error::Read { cause, .. }) if is_gone(&cause) => return Ok(None),
+            Err(Error::Read { cause, .. }) if cause.kind() == ErrorKind::PermissionDenied => {
                 Kind::Skipped(FORBIDDEN)
             }
             // Any other failure may pass, and must not look like a deletion meanwhile.
@@ -247,8 +247,10 @@ impl Folder {
         let mut warnings = Vec::new();
         let mut has_stale = false;
         for (on_disk, Child { name, kind }) in &mut self.children {
-            let warning =
-                |reason| Warning { path: name::join(path, &on_disk.to_string_lossy()), reason };
+            let warning = |reason: &str| Warning {
+                path: name::join(path, &on_disk.to_string_lossy()),
+                reason: reason.into(),
+            };
             match kind {
                 Kind::Skipped(reason) => warnings.push(warning(reason)),
                 Kind::File(known) => {

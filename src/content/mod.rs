@@ -5,6 +5,9 @@
 //! does so at each save. [`Published`] is the part of a store that a server may hand out, and
 //! [`Pull`] updates a folder from such a server.
 //!
+//! What only moves a store's bytes fails with [`std::io::Error`]. What can also meet a bad tree or a
+//! bad server fails with [`Error`], to which `?` converts the other.
+//!
 //! ```
 //! use runeloom::content::{Published, Snapshot, Store};
 //!
@@ -13,7 +16,7 @@
 //! let all = Snapshot::empty().with_files(&store, files.map(|(p, b)| (p.into(), b.into())))?;
 //!
 //! let published = Published::new(store);
-//! published.publish("main", &all.without("notes"));
+//! published.announce("main", &all.without("notes"));
 //! let fetch = |path| published.get(all.file(path).unwrap().hash);
 //! assert_eq!(fetch("art/fox.svg")?, Some("<svg/>".into()));
 //! assert_eq!(fetch("notes/secret.txt")?, None);
@@ -31,6 +34,7 @@ mod listing;
 mod load;
 mod mirror;
 mod name;
+mod parallel;
 mod pending;
 mod published;
 mod pull;
@@ -43,6 +47,8 @@ mod tree;
 mod upkeep;
 mod watch;
 
+pub use bytes::Bytes;
+pub(crate) use disk::sync_folder;
 pub use error::Error;
 pub use hash::{Hash, ParseHashError};
 pub use listing::MAX_LISTING_BYTES;

@@ -3,11 +3,12 @@
 use std::{
     collections::{VecDeque, hash_map::Entry},
     io::{self, Cursor},
-    sync::{Arc, PoisonError, RwLock, RwLockReadGuard},
+    sync::Arc,
 };
 
 use bytes::Bytes;
 use foldhash::HashMap;
+use parking_lot::RwLock;
 
 use super::{
     Hash, Snapshot, Source, Store,
@@ -15,6 +16,7 @@ use super::{
 };
 
 /// How many roots of one name stay published, for clients that are still fetching an older one.
+/// A later release may raise it.
 pub const RECENT_ROOTS: usize = 32;
 
 /// The view of a [`Store`] to serve: only objects of the [`RECENT_ROOTS`] latest snapshots
@@ -51,8 +53,8 @@ impl Published {
 
     /// Makes `snapshot`, whose files are in the store, the root of `name`. It touches no disk:
     /// follow it with [`Snapshot::save`] and [`Store::set_root`] to find it after a restart.
-    pub fn publish(&self, name: &str, snapshot: &Snapshot) {
-        let mut index = self.index.write().unwrap_or_else(PoisonError::into_inner);
+    pub fn announce(&self, name: &str, snapshot: &Snapshot) {
+        let mut index = self.index.write();
         let mut recent = index.recent.remove(name).unwrap_or_default();
         match recent.front_mut() {
             Some((latest, _)) if latest == snapshot => {
@@ -71,28 +73,28 @@ impl Published {
 
     /// The latest root of `name`.
     pub fn root(&self, name: &str) -> Option<Hash> {
-        self.index().recent.get(name)?.front().map(|latest| latest.0.root())
+        self.index.read().recent.get(name)?.front().map(|latest| latest.0.root())
     }
 
     /// The snapshots of `name` that are still served, latest first.
     pub fn recent(&self, name: &str) -> Vec<Snapshot> {
-        self.index().recent.get(name).into_iter().flatten().map(|it| it.0.clone()).collect()
+        self.index.read().recent.get(name).into_iter().flatten().map(|it| it.0.clone()).collect()
     }
 
     /// Every snapshot that is served, as [`Store::prune`] should spare them.
     pub fn all(&self) -> Vec<Snapshot> {
-        self.index().recent.values().flatten().map(|it| it.0.clone()).collect()
+        self.index.read().recent.values().flatten().map(|it| it.0.clone()).collect()
     }
 
     /// Whether `hash` is a file or a listing of a published tree. It touches no disk.
     pub fn contains(&self, hash: Hash) -> bool {
-        let index = self.index();
+        let index = self.index.read();
         index.files.contains_key(&hash) || index.listings.contains_key(&hash)
     }
 
     /// The object named `hash`, if it is published. It blocks while a file is read.
     pub fn get(&self, hash: Hash) -> io::Result<Option<Bytes>> {
-        if let Some((_, listing)) = self.index().listings.get(&hash) {
+        if let Some((_, listing)) = self.index.read().listings.get(&hash) {
             return Ok(Some(listing.clone()));
         }
         if self.contains(hash) { self.store.get(hash) } else { Ok(None) }
@@ -100,14 +102,10 @@ impl Published {
 
     /// Like [`Published::get`], but to be read in parts, and so unchecked.
     pub(crate) fn open(&self, hash: Hash) -> io::Result<Option<Box<dyn Source>>> {
-        if let Some((_, listing)) = self.index().listings.get(&hash) {
+        if let Some((_, listing)) = self.index.read().listings.get(&hash) {
             return Ok(Some(Box::new(Cursor::new(listing.clone()))));
         }
         if self.contains(hash) { self.store.open_object(hash) } else { Ok(None) }
-    }
-
-    fn index(&self) -> RwLockReadGuard<'_, Index> {
-        self.index.read().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -170,7 +168,7 @@ mod tests {
             let file = (path.into(), rng.random_range(0..30).to_string().into());
             let written = tree.with_files(&store, [file]).ok().filter(|_| rng.random_bool(0.8));
             tree = written.unwrap_or_else(|| tree.without(path));
-            published.publish(["one", "two"].choose(&mut rng).unwrap(), &tree);
+            published.announce(["one", "two"].choose(&mut rng).unwrap(), &tree);
 
             let mut expected = BTreeSet::new();
             for tree in published.all() {
@@ -178,7 +176,7 @@ mod tests {
                 let files = tree.files("").into_iter().map(|(_, file)| file);
                 expected.extend(folders.chain(files).map(|object| object.hash));
             }
-            let index = published.index();
+            let index = published.index.read();
             assert_eq!(
                 expected,
                 index.files.keys().chain(index.listings.keys()).copied().collect()

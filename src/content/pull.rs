@@ -11,11 +11,7 @@ use std::{
     fmt,
     io::{self, ErrorKind},
     path::PathBuf,
-    sync::{
-        Mutex,
-        atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
-    },
-    thread,
+    sync::atomic::{AtomicU64, Ordering::Relaxed},
     time::SystemTime,
 };
 
@@ -25,7 +21,7 @@ use remote::Remote;
 pub(crate) use remote::web_agent;
 use swap::Workshop;
 
-use super::{Error, Hash, Store, disk::lock, store::check_root_name};
+use super::{Error, Hash, Store, parallel::in_parallel, store::check_root_name};
 
 /// How many objects are fetched, or files read, at once.
 const WORKERS: usize = 8;
@@ -170,40 +166,16 @@ impl fmt::Debug for Pull {
     }
 }
 
-/// Gives the results in no order. After a failure it starts no more jobs.
-fn in_parallel<T: Send, R: Send>(
-    jobs: impl IntoIterator<Item = T, IntoIter: ExactSizeIterator + Send>,
-    work: impl Fn(T) -> Result<R, Error> + Sync,
-) -> Result<Vec<R>, Error> {
-    let jobs = jobs.into_iter();
-    let workers = jobs.len().min(WORKERS);
-    let (queue, has_failed) = (Mutex::new(jobs), AtomicBool::new(false));
-    let worker = || {
-        let next = || lock(&queue).next().filter(|_| !has_failed.load(Relaxed));
-        let done: Result<Vec<R>, Error> = std::iter::from_fn(next).map(&work).collect();
-        done.inspect_err(|_| has_failed.store(true, Relaxed))
-    };
-    thread::scope(|scope| {
-        let spawn = |_| thread::Builder::new().spawn_scoped(scope, worker).ok();
-        let others: Vec<_> = (1..workers).filter_map(spawn).collect();
-        let mut results = worker()?;
-        for other in others {
-            results.extend(other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?);
-        }
-        Ok(results)
-    })
-}
-
 /// For an error in the folder that is being updated, or beside it.
 fn failed_at(path: impl Into<PathBuf>) -> impl FnOnce(io::Error) -> Error {
-    move |source| {
-        let source = match source.kind() {
+    move |cause| {
+        let cause = match cause.kind() {
             ErrorKind::CrossesDevices => io::Error::other(
                 "a folder that is or holds a mount point can't be changed in one move; \
                  pull into a folder inside the mount",
             ),
-            _ => source,
+            _ => cause,
         };
-        Error::Update { path: path.into(), source }
+        Error::Update { path: path.into(), cause }
     }
 }

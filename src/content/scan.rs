@@ -3,7 +3,6 @@ use std::{
     fmt, io,
     num::NonZero,
     path::{Path, PathBuf},
-    sync::{Mutex, PoisonError},
     thread,
 };
 
@@ -11,6 +10,7 @@ use super::{
     Error, Snapshot, Store,
     file::Known,
     mirror::{Folder, Walk},
+    parallel::in_parallel,
     scope::Scope,
 };
 
@@ -36,7 +36,7 @@ pub struct Warning {
     /// Its path from the scanned folder.
     pub path: String,
     /// Why it was skipped.
-    pub reason: &'static str,
+    pub reason: String,
 }
 
 impl fmt::Display for Warning {
@@ -121,7 +121,7 @@ impl Scanner {
                 Looked { torn: Some(torn), .. } => path = self.dir.join(torn),
             }
         }
-        Err(Error::Read { path, source: io::Error::other("it keeps changing while it is read") })
+        Err(Error::Read { path, cause: io::Error::other("it keeps changing while it is read") })
     }
 
     pub(super) fn look(&mut self, look: &Look) -> Result<Looked, Error> {
@@ -156,19 +156,7 @@ fn read_all(
         0 | 1 => 1,
         useful => useful.min(thread::available_parallelism().map_or(1, NonZero::get)),
     };
-    let queue = Mutex::new(files.iter_mut());
-    let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
-    let work = || {
-        std::iter::from_fn(next).try_for_each(|(path, known)| known.read(&dir.join(path), store))
-    };
-    thread::scope(|scope| {
-        // Whatever a thread that can't be started would have read is left to the others.
-        let spawn = |_| thread::Builder::new().spawn_scoped(scope, work).ok();
-        let others: Vec<_> = (1..threads).filter_map(spawn).collect();
-        others.into_iter().fold(work(), |result, other| {
-            result.and(other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-        })
-    })
+    in_parallel(threads, files, |(path, known)| known.read(&dir.join(path), store)).map(drop)
 }
 
 impl fmt::Debug for Scanner {

@@ -18,6 +18,7 @@ pub struct Object {
 
 /// A file that differs between two snapshots.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Change {
     /// The file's path.
     pub path: String,
@@ -129,7 +130,7 @@ impl Snapshot {
 
 fn names(path: &str) -> Result<Vec<&str>, Error> {
     let names: Vec<_> = path.split('/').collect();
-    let bad = |reason| Error::BadPath { path: path.to_owned(), reason };
+    let bad = |reason: &str| Error::BadPath { path: path.to_owned(), reason: reason.into() };
     names.iter().try_for_each(|name| name::check(name)).map_err(bad)?;
     if names.len() > MAX_DEPTH { Err(TOO_DEEP) } else { Ok(names) }
 }

@@ -142,7 +142,7 @@ impl Store {
     }
 
     /// Its folder, as a canonical path, unless it lives in memory.
-    pub fn dir(&self) -> Option<&Path> {
+    pub(super) fn dir(&self) -> Option<&Path> {
         match &*self.0 {
             Backend::Memory { .. } => None,
             Backend::Disk(disk) => Some(&disk.dir),

@@ -189,7 +189,7 @@ impl Tree {
             Some(Node::Folder(tree)) => tree,
             Some(Node::File(_)) if edits.iter().any(|edit| edit.1.is_some()) => {
                 let reason = "it would be both a file and a folder";
-                return Err(Error::BadPath { path: path.to_owned(), reason });
+                return Err(Error::BadPath { path: path.to_owned(), reason: reason.into() });
             }
             Some(file) => return Ok(Some(file)),
             None => Self::empty(),

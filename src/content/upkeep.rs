@@ -65,13 +65,6 @@ impl Store {
         Ok(snapshot)
     }
 
-    /// Like [`Store::publish`], but it syncs only what this process has put since the last root.
-    pub(crate) fn publish_next(&self, name: &str, snapshot: &Snapshot) -> Result<(), Error> {
-        let _turn = self.take_turn(false)?;
-        snapshot.save(self)?;
-        Ok(self.set_root(name, snapshot.root())?)
-    }
-
     /// Checks every object against its name, and that every root's tree is valid and whole.
     pub fn verify(&self) -> io::Result<Verified> {
         let mut faults = Vec::new();
@@ -119,7 +112,7 @@ impl Store {
         spared.iter().for_each(|snapshot| kept.add(&snapshot.0));
         for name in self.root_names()? {
             let tree =
-                self.tree_of(&name).map_err(|it| Error::BadRoot { name, source: it.into() })?;
+                self.tree_of(&name).map_err(|it| Error::BadRoot { name, cause: it.into() })?;
             tree.iter().for_each(|snapshot| kept.add(&snapshot.0));
         }
         let (young, old): (Vec<_>, Vec<_>) =

@@ -48,9 +48,7 @@ pub fn read_animation(file: &TextFile) -> Result<AnimationFile> {
 
 fn picture(node: Node) -> Result<Reference> {
     let mut picture = Reference::new(Some(node), "pictures", "")?;
-    let path = picture.text.replace('\\', "/");
-    picture.text =
-        path.trim_start_matches("./").trim_start_matches('/').trim_start_matches("assets/").into();
+    picture.text = super::asset_path(&picture.text);
     match Medium::of(&picture.text) {
         Some(Medium::Svg | Medium::Raster) => Ok(picture),
         _ => node.fail("a frame must come from an SVG, PNG, JPEG, WebP or GIF picture"),

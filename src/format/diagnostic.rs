@@ -95,11 +95,6 @@ pub fn printable(text: &str) -> String {
     kept
 }
 
-/// Whether it could steer a terminal, break a line, or reverse the text around it.
-pub fn steers(letter: char) -> bool {
-    letter.is_control() || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-}
-
 /// One line: `file:line:column: message`.
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

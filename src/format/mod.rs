@@ -2,6 +2,7 @@
 
 mod animation;
 mod code;
+mod config;
 mod design;
 mod design_writer;
 mod diagnostic;
@@ -25,6 +26,7 @@ mod tests;
 
 pub use animation::*;
 pub use code::*;
+pub use config::{Configured, read_config};
 pub use design::*;
 pub use design_writer::write_design;
 pub use diagnostic::*;

@@ -89,3 +89,9 @@ pub fn find_name<'a>(
         (None, _) => Err(Unknown::new(what, wanted, names)),
     }
 }
+
+/// A path under `assets/`, however the author wrote it.
+pub fn asset_path(path: &str) -> String {
+    let path = path.replace('\\', "/");
+    path.trim_start_matches("./").trim_start_matches('/').trim_start_matches("assets/").into()
+}

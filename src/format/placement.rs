@@ -1,6 +1,6 @@
 //! The `[[place]]` tables of a level or of one of its variants.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{collections::BTreeMap, rc::Rc};
 
 use super::{
     Result,
@@ -8,7 +8,26 @@ use super::{
 };
 use crate::{content::Hash, model::*};
 
-#[derive(Clone)]
+/// A variant's entries over those of its level, which all the variants share.
+struct Layered<K, V> {
+    below: Rc<BTreeMap<K, V>>,
+    own: Rc<BTreeMap<K, V>>,
+}
+
+impl<K: Ord + Clone, V: Copy> Layered<K, V> {
+    fn over(below: Rc<BTreeMap<K, V>>) -> Self {
+        Self { below, own: Rc::default() }
+    }
+
+    fn get(&self, key: &K) -> Option<V> {
+        self.own.get(key).or(self.below.get(key)).copied()
+    }
+
+    fn insert(&mut self, key: K, value: V) {
+        Rc::make_mut(&mut self.own).insert(key, value);
+    }
+}
+
 pub(super) struct Placements<'a> {
     level: &'a Level,
     catalogue: &'a Catalogue,
@@ -16,9 +35,10 @@ pub(super) struct Placements<'a> {
     /// The cells that each wisp so far may start on.
     wisps: Vec<Vec<Cell>>,
     /// The cells that a creature may start on, each with the `at` that says so.
-    haunted: BTreeMap<Cell, Node<'a>>,
+    haunted: Layered<Cell, Node<'a>>,
     creatures: usize,
-    ids: BTreeSet<PlacementId>,
+    /// How many placements have each digest.
+    twins: Layered<String, u32>,
 }
 
 pub(super) fn facings(node: Option<Node>) -> Result<Vec<Facing>> {
@@ -32,8 +52,9 @@ pub(super) fn facings(node: Option<Node>) -> Result<Vec<Facing>> {
 
 impl<'a> Placements<'a> {
     pub fn new(level: &'a Level, catalogue: &'a Catalogue) -> Self {
-        let (placements, wisps, haunted, ids) = Default::default();
-        Self { level, catalogue, placements, wisps, haunted, creatures: 0, ids }
+        let (haunted, twins) = (Layered::over(Rc::default()), Layered::over(Rc::default()));
+        let (placements, wisps) = Default::default();
+        Self { level, catalogue, placements, wisps, haunted, creatures: 0, twins }
     }
 
     /// An empty list that follows this one.
@@ -41,8 +62,8 @@ impl<'a> Placements<'a> {
         Self {
             placements: Vec::new(),
             wisps: self.wisps.clone(),
-            haunted: self.haunted.clone(),
-            ids: self.ids.clone(),
+            haunted: Layered::over(self.haunted.own.clone()),
+            twins: Layered::over(self.twins.own.clone()),
             ..*self
         }
     }
@@ -87,7 +108,7 @@ impl<'a> Placements<'a> {
         if index >= catalogue.tiles.len() {
             self.creatures += 1;
             let place = table.need("at")?;
-            self.haunted.extend(at.iter().map(|&cell| (cell, place)));
+            at.iter().for_each(|&cell| self.haunted.insert(cell, place));
         }
         if self.creatures > MAX_CREATURES || self.placements.len() >= MAX_PLACEMENTS {
             return node.fail(format!(
@@ -95,11 +116,12 @@ impl<'a> Placements<'a> {
             ));
         }
         // The id follows from what is placed, so that a run can tell which placements a save changed.
-        let digest = Hash::of(format!("{} {at:?} {facing:?} {settings:?}", kind.id).as_bytes());
-        let mut ids = (1..).filter_map(|twin| format!("p{digest:.12}-{twin}").parse().ok());
-        let id: PlacementId =
-            ids.find(|id| !self.ids.contains(id)).expect("there is no last number");
-        self.ids.insert(id.clone());
+        // Rooms store it, so how it is worked out can never change.
+        let placed = serde_json::to_vec(&(&kind.id, &at, &facing, &settings));
+        let digest = format!("{:.12}", Hash::of(&placed.expect("its keys are text")));
+        let twin = self.twins.get(&digest).unwrap_or(0) + 1;
+        let id: PlacementId = format!("p{digest}-{twin}").parse().expect("it is an id");
+        self.twins.insert(digest, twin);
         self.placements.push(Placement { id, kind: kind.id.clone(), at, facing, settings });
         Ok(())
     }
@@ -133,7 +155,7 @@ impl<'a> Placements<'a> {
     pub fn finish(self) -> Result<Vec<Placement>> {
         for (cells, number) in self.wisps.iter().zip(1..) {
             if let Some((cell, node)) =
-                cells.iter().find_map(|cell| self.haunted.get_key_value(cell))
+                cells.iter().find_map(|cell| Some((cell, self.haunted.get(cell)?)))
             {
                 return node.fail(format!("this creature could start at {cell}, on wisp {number}"));
             }

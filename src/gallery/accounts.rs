@@ -13,9 +13,9 @@ const MAX_KEYS: u32 = 200_000;
 const MAX_ACCOUNTS: u32 = 100_000;
 
 pub(super) const SCHEMA: &str = "
-    CREATE TABLE keys (player BLOB PRIMARY KEY, owner BLOB NOT NULL) WITHOUT ROWID;
+    CREATE TABLE keys (player BLOB PRIMARY KEY, owner BLOB NOT NULL) STRICT, WITHOUT ROWID;
     CREATE INDEX keys_by_owner ON keys (owner);
-    CREATE TABLE accounts (owner BLOB PRIMARY KEY, name TEXT NOT NULL) WITHOUT ROWID;";
+    CREATE TABLE accounts (owner BLOB PRIMARY KEY, name TEXT NOT NULL) STRICT, WITHOUT ROWID;";
 
 /// Each table with an `owner`, and the statements that give the rows of `?1` to `?2`.
 const BELONGINGS: &[(&str, &[&str])] = &[

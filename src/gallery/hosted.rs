@@ -12,7 +12,7 @@ pub(super) const SCHEMA: &str = "
     CREATE TABLE hosted (
         room TEXT PRIMARY KEY, owner BLOB NOT NULL,
         name TEXT NOT NULL, visited INTEGER NOT NULL
-    ) WITHOUT ROWID;
+    ) STRICT, WITHOUT ROWID;
     CREATE INDEX hosted_by_owner ON hosted (owner, visited);";
 
 pub(super) const HAND_OVER: &[&str] = &["UPDATE hosted SET owner = ?2 WHERE owner = ?1"];

@@ -1,6 +1,6 @@
-//! Published levels: putting them up, finding them and taking them down.
+//! Published levels: putting them up and taking them down.
 
-use rusqlite::{Connection, OptionalExtension, Result, Row, named_params, params};
+use rusqlite::{Connection, OptionalExtension, Result, Row, params};
 
 use super::{
     Exhibit, Owner, Refusal, Score, Store, StoreError, Terms, exhibit,
@@ -9,13 +9,11 @@ use super::{
 };
 use crate::{
     model::{Design, Overlay, WorldId},
-    protocol::{GalleryCard, GalleryId, GalleryOrder, GalleryPage, GallerySearch},
+    protocol::GalleryId,
 };
 
 const MAX_LEVELS: u32 = 10_000;
 const MAX_LEVELS_PER_OWNER: u32 = 100;
-const PAGE: u32 = 12;
-const MAX_WORDS: usize = 8;
 
 /// `reviewed` is the stamp under which its scores were last marked stale or not. The large columns
 /// come last, so that a search reads past none of them.
@@ -45,9 +43,6 @@ pub const SCHEMA: &str = "
     CREATE INDEX levels_by_source ON levels (remix_of);
     CREATE INDEX levels_by_owner ON levels (owner);";
 
-const SOLVERS: &str = "(SELECT count(DISTINCT owner) FROM scores
-    WHERE level = levels.id AND steps IS NOT NULL AND NOT is_stale)";
-
 /// A level as it is needed to play or to prove.
 pub struct Playable {
     pub world: WorldId,
@@ -58,36 +53,6 @@ pub struct Playable {
 
 pub(super) fn terms(row: &Row) -> Result<Terms> {
     Ok(Terms { hash: parsed(row, "hash")?, usage: from_json(row, "usage")? })
-}
-
-pub(super) fn card(
-    database: &Connection,
-    id: GalleryId,
-    visitor: Option<Owner>,
-) -> Result<GalleryCard> {
-    let sql = format!(
-        "SELECT revision, world, name, goal, author, published, plays, thumbnail, remix_of,
-             owner IS ?2 AS is_mine, {SOLVERS} AS solvers
-         FROM levels WHERE id = ?1"
-    );
-    database.prepare_cached(&sql)?.query_row(params![id, visitor], |row| {
-        let source = "SELECT id, name, author FROM levels WHERE id = ?1";
-        let source_id: Option<GalleryId> = row.get("remix_of")?;
-        Ok(GalleryCard {
-            remix_of: database.query_row(source, [source_id], |row| row.try_into()).optional()?,
-            id,
-            revision: row.get("revision")?,
-            world: parsed(row, "world")?,
-            name: row.get("name")?,
-            goal: row.get("goal")?,
-            author: row.get("author")?,
-            published: row.get("published")?,
-            plays: row.get("plays")?,
-            solvers: row.get("solvers")?,
-            is_mine: row.get("is_mine")?,
-            thumbnail: unpacked(row, "thumbnail")?,
-        })
-    })
 }
 
 /// Why `owner` may not change the level, or with none, add one.
@@ -247,50 +212,6 @@ impl Store {
         self.read(move |database| {
             let mut ids = database.prepare("SELECT id FROM levels WHERE world = ?1 ORDER BY id")?;
             ids.query_map([&*world], |row| row.get(0))?.collect()
-        })
-        .await
-    }
-
-    /// With no `worlds`, it searches all.
-    pub async fn search(
-        &self,
-        search: GallerySearch,
-        worlds: Option<Vec<WorldId>>,
-        visitor: Option<Owner>,
-    ) -> Result<GalleryPage, StoreError> {
-        let GallerySearch { text, order, page, only_mine, .. } = search;
-        let order = match order {
-            GalleryOrder::Newest => "id DESC".into(),
-            GalleryOrder::MostPlayed => "plays DESC".into(),
-            GalleryOrder::MostSolved => format!("{SOLVERS} DESC"),
-            GalleryOrder::LeastSolved => format!("{SOLVERS}, plays DESC"),
-            GalleryOrder::Name => "words".into(),
-        };
-        let sql = format!(
-            "SELECT id FROM levels
-             WHERE (:worlds IS NULL OR world IN (SELECT value FROM json_each(:worlds)))
-                 AND (NOT :only_mine OR owner IS :visitor)
-                 AND NOT EXISTS (SELECT 1 FROM json_each(:words) WHERE instr(words, value) = 0)
-             ORDER BY {order}, id DESC"
-        );
-        self.read(move |database| {
-            let text = text.to_lowercase();
-            let words: Vec<_> = text.split_whitespace().take(MAX_WORDS).collect();
-            let values = named_params! {
-                ":worlds": worlds.as_ref().map(json),
-                ":only_mine": only_mine,
-                ":visitor": visitor,
-                ":words": json(&words),
-            };
-            let mut matching = database.prepare_cached(&sql)?;
-            let ids: Vec<GalleryId> =
-                matching.query_map(values, |row| row.get(0))?.collect::<Result<_>>()?;
-            let found = ids.len() as u32;
-            let pages = found.div_ceil(PAGE).max(1);
-            let page = page.min(pages - 1);
-            let shown = ids.into_iter().skip((page * PAGE) as usize).take(PAGE as usize);
-            let levels = shown.map(|id| card(database, id, visitor)).collect::<Result<_>>()?;
-            Ok(GalleryPage { levels, found, page, pages })
         })
         .await
     }

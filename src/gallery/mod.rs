@@ -10,6 +10,7 @@ mod packed;
 mod progress;
 mod refusal;
 mod scores;
+mod search;
 mod store;
 
 pub use accounts::Owner;

@@ -9,7 +9,7 @@ use super::{
 use crate::identity::PlayerId;
 
 pub(super) const SCHEMA: &str =
-    "CREATE TABLE nicknames (owner BLOB PRIMARY KEY, name TEXT NOT NULL) WITHOUT ROWID;";
+    "CREATE TABLE nicknames (owner BLOB PRIMARY KEY, name TEXT NOT NULL) STRICT, WITHOUT ROWID;";
 
 pub(super) const HAND_OVER: &[&str] = &[
     "UPDATE OR IGNORE nicknames SET owner = ?2 WHERE owner = ?1",

@@ -15,8 +15,9 @@ pub(super) const SCHEMA: &str = "
         owner BLOB NOT NULL, world TEXT NOT NULL, level TEXT NOT NULL,
         gold INTEGER NOT NULL, runes INTEGER, steps REAL,
         PRIMARY KEY (owner, world, level)
-    ) WITHOUT ROWID;
-    CREATE TABLE feat_count AS SELECT 0 AS count;
+    ) STRICT, WITHOUT ROWID;
+    CREATE TABLE feat_count (count INTEGER NOT NULL) STRICT;
+    INSERT INTO feat_count VALUES (0);
     CREATE TRIGGER feat_came AFTER INSERT ON feats
         BEGIN UPDATE feat_count SET count = count + 1; END;
     CREATE TRIGGER feat_went AFTER DELETE ON feats

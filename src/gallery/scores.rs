@@ -10,6 +10,7 @@ use super::{
     boards::{self, Contender},
     levels,
     packed::{from_json, json, parsed, unpacked},
+    search,
 };
 use crate::{
     model::{Design, WorldId},
@@ -174,7 +175,7 @@ impl Store {
             let Some((limit, slowest_runes)) = found else { return Ok(None) };
             let proving = review(database, level, &world)?;
             let boards = boards::all(&contenders(database, level)?, visitor);
-            let card = levels::card(database, level, Some(visitor))?;
+            let card = search::card(database, level, Some(visitor))?;
             Ok(Some(GalleryLevel { card, limit, slowest_runes, boards, proving }))
         };
         self.write(view).await?.ok_or(Refusal::NoLevel(level))

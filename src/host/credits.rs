@@ -10,7 +10,6 @@ use crate::{
     gallery::{Store, StoreError},
     identity::PlayerId,
     model::RoomId,
-    protocol::Hello,
     room::{Credit, Document, Event},
 };
 
@@ -21,9 +20,8 @@ const PATIENCE: Duration = Duration::from_secs(2);
 
 impl Host {
     /// Whether the room belongs to whoever owns the newcomer's key, if that is known.
-    pub(super) async fn is_owner(&self, hello: &Hello) -> Option<bool> {
-        let player = PlayerId::of(&hello.key).ok().filter(|_| !hello.spectate)?;
-        timeout(PATIENCE, self.gallery.hosts(player, hello.room.clone())).await.ok()?.ok()?
+    pub(super) async fn is_owner(&self, player: PlayerId, room: &RoomId) -> Option<bool> {
+        timeout(PATIENCE, self.gallery.hosts(player, room.clone())).await.ok()?.ok()?
     }
 
     /// Stores the feat, and then tells the room.

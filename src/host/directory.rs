@@ -4,9 +4,9 @@
 use std::{
     cmp::Reverse,
     collections::{BTreeMap, BTreeSet},
-    sync::{Mutex, MutexGuard, PoisonError},
 };
 
+use parking_lot::Mutex;
 use tokio::sync::OnceCell;
 use tracing::warn;
 
@@ -40,7 +40,7 @@ struct State {
 impl Directory {
     /// `listing` must be durable.
     pub fn report(&self, room: &RoomId, listing: Option<Listing>) {
-        let mut state = self.state();
+        let mut state = self.state.lock();
         if let Some(reported) = &mut state.reported {
             reported.insert(room.clone());
         }
@@ -51,11 +51,7 @@ impl Directory {
     }
 
     pub fn vacate(&self, room: &RoomId) {
-        self.state().listings.entry(room.clone()).and_modify(|it| it.head_count = (0, 0));
-    }
-
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        self.state.lock().listings.entry(room.clone()).and_modify(|it| it.head_count = (0, 0));
     }
 }
 
@@ -64,9 +60,9 @@ impl Host {
     pub async fn listed_rooms(&self) -> Vec<ListedRoom> {
         let directory = &self.directory;
         let read = directory.is_read.get_or_try_init(async || {
-            directory.state().reported = Some(BTreeSet::new());
+            directory.state.lock().reported = Some(BTreeSet::new());
             let cards = Attachment::list(&*self.storage, CARD, self.limits.rooms).await;
-            let mut state = directory.state();
+            let mut state = directory.state.lock();
             let reported = state.reported.take().unwrap_or_default();
             let cards = cards.map_err(|cause| warn!("the listed rooms can't be read: {cause}"))?;
             for (room, card) in cards.into_iter().filter(|(room, _)| !reported.contains(room)) {
@@ -77,7 +73,7 @@ impl Host {
         let _ = read.await;
 
         let hosted: BTreeSet<_> = self.worlds.all().map(|world| world.id().clone()).collect();
-        let state = directory.state();
+        let state = directory.state.lock();
         let mut all: Vec<_> =
             state.listings.iter().filter(|(_, it)| hosted.contains(&it.card.world)).collect();
         all.sort_by_key(|(_, it)| Reverse(it.head_count.0 + it.head_count.1));

@@ -1,10 +1,8 @@
 //! Shows whoever runs the server each rule that fails in play, once however many rooms it stops.
 
-use std::{
-    collections::VecDeque,
-    sync::{Mutex, PoisonError},
-};
+use std::collections::VecDeque;
 
+use parking_lot::Mutex;
 use tracing::warn;
 
 use super::worlds::Report;
@@ -26,7 +24,7 @@ impl Faults {
 
     pub fn show(&self, world: &World, fault: &Diagnostic) {
         let sighting = (world.published().folder(RULES).map(|it| it.hash), fault.to_string());
-        let mut shown = self.shown.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut shown = self.shown.lock();
         if shown.contains(&sighting) {
             return;
         }

@@ -91,7 +91,9 @@ impl Host {
     pub async fn fork_room(self: &Arc<Self>, request: NewFork) -> Result<RoomMade, NewRoomError> {
         let NewFork { key, room, token, checkpoint } = request;
         let player = PlayerId::of(&key)?;
-        let copy = self.ask(&room, |reply| Request::Fork(player, token.clone(), checkpoint, reply));
+        let is_owner = self.is_owner(player, &room).await;
+        let copy = self
+            .ask(&room, |reply| Request::Fork(player, is_owner, token.clone(), checkpoint, reply));
         let (_, mut document) = copy.await.map_err(NewRoomError::Source)?;
         if let Some(checkpoint) = checkpoint {
             let body = read_body(&*self.storage, &room, checkpoint).await;
@@ -106,7 +108,7 @@ impl Host {
             return Err(NewRoomError::Full(self.limits.rooms));
         }
         let made = RoomMade { room: names::room_id(), token: document.access.edit.clone() };
-        Journal::create(&*self.storage, &made.room, &document, Vec::new()).await?;
+        Journal::create(&*self.storage, &made.room, &document).await?;
         Ok(made)
     }
 }

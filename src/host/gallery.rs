@@ -98,7 +98,7 @@ impl Host {
         id: Option<GalleryId>,
         publication: Publication,
     ) -> Result<GalleryLevel> {
-        let Publication { key, name, world, level: overlay, design, seed, remix_of } = publication;
+        let Publication { key, name, world, overlay, design, seed, remix_of } = publication;
         let (signer, world) = (self.signer(&key, &name).await?, self.hosted(world)?);
         self.gallery.may_publish(id, signer.0).await?;
         let (entry, side) = (self.entry(design.clone()).await?, self.limits.map_side);

@@ -43,6 +43,7 @@ pub use worlds::{Worlds, WorldsError};
 use crate::{
     format::Diagnostic,
     gallery::Store,
+    identity::PlayerId,
     identity::Role,
     model::{RoomId, WorldId},
     protocol::{ClientMessage, CloseCode, Farewell, Hello, Limits, PeerId},
@@ -150,7 +151,10 @@ impl Host {
         hello: Hello,
         outlet: Arc<dyn Outlet>,
     ) -> Result<Seat, Farewell> {
-        let is_owner = self.is_owner(&hello).await;
+        let is_owner = match PlayerId::of(&hello.key) {
+            Ok(player) if !hello.spectate => self.is_owner(player, &hello.room).await,
+            _ => None,
+        };
         let request =
             |reply| Request::Join(Box::new(hello.clone()), is_owner, outlet.clone(), reply);
         let (room, (peer, role)) = self.ask(&hello.room, request).await?;

@@ -47,7 +47,7 @@ impl Reloader {
 
         // A client may ask for the root's objects and changes as soon as it hears of it.
         if is_new {
-            self.published.publish(id, world.published());
+            self.published.announce(id, world.published());
             self.history.record(Some(&old.world), &world);
         }
         self.editions.send_replace(Edition { world: world.clone(), problems: problems.clone() });

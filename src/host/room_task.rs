@@ -38,7 +38,7 @@ pub type Reply<T> = oneshot::Sender<Result<T, Farewell>>;
 pub enum Request {
     /// With whether the newcomer owns the room, if that is known.
     Join(Box<Hello>, Option<bool>, Arc<dyn Outlet>, Reply<(PeerId, Role)>),
-    Fork(PlayerId, Secret, Option<CheckpointId>, Reply<Box<Document>>),
+    Fork(PlayerId, Option<bool>, Secret, Option<CheckpointId>, Reply<Box<Document>>),
     Resume(PlayerId, WorldId, LevelId, Reply<Resumption>),
     Event(Event),
 }
@@ -124,8 +124,9 @@ impl RoomTask {
                     (None, _) => {}
                 }
             }
-            Request::Fork(player, token, checkpoint, reply) => {
-                let _ = reply.send(self.room.fork(player, &token, checkpoint).map(Box::new));
+            Request::Fork(player, is_owner, token, checkpoint, reply) => {
+                let _ =
+                    reply.send(self.room.fork(player, is_owner, &token, checkpoint).map(Box::new));
             }
             Request::Resume(player, world, level, reply) => {
                 let now = self.now();

@@ -12,7 +12,6 @@ use std::{
     sync::Arc,
 };
 
-use bytes::Bytes;
 use history::History;
 use keeper::Keeper;
 use tokio::sync::watch;
@@ -24,12 +23,11 @@ use super::{
 };
 use crate::{
     content::{self, Published, Scan, Scanner, Snapshot, Store, Watcher},
-    embedded,
     format::Diagnostic,
     model::{LevelId, WorldId},
     protocol::RecentRoot,
     room::Edition,
-    world::{FOLDERS, World},
+    world::{FOLDERS, World, built_in_files},
 };
 
 /// Shows problems to whoever runs the server.
@@ -77,8 +75,7 @@ impl Worlds {
 
     /// Hosts the world that is packed into the binary. It blocks while the rules are checked.
     pub fn add_built_in(&mut self) -> Result<(), WorldsError> {
-        let files = embedded::world_files().map(|(path, bytes)| (path.into(), Bytes::from(bytes)));
-        let snapshot = Snapshot::empty().with_files(&self.store, files)?;
+        let snapshot = built_in_files(&self.store)?;
         let loaded = World::load(&snapshot, &self.store, None);
         let problems = reload::problems(&loaded, &[]);
         let Ok(world) = loaded else { return Err(WorldsError::Invalid(problems)) };
@@ -124,7 +121,7 @@ impl Worlds {
             return Err(WorldsError::SameId(id));
         }
         (self.report)(&problems);
-        self.published.publish(&id, world.published());
+        self.published.announce(&id, world.published());
         let shelf = self.keeper.shelve(&world, folder, on_disk)?;
         let history = History::default();
         history.record(None, &world);
@@ -173,7 +170,7 @@ impl Worlds {
     /// Serves the objects of an older root again, for a room that still plays in it.
     pub fn republish(&self, world: &World) {
         // No world can have this name.
-        self.published.publish("(older)", world.published());
+        self.published.announce("(older)", world.published());
     }
 
     /// The objects that clients may fetch.

@@ -60,7 +60,6 @@ pub struct Access {
     host: PlayerId,
     pub edit: Secret,
     pub watch: Secret,
-    #[serde(default)]
     barred: Vec<PlayerId>,
 }
 
@@ -105,6 +104,12 @@ impl Access {
             Some(false) if player == self.host => PlayerId(player.0.map(|byte| !byte)),
             _ => player,
         }
+    }
+
+    /// Whom a bar on this seat names. The founder's key is a stranger's in any seat but the host's,
+    /// or removing it once it has signed out would bar the room's owner.
+    pub fn seated(&self, player: PlayerId, role: Role) -> PlayerId {
+        if role == Role::Host { player } else { self.stand_in(player, Some(false)) }
     }
 
     pub fn is_host(&self, player: PlayerId) -> bool {

@@ -65,7 +65,7 @@ pub struct Note {
     pub text: String,
 }
 
-/// Whether a character could pass for something else, or reorder the text around it.
+/// Whether a character could steer a terminal, break a line, or reorder the text around it.
 pub fn is_unruly(letter: char) -> bool {
     letter.is_control() || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }

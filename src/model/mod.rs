@@ -1,5 +1,6 @@
 //! The nouns of the game: hexes, ids, levels, designs and edits. Plain data that knows nothing else.
 
+mod apply;
 mod catalogue;
 mod design;
 mod diff;
@@ -18,6 +19,7 @@ mod tests;
 mod tutorial;
 mod writes;
 
+pub use apply::*;
 pub use catalogue::*;
 pub use design::*;
 pub use diff::diff;

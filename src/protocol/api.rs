@@ -82,7 +82,14 @@ pub struct LobbySandbox {
     pub token: Secret,
 }
 
-/// One item of the answer to `GET api/roots/<world>`, which has the latest first.
+/// The answer to `GET api/roots/<world>`.
+#[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct RecentRoots {
+    /// The latest first.
+    pub roots: Vec<RecentRoot>,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct RecentRoot {

@@ -16,7 +16,7 @@ pub struct Tab {
     pub name: String,
 }
 
-/// The one that a level starts with, and the one that a save which names no tab means.
+/// The one that a level starts with.
 impl Default for Tab {
     fn default() -> Self {
         Self { id: "main".parse().expect("a valid id"), name: "Design 1".into() }

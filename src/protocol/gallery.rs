@@ -58,8 +58,8 @@ pub struct GalleryCard {
     pub name: String,
     pub goal: String,
     pub author: String,
-    /// The number, name and author of another player's level that it started as, while that is up.
-    pub remix_of: Option<(GalleryId, String, String)>,
+    /// Another player's level that it started as, while that is up.
+    pub remix_of: Option<Original>,
     /// In seconds since 1970.
     pub published: i64,
     /// How many rooms have been made to play it.
@@ -68,6 +68,14 @@ pub struct GalleryCard {
     pub solvers: u32,
     pub is_mine: bool,
     pub thumbnail: Thumbnail,
+}
+
+#[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Original {
+    pub id: GalleryId,
+    pub name: String,
+    pub author: String,
 }
 
 /// A map in small. A large one is sampled.
@@ -154,7 +162,7 @@ pub struct Publication {
     /// The author's.
     pub name: String,
     pub world: WorldId,
-    pub level: Overlay,
+    pub overlay: Overlay,
     pub design: Design,
     /// Of a run that the design wins, which will do in place of gold.
     pub seed: Option<u32>,

@@ -50,7 +50,7 @@ fn typescript_types_match() {
     all.visit::<ClientMessage>();
     all.visit::<ServerMessage>();
     all.visit::<Lobby>();
-    all.visit::<RecentRoot>();
+    all.visit::<RecentRoots>();
     all.visit::<NewRoom>();
     all.visit::<NewFork>();
     all.visit::<SharedDesign>();

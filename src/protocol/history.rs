@@ -22,7 +22,6 @@ pub struct Checkpoint {
     pub time: u64,
     pub level: LevelId,
     /// The design that it is of, under the name that it had then.
-    #[serde(default)]
     pub tab: Tab,
     pub runes: u32,
 }

@@ -24,5 +24,5 @@ pub enum ImportedLevel {
 pub enum ExportedLevel {
     Toml(String),
     /// What has to be mended first.
-    Problem(String),
+    Problem(Box<Diagnostic>),
 }

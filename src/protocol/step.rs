@@ -127,6 +127,10 @@ pub enum Event {
     Sound { at: Option<Cell>, sound: String },
     /// Something that everyone should read, such as why the run started again.
     Notice { text: String },
+    /// What a later server may send. This one never does.
+    #[serde(other)]
+    #[cfg_attr(test, ts(skip))]
+    Unknown,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -3,6 +3,8 @@
 
 use std::time::{Duration, Instant};
 
+use crate::pace::Pace;
+
 const BYTES_A_SECOND: f64 = (4 << 20) as f64;
 /// How far ahead of that rate a connection may get.
 const BURST: Duration = Duration::from_secs(4);
@@ -10,15 +12,12 @@ const BURST: Duration = Duration::from_secs(4);
 const LEAST_BYTES: usize = 64 << 10;
 
 #[derive(Default)]
-pub struct Allowance {
-    /// When all that was spent will have been earned.
-    even_at: Option<Instant>,
-}
+pub struct Allowance(Pace);
 
 impl Allowance {
     /// An answer of any size is allowed to whoever is not in debt, so that none is too large.
     pub fn check(&self, now: Instant) -> Result<(), String> {
-        let wait = self.even_at.and_then(|even_at| even_at.checked_duration_since(now + BURST));
+        let wait = self.0.debt(now).checked_sub(BURST);
         wait.map_or(Ok(()), |wait| {
             Err(format!("that is too much to ask at once; try again in {} s", wait.as_secs() + 1))
         })
@@ -27,7 +26,7 @@ impl Allowance {
     pub fn spend(&mut self, bytes: usize, now: Instant) {
         let bytes = bytes.clamp(LEAST_BYTES, u32::MAX as usize);
         let cost = Duration::from_secs_f64(bytes as f64 / BYTES_A_SECOND);
-        self.even_at = Some(self.even_at.map_or(now, |even_at| even_at.max(now)) + cost);
+        self.0.spend(cost, now);
     }
 
     pub fn take(&mut self, bytes: usize, now: Instant) -> Result<(), String> {

@@ -7,28 +7,29 @@ use std::{
 
 use super::Room;
 use crate::{
-    format::steers,
     identity::{Role, Secret},
+    model::is_unruly,
+    pace::Pace,
     protocol::{ChatLine, MAX_CHAT_LENGTH, PeerId, ServerMessage},
 };
 
 const MAX_BACKLOG_LINES: usize = 50;
 const MAX_BACKLOG_BYTES: usize = 32 << 10;
-const EACH_EDITOR: Pace = Pace { gap: Duration::from_secs(1), burst: 8 };
+const EACH_EDITOR: Rate = Rate { gap: Duration::from_secs(1), burst: 8 };
 /// Every line is a write to every spectator, however many editors there are.
-const WHOLE_ROOM: Pace = Pace { gap: Duration::from_millis(250), burst: 24 };
+const WHOLE_ROOM: Rate = Rate { gap: Duration::from_millis(250), burst: 24 };
 const VEIL: &str = "[hidden]";
 
-struct Pace {
+struct Rate {
     gap: Duration,
     burst: u32,
 }
 
-impl Pace {
-    /// `even_at` is when all lines so far will have been earned. Gives that after one more.
-    fn allow(&self, even_at: Option<Instant>, now: Instant) -> Option<Instant> {
-        let next = even_at.map_or(now, |even_at| even_at.max(now)) + self.gap;
-        (next <= now + self.gap * self.burst).then_some(next)
+impl Rate {
+    /// Gives the pace after one more line, if that is allowed.
+    fn allow(&self, mut pace: Pace, now: Instant) -> Option<Pace> {
+        pace.spend(self.gap, now);
+        (pace.debt(now) <= self.gap * self.burst).then_some(pace)
     }
 }
 
@@ -51,13 +52,13 @@ impl Said {
 pub struct Chat {
     backlog: VecDeque<Said>,
     last_id: u32,
-    even_at: Option<Instant>,
-    editors_even_at: BTreeMap<PeerId, Instant>,
+    pace: Pace,
+    editors_paces: BTreeMap<PeerId, Pace>,
 }
 
 impl Chat {
     pub fn forget(&mut self, peer: PeerId) {
-        self.editors_even_at.remove(&peer);
+        self.editors_paces.remove(&peer);
     }
 
     pub fn backlog(&self, role: Role) -> Option<ServerMessage> {
@@ -66,11 +67,12 @@ impl Chat {
     }
 
     fn take_turn(&mut self, peer: PeerId, now: Instant) -> Result<(), &'static str> {
-        let own = EACH_EDITOR.allow(self.editors_even_at.get(&peer).copied(), now);
+        let own =
+            EACH_EDITOR.allow(self.editors_paces.get(&peer).copied().unwrap_or_default(), now);
         let own = own.ok_or("you are writing too fast; wait a moment")?;
-        let all = WHOLE_ROOM.allow(self.even_at, now);
-        self.even_at = Some(all.ok_or("too many are writing at once; wait a moment")?);
-        self.editors_even_at.insert(peer, own);
+        let all = WHOLE_ROOM.allow(self.pace, now);
+        self.pace = all.ok_or("too many are writing at once; wait a moment")?;
+        self.editors_paces.insert(peer, own);
         Ok(())
     }
 
@@ -89,7 +91,7 @@ fn tidy(text: &str) -> Result<String, String> {
     if text.chars().nth(MAX_CHAT_LENGTH).is_some() {
         return Err(format!("a message has at most {MAX_CHAT_LENGTH} characters"));
     }
-    let stays = |letter: &char| matches!(letter, '\n' | '\t') || !steers(*letter);
+    let stays = |letter: &char| matches!(letter, '\n' | '\t') || !is_unruly(*letter);
     let kept: String = text.chars().filter(stays).collect();
     Some(kept.trim().to_owned()).filter(|it| !it.is_empty()).ok_or("the message is empty".into())
 }

@@ -35,11 +35,8 @@ pub struct Document {
     works: BTreeMap<LevelId, Work>,
     streams: BTreeMap<StreamId, Progress>,
     /// The lobby shows the room.
-    #[serde(default)]
     pub listed: bool,
-    #[serde(default)]
     eras: Eras,
-    #[serde(default)]
     shelf: Shelf,
 }
 
@@ -51,7 +48,6 @@ pub struct Card {
     pub level: LevelId,
     pub watch: Secret,
     /// For the picture of its map.
-    #[serde(default)]
     pub paint: Paint,
 }
 
@@ -73,7 +69,6 @@ pub enum Change {
     Begin {
         level: LevelId,
         design: Design,
-        #[serde(default)]
         overlay: Box<Overlay>,
     },
     /// On the level that the room is on.

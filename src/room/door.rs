@@ -26,7 +26,9 @@ impl Room {
     ) -> Result<(PeerId, Role), Farewell> {
         let player =
             PlayerId::of(&hello.key).map_err(|error| Farewell::new(CloseCode::Malformed, error))?;
-        let role = self.admit(self.document().access.stand_in(player, is_owner), &hello.token)?;
+        // Nobody asks whose a spectator's key is, so it needs a good token like anyone's.
+        let is_owner = if hello.spectate { Some(false) } else { is_owner };
+        let role = self.admit(player, is_owner, &hello.token)?;
         let role = if hello.spectate { Role::Spectator } else { role };
         if let Some(earlier) = hello.page.as_ref().and_then(|page| self.roster.on(player, page)) {
             self.dismiss(earlier, CloseCode::Replaced, "this page has connected again");
@@ -58,10 +60,11 @@ impl Room {
     pub fn fork(
         &self,
         player: PlayerId,
+        is_owner: Option<bool>,
         token: &Secret,
         checkpoint: Option<CheckpointId>,
     ) -> Result<Document, Farewell> {
-        let role = self.admit(player, token)?;
+        let role = self.admit(player, is_owner, token)?;
         if let Some(checkpoint) = checkpoint {
             if !role.may_edit() {
                 return Err(Farewell::new(
@@ -75,8 +78,14 @@ impl Room {
         Ok(self.document().fork(Access::new(player)))
     }
 
-    fn admit(&self, player: PlayerId, token: &Secret) -> Result<Role, Farewell> {
+    fn admit(
+        &self,
+        player: PlayerId,
+        is_owner: Option<bool>,
+        token: &Secret,
+    ) -> Result<Role, Farewell> {
         self.check_showcase()?;
+        let player = self.document().access.stand_in(player, is_owner);
         let role = self.document().access.role(player, token).map_err(|denied| match denied {
             Denied::Token => Farewell::new(CloseCode::Token, "this link does not open this room"),
             Denied::Barred => Farewell::new(CloseCode::Removed, REMOVED),
@@ -92,7 +101,8 @@ impl Room {
     /// The role of a peer that is here, and not on its way out.
     pub(super) fn standing(&self, peer: PeerId) -> Option<Role> {
         let (player, role) = self.roster.identity(peer)?;
-        (!self.ledger.head().access.bars(player)).then_some(role)
+        let access = &self.ledger.head().access;
+        (!access.bars(access.seated(player, role))).then_some(role)
     }
 
     fn welcome(&self, you: PeerId, role: Role, hello: &Hello) -> ServerMessage {
@@ -139,7 +149,7 @@ impl Room {
         self.roster.remove(peer);
         self.presences.forget(peer);
         self.chat.forget(peer);
-        self.inspectors.stop(peer);
+        self.inspectors.forget(peer);
         self.gazers.forget(peer);
         self.recalls.forget(peer);
         self.verdicts.forget(peer);

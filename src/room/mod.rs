@@ -23,6 +23,7 @@ mod proof;
 mod recalls;
 mod releases;
 mod requests;
+mod restoring;
 mod resuming;
 mod roster;
 mod run;
@@ -34,6 +35,7 @@ mod tabs;
 #[cfg(test)]
 mod tests;
 mod verdicts;
+mod watches;
 mod work;
 
 use std::{mem, sync::Arc, time::Instant};
@@ -45,7 +47,6 @@ pub use feats::Credit;
 use feats::Feats;
 use gazers::Gazers;
 use history::History;
-pub use history::Reading;
 use inspectors::Inspectors;
 use ledger::Ledger;
 pub use names::tidy as tidy_name;
@@ -55,6 +56,7 @@ pub use playback::{FRAME, SLOT};
 use presence::Presences;
 pub use proof::{Finding, ProofJob, ProofKey};
 use recalls::Recalls;
+pub use restoring::Reading;
 pub use resuming::Resumption;
 use roster::Roster;
 pub use roster::player_name;
@@ -282,10 +284,10 @@ impl Room {
         let steps = self.playback.advance(self.ledger.durable().work(), now);
         if !steps.is_empty() {
             let (root, revision) = (self.playback.root(), self.document().revision());
-            let inspections = self.inspectors.news(self.playback.run(), &steps);
+            let inspections = self.inspectors.news_of(self.playback.run(), &steps);
             self.broadcast(ServerMessage::Frame(Frame { root, revision, steps }));
             self.effects.extend(inspections);
-            self.effects.extend(self.gazers.news(&mut self.playback));
+            self.effects.extend(self.gazers.news_of(&mut self.playback));
         }
         self.effects.extend(self.recalls.serve(&mut self.playback, now));
         let has_new_root = root != self.playback.root();

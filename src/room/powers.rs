@@ -32,7 +32,7 @@ impl Room {
             _ => return Err("that person is not editing in this room".into()),
         };
         let mut access = self.ledger.head().access.clone();
-        access.bar(player);
+        access.bar(access.seated(player, Role::Editor));
         if renew {
             access.edit = Secret::random();
         }
@@ -68,7 +68,7 @@ impl Room {
         let access = self.document().access.clone();
         let is_watch_renewed = access.watch != before.watch;
         for (peer, player, role) in self.roster.everyone() {
-            if access.bars(player) {
+            if access.bars(access.seated(player, role)) {
                 self.dismiss(peer, CloseCode::Removed, REMOVED);
             } else if is_watch_renewed && !role.may_edit() {
                 self.dismiss(peer, CloseCode::Token, "the host has renewed the watch link");

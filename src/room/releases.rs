@@ -74,7 +74,7 @@ impl Room {
         self.renew_verdict(now);
         self.review_problems();
         self.send_snapshots();
-        self.effects.extend(self.gazers.news(&mut self.playback));
+        self.effects.extend(self.gazers.news_of(&mut self.playback));
     }
 
     fn pass_to_the_run(&mut self, edit: &Edit) {

@@ -4,9 +4,9 @@ use std::time::Instant;
 
 use super::{
     Change, Room,
-    inspectors::MAX_TARGETS,
     playback::{Control, SPEEDS},
     size::bytes_of,
+    watches::MAX_WATCHED,
 };
 use crate::{
     identity::Role,
@@ -63,7 +63,8 @@ impl Room {
             (None, message) => {
                 let is_edit = matches!(message, ClientMessage::Edit(_));
                 let backlog = self.ledger.backlog();
-                self.grant(peer, message, now).unwrap_or_else(|reason| self.refuse(peer, reason));
+                self.grant(peer, role, message, now)
+                    .unwrap_or_else(|reason| self.refuse(peer, reason));
                 // A client sends its edits again, but nothing else.
                 if !is_edit && self.ledger.failure().is_some() && self.ledger.backlog() > backlog {
                     self.send(peer, ServerMessage::Notice { text: WAITS.into(), lasting: true });
@@ -72,7 +73,13 @@ impl Room {
         }
     }
 
-    fn grant(&mut self, peer: PeerId, message: ClientMessage, now: Instant) -> Result<(), String> {
+    fn grant(
+        &mut self,
+        peer: PeerId,
+        role: Role,
+        message: ClientMessage,
+        now: Instant,
+    ) -> Result<(), String> {
         use ClientMessage::*;
         match message {
             Hello(_) => {
@@ -82,10 +89,10 @@ impl Room {
             Rename { name } => self.roster.rename(peer, &name),
             Presence(news) => self.presences.report(peer, *news),
             Chat { text } => self.say(peer, &text, now),
-            Inspect { target } => self.inspect(peer, target)?,
+            Inspect { target } => self.inspect(peer, role, target)?,
             Recall { step } => self.recalls.ask(peer, step),
             Gaze { runes } => {
-                self.gazers.choose(peer, runes, &mut self.playback)?;
+                self.gazers.choose(peer, role, runes, &mut self.playback)?;
                 let none = ServerMessage::Gazes { gazes: Vec::new() };
                 self.send(peer, self.gazers.answer(peer).unwrap_or(none));
             }
@@ -172,12 +179,12 @@ impl Room {
         self.roster.allowance(peer).spend(bytes.saturating_mul(copies), now);
     }
 
-    fn inspect(&mut self, peer: PeerId, target: Option<Target>) -> Result<(), String> {
-        self.inspectors.stop(peer);
+    fn inspect(&mut self, peer: PeerId, role: Role, target: Option<Target>) -> Result<(), String> {
+        self.inspectors.forget(peer);
         let Some(target) = target else { return Ok(()) };
-        self.inspectors.start(peer, target, self.playback.run());
+        self.inspectors.start(peer, role, target, |target| self.playback.run().inspect(target));
         let answer = self.inspectors.answer(peer);
-        let crowded = || format!("{MAX_TARGETS} things are being inspected already");
+        let crowded = || format!("{MAX_WATCHED} things are being inspected already");
         self.send(peer, answer.ok_or_else(crowded)?);
         Ok(())
     }

@@ -17,7 +17,6 @@ pub const MAX_BYTES: usize = 64 << 20;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Body {
     pub level: LevelId,
-    #[serde(default)]
     pub tab: Tab,
     pub design: Design,
     pub overlay: Overlay,

@@ -14,7 +14,6 @@ pub struct Work {
     /// The one of `designs` that is on the loom.
     pub open: DesignId,
     /// One for each of `designs`, in the order in which they are shown.
-    #[serde(default = "first_tabs")]
     tabs: Vec<Tab>,
     designs: BTreeMap<DesignId, Design>,
     pub overlay: Overlay,

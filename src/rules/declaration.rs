@@ -4,23 +4,16 @@ use std::sync::Arc;
 
 use mlua::Value as Lua;
 
-use super::{
-    Source, Sources, failure,
-    fields::{Fields, whole},
-    vm,
-};
+use super::{Source, Sources, failure, fields::Fields, settings::settings, vm};
 use crate::{
-    format::{Diagnostic, WISP_GLYPH},
-    model::{Domain, Family, Kind, MAX_SETTINGS, Name, Setting, Value, WISP},
+    format::{Diagnostic, WISP_GLYPH, asset_path},
+    model::{Domain, Family, Kind, Name, Setting, WISP},
     sim::{
         Bound, Class, Fault, Hook, Hooks, MAX_FLAGS, MAX_LIST_LENGTH, MAX_TAGS, MAX_VALUE, Memory,
     },
 };
 
-/// Keys with a meaning of their own in levels and designs, so no setting or input may have them.
-const RESERVED: [&str; 5] = ["kind", "at", "facing", "label", "muted"];
 const MAX_MEMORIES: usize = 16;
-const MAX_ODDS: i32 = 1_000_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Scope {
@@ -97,7 +90,10 @@ impl Declaration {
             order: fields.number("order", -1_000_000..=1_000_000)?.unwrap_or(0),
             hooks,
             picture: (class != Class::Mechanic).then(|| {
-                picture.map_or_else(|| format!("{}s/{stem}.svg", class.name()), |path| asset(&path))
+                picture.map_or_else(
+                    || format!("{}s/{stem}.svg", class.name()),
+                    |path| asset_path(&path),
+                )
             }),
             family: [Family::Sense, Family::Logic, Family::Memory, Family::Action]
                 [family.unwrap_or(1)],
@@ -124,12 +120,6 @@ impl Declaration {
     }
 }
 
-/// A path under `assets/`, however the author wrote it.
-pub fn asset(path: &str) -> String {
-    let path = path.replace('\\', "/");
-    path.trim_start_matches("./").trim_start_matches('/').trim_start_matches("assets/").into()
-}
-
 fn hooks(fields: &Fields, class: Class) -> Result<Hooks, Fault> {
     class.hooks().iter().try_fold(Hooks::default(), |hooks, &hook| match fields.get(hook.name()) {
         Lua::Nil => Ok(hooks),
@@ -152,95 +142,6 @@ fn glyph(fields: &Fields) -> Result<Option<char>, Fault> {
     }
 }
 
-fn settings(fields: &Fields, inputs: &[Name]) -> Result<Vec<Setting>, Fault> {
-    let mut settings = Vec::new();
-    for entry in fields.list("settings")? {
-        settings.push(setting(&Fields::new(fields.source, entry, "settings", "each setting")?)?);
-    }
-    if fields.flag("wisp")? {
-        let help = "Which wisp it belongs to.".into();
-        settings.push(Setting {
-            id: fields.name(WISP)?,
-            help,
-            domain: Domain::Wisp,
-            default: Value::Number(1),
-        });
-    }
-    if settings.len() > MAX_SETTINGS {
-        return Err(fields.error("settings", format!("a rule has at most {MAX_SETTINGS} settings")));
-    }
-    let keys: Vec<&Name> =
-        inputs.iter().chain(settings.iter().map(|setting| &setting.id)).collect();
-    for (index, key) in keys.iter().enumerate() {
-        let earlier = keys[..index].iter().map(|key| &***key);
-        if earlier.chain(RESERVED).any(|taken| taken.eq_ignore_ascii_case(key)) {
-            let error = fields.source.error_at_string(key, format!("the name `{key}` is taken"));
-            let help =
-                format!("each input and setting needs its own, other than {}", RESERVED.join(", "));
-            return Err(error.with_help(help).into());
-        }
-    }
-    Ok(settings)
-}
-
-fn setting(fields: &Fields) -> Result<Setting, Fault> {
-    fields.only("settings", &["id", "help", "type", "default", "min", "max", "options"])?;
-    let id =
-        fields.text("id")?.ok_or_else(|| fields.error("settings", "each setting needs an `id`"))?;
-    let wrong = |problem: &str| {
-        Fault::from(fields.source.error_at_string(&id, format!("the setting `{id}` {problem}")))
-    };
-    let types = ["flag", "number", "choice", "tag", "odds", "cell"];
-    let stated = fields.choice("type", &types)?.map(|index| types[index]);
-    let (options, default) = (fields.names("options", usize::MAX)?, fields.get("default"));
-    let whole_range = -1_000_000_000..=1_000_000_000;
-    let (min, max) =
-        (fields.number("min", whole_range.clone())?, fields.number("max", whole_range)?);
-    let (domain, usual) = match (stated, max) {
-        (None | Some("choice"), _) if !options.is_empty() => {
-            let first = Value::Name(options[0].clone());
-            (Domain::Choice { options }, Some(first))
-        }
-        (None | Some("number"), Some(max)) => {
-            let min = min.unwrap_or(0);
-            (Domain::Number { min, max }, Some(Value::Number(min)))
-        }
-        (None, _) if default.is_boolean() => (Domain::Flag, None),
-        (Some("flag"), _) => (Domain::Flag, Some(Value::Flag(false))),
-        (Some("tag"), _) => (Domain::Tag, None),
-        (Some("odds"), max) => {
-            (Domain::Odds { max: max.unwrap_or(1_000).clamp(2, MAX_ODDS) }, Some(Value::Pair(1, 2)))
-        }
-        (Some("cell"), _) => (Domain::Cell, Some(Value::Flag(false))),
-        _ => return Err(wrong("needs `options`, a `max`, or a `type` of flag, tag, odds or cell")),
-    };
-    let number = |value: &Lua| whole(value).and_then(|number| i32::try_from(number).ok());
-    let default = match default {
-        Lua::Nil => usual,
-        Lua::Boolean(flag) => Some(Value::Flag(flag)),
-        Lua::String(text) => text.to_string_lossy().parse().ok().map(Value::Name),
-        Lua::Table(_) => match &fields.list("default")?[..] {
-            [first, second] => number(first).zip(number(second)).map(|(a, b)| Value::Pair(a, b)),
-            _ => None,
-        },
-        other => number(&other).map(Value::Number),
-    };
-    // Whether a tag exists is only known once all the rules are read.
-    let fits = |value: &Value| {
-        matches!((&domain, value), (Domain::Tag, Value::Name(_))) || domain.admits(value, &[])
-    };
-    let wanted = if domain == Domain::Tag { "a tag".into() } else { domain.describe(&[]) };
-    let default = default
-        .filter(fits)
-        .ok_or_else(|| wrong(&format!("needs a `default` that is {wanted}")))?;
-    Ok(Setting {
-        id: fields.name(&id)?,
-        help: fields.text("help")?.unwrap_or_default(),
-        domain,
-        default,
-    })
-}
-
 fn memory(
     fields: &Fields,
     class: Class,
@@ -248,7 +149,7 @@ fn memory(
 ) -> Result<Vec<(Scope, Memory)>, Fault> {
     let mut memories = Vec::new();
     for (name, entry) in fields.tables("memory")? {
-        entry.only(&name, &["max", "length", "of"])?;
+        entry.only(&name, &["max", "capacity", "of"])?;
         let scope = entry
             .choice("of", &["wisp", "level"])?
             .map_or(Scope::Own, |it| [Scope::Wisp, Scope::Level][it]);
@@ -273,7 +174,7 @@ fn memory(
                 .ok_or_else(|| entry.wrong_bare(key, &wanted))
         };
         let max = bound("max", MAX_VALUE)?.unwrap_or(Bound::Fixed(1));
-        memories.push((scope, Memory { name, max, length: bound("length", MAX_LIST_LENGTH)? }));
+        memories.push((scope, Memory { name, max, length: bound("capacity", MAX_LIST_LENGTH)? }));
     }
     if memories.len() > MAX_MEMORIES {
         return Err(
@@ -290,7 +191,7 @@ fn marks(fields: &Fields) -> Result<Vec<Mark>, Fault> {
             id: entry.name(&name.to_lowercase())?,
             sprite: entry
                 .text("sprite")?
-                .map_or_else(|| format!("marks/{name}.svg"), |path| asset(&path)),
+                .map_or_else(|| format!("marks/{name}.svg"), |path| asset_path(&path)),
             tags: tags(&entry, "tags")?,
             fades: entry.flag("fades")?,
         })

@@ -7,7 +7,7 @@ use std::{
 
 use super::declaration::{Declaration, Mark, Scope};
 use crate::{
-    format::{Diagnostic, Unknown, WorldFile, find_name},
+    format::{Diagnostic, Unknown, WorldFile, asset_path, find_name},
     model::*,
     sim::{Class, Layout, MAX_FLAGS, MAX_TAGS, Memory, Rulebook, Tags, Traits},
 };
@@ -65,10 +65,12 @@ pub fn link(
     });
     let tag =
         |name: &str| find_name("tag", name, tags.iter().map(|tag| &**tag)).map(|bit| 1 << bit);
-    let avoided = basics.wisp_avoids.iter().map(|name| name.resolve(tag));
+    let mut avoided = basics.wisp_avoids.iter().map(|name| name.resolve(tag));
     let wisp = Traits {
         tags: tag(WISP).unwrap_or_default(),
-        avoids: avoided.sum::<Result<Tags, _>>().map_err(|error| vec![*error])?,
+        avoids: avoided
+            .try_fold(0, |all: Tags, tag| tag.map(|tag| all | tag))
+            .map_err(|error| vec![*error])?,
         ..Traits::default()
     };
     let book = Rulebook {
@@ -223,7 +225,7 @@ fn catalogue(
         tags,
         ground: basics.ground.resolve(mapped)?,
         edge: basics.edge.resolve(mapped)?,
-        wisp: super::declaration::asset(&basics.wisp_sprite.text),
+        wisp: asset_path(&basics.wisp_sprite.text),
         wisp_face: basics.wisp_face,
     })
 }

@@ -10,6 +10,7 @@ mod fields;
 mod hints;
 mod link;
 mod lint;
+mod settings;
 mod source;
 mod vm;
 mod walk;

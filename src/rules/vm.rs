@@ -1,5 +1,8 @@
 //! The sandbox: a Luau VM for each thread, with nothing in it that could differ between two calls.
 
+#[cfg(test)]
+mod surface;
+
 use std::{
     cell::{Cell, OnceCell, RefCell},
     collections::BTreeMap,
@@ -46,7 +49,8 @@ const KEPT: [&str; 23] = [
     "vector",
 ];
 
-/// Hides addresses, and makes the one library function that can run long without allocating burn fuel.
+/// Hides addresses, drops what Luau has deprecated, and makes the library functions that can run
+/// long without allocating burn fuel.
 const PRELUDE: &str = r#"
 local tostring, format, move, type = tostring, string.format, table.move, type
 local function shown(value)
@@ -64,6 +68,14 @@ table.move = function(from, first, last, ...)
     for _ = first, last do end
     return move(from, first, last, ...)
 end
+for _, name in { "sort", "find", "maxn" } do
+    local plain = table[name]
+    table[name] = function(list, ...)
+        if type(list) == "table" then for _ in next, list do end end
+        return plain(list, ...)
+    end
+end
+table.foreach, table.foreachi, table.getn = nil, nil, nil
 "#;
 
 /// Whether `print` reaches the log.

@@ -53,10 +53,9 @@ impl Journal {
         storage: &dyn Storage,
         room: &RoomId,
         document: &Document,
-        attachments: Vec<Attachment>,
     ) -> Result<(), StorageError> {
         let bytes = encode_whole(room.clone(), 1, document.clone()).await?;
-        storage.write(room, Write::Begin { expected: 0, bytes }, sealed(room, attachments)).await
+        storage.write(room, Write::Begin { expected: 0, bytes }, Vec::new()).await
     }
 
     /// Reads a room. It writes only to set a damaged log aside, and then says so.

@@ -46,7 +46,7 @@ impl Rig {
         let access = Access::new(PlayerId::of(&Secret::random()).unwrap());
         let stage = Stage::new(World::base(), &"crossing".parse().unwrap()).unwrap();
         let document = Document::new("Glade".into(), &stage, access);
-        Journal::create(&*storage, &room(), &document, Vec::new()).await.unwrap();
+        Journal::create(&*storage, &room(), &document).await.unwrap();
         let (journal, ..) = Journal::open(storage.clone(), room()).await.unwrap();
         let mut rig = Self { storage, journal, document };
         for seq in 1..=edits {

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use axum::{
     Extension, Json, Router,
-    extract::{Request, State},
-    http::{StatusCode, header},
+    extract::State,
+    http::{HeaderMap, StatusCode, header},
     middleware::from_fn_with_state,
     routing::post,
 };
@@ -13,7 +13,7 @@ use openidconnect::url::Url;
 use tracing::error;
 
 use super::{
-    api::{Failure, body_of, failure},
+    api::{Body, Failure, failure},
     provider::{Provider, SignInError},
     quota::{self, Quota},
 };
@@ -46,26 +46,26 @@ pub fn routes(provider: Option<Provider>) -> Router<Arc<Host>> {
         .layer(Extension(provider.map(Arc::new)))
 }
 
-async fn progress(State(host): State<Arc<Host>>, request: Request) -> Result<Json<Feats>, Failure> {
-    let Asker { key } = body_of(request).await?;
+async fn progress(
+    State(host): State<Arc<Host>>,
+    Body(Asker { key }): Body<Asker>,
+) -> Result<Json<Feats>, Failure> {
     Ok(Json(Feats { feats: host.gallery.feats(player_of(&key)?).await.map_err(unstored)? }))
 }
 
 async fn account(
     State(host): State<Arc<Host>>,
     Extension(provider): Configured,
-    request: Request,
+    Body(Asker { key }): Body<Asker>,
 ) -> Result<Json<Account>, Failure> {
-    let Asker { key } = body_of(request).await?;
     describe(&host, provider, player_of(&key)?).await
 }
 
 async fn change(
     State(host): State<Arc<Host>>,
     Extension(provider): Configured,
-    request: Request,
+    Body(AccountRequest { key, change }): Body<AccountRequest>,
 ) -> Result<Json<Account>, Failure> {
-    let AccountRequest { key, change } = body_of(request).await?;
     let (player, store) = (player_of(&key)?, &host.gallery);
     let stored = match change {
         AccountChange::Link { other } => {
@@ -89,23 +89,22 @@ async fn change(
 
 async fn resume(
     State(host): State<Arc<Host>>,
-    request: Request,
+    Body(NewRoom { world, level, key }): Body<NewRoom>,
 ) -> Result<Json<Option<RoomMade>>, Failure> {
-    let NewRoom { world, level, key } = body_of(request).await?;
     let level = level.ok_or_else(|| failure(StatusCode::UNPROCESSABLE_ENTITY, "name a `level`"))?;
     Ok(Json(host.resume(player_of(&key)?, world, level).await.map_err(unstored)?))
 }
 
 async fn begin(
     Extension(provider): Configured,
-    request: Request,
+    headers: HeaderMap,
+    Body(SignInRequest { key, back }): Body<SignInRequest>,
 ) -> Result<Json<SignInBegun>, Failure> {
     // The guard has seen to it that this is one of the server's own names.
-    let origin = request.headers().get(header::ORIGIN).cloned();
-    let SignInRequest { key, back } = body_of(request).await?;
+    let origin = headers.get(header::ORIGIN);
     let (provider, player) = (required(&provider)?, player_of(&key)?);
     let is_ours = |url: &Url| {
-        origin.is_some_and(|origin| origin == url.origin().ascii_serialization())
+        origin.is_some_and(|origin| *origin == url.origin().ascii_serialization())
             && url.path().ends_with("/sign-in")
             && url.as_str().len() <= MAX_BACK
     };

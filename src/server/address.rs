@@ -2,13 +2,14 @@
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 
-/// For a browser on this machine.
-pub fn local_link(bound: SocketAddr) -> String {
-    match bound.ip() {
-        IpAddr::V4(ip) if ip.is_unspecified() => link(Ipv4Addr::LOCALHOST.into(), bound),
-        IpAddr::V6(ip) if ip.is_unspecified() => link(Ipv6Addr::LOCALHOST.into(), bound),
-        ip => link(ip, bound),
-    }
+/// For a client on this machine.
+pub fn local_address(bound: SocketAddr) -> SocketAddr {
+    let ip = match bound.ip() {
+        IpAddr::V4(ip) if ip.is_unspecified() => Ipv4Addr::LOCALHOST.into(),
+        IpAddr::V6(ip) if ip.is_unspecified() => Ipv6Addr::LOCALHOST.into(),
+        ip => ip,
+    };
+    SocketAddr::new(ip, bound.port())
 }
 
 /// For other machines, if any can reach it. It reads the list of interfaces, and sends nothing.
@@ -69,7 +70,7 @@ mod tests {
 
     #[test]
     fn the_host_gets_loopback_when_every_interface_is_bound() {
-        assert_eq!(local_link("0.0.0.0:1".parse().unwrap()), "http://127.0.0.1:1/");
-        assert_eq!(local_link("[::]:1".parse().unwrap()), "http://[::1]:1/");
+        assert_eq!(local_address("0.0.0.0:1".parse().unwrap()).to_string(), "127.0.0.1:1");
+        assert_eq!(local_address("[::]:1".parse().unwrap()).to_string(), "[::1]:1");
     }
 }

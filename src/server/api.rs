@@ -13,8 +13,9 @@ use tracing::error;
 
 use crate::{
     host::{Host, NewRoomError},
-    protocol::{ApiError, CloseCode, Lobby, LobbyWorld, RecentRoot, RoomMade},
+    protocol::{ApiError, CloseCode, Lobby, LobbyWorld, NewFork, NewRoom, RecentRoots, RoomMade},
     room::showcase_link,
+    world::World,
 };
 
 pub const BODY_TIME: Duration = Duration::from_secs(10);
@@ -23,6 +24,25 @@ pub type Failure = (StatusCode, Json<ApiError>);
 
 pub fn failure(status: StatusCode, error: impl ToString) -> Failure {
     (status, Json(ApiError { error: error.to_string() }))
+}
+
+/// A small body of JSON, which fails in the form that the API's failures have.
+pub struct Body<T>(pub T);
+
+impl<T: DeserializeOwned, S: Sync> FromRequest<S> for Body<T> {
+    type Rejection = Failure;
+
+    async fn from_request(request: Request, _: &S) -> Result<Self, Failure> {
+        let Json(body) = timeout(BODY_TIME, Json::from_request(request, &()))
+            .await
+            .map_err(|_| too_slow())?
+            .map_err(|rejection| failure(rejection.status(), rejection.body_text()))?;
+        Ok(Self(body))
+    }
+}
+
+pub fn too_slow() -> Failure {
+    failure(StatusCode::REQUEST_TIMEOUT, "the body did not come in time")
 }
 
 pub async fn lobby(State(host): State<Arc<Host>>) -> Json<Lobby> {
@@ -39,32 +59,28 @@ pub async fn lobby(State(host): State<Arc<Host>>) -> Json<Lobby> {
 pub async fn recent_roots(
     State(host): State<Arc<Host>>,
     Path(world): Path<String>,
-) -> Result<Json<Vec<RecentRoot>>, Failure> {
-    let roots = world.parse().ok().and_then(|id| host.worlds.recent_roots(&id));
-    let unknown = || failure(StatusCode::NOT_FOUND, "this server hosts no such world");
-    roots.map(Json).ok_or_else(unknown)
+) -> Result<Json<RecentRoots>, Failure> {
+    let roots = host.worlds.recent_roots(world_of(&host, &world)?.id()).unwrap_or_default();
+    Ok(Json(RecentRoots { roots }))
+}
+
+pub fn world_of(host: &Host, id: &str) -> Result<Arc<World>, Failure> {
+    let world = id.parse().ok().and_then(|id| host.worlds.get(&id));
+    world.ok_or_else(|| failure(StatusCode::NOT_FOUND, "this server hosts no such world"))
 }
 
 pub async fn create_room(
     State(host): State<Arc<Host>>,
-    request: Request,
+    Body(request): Body<NewRoom>,
 ) -> Result<(StatusCode, Json<RoomMade>), Failure> {
-    answer(host.create_room(body_of(request).await?).await)
+    answer(host.create_room(request).await)
 }
 
 pub async fn fork_room(
     State(host): State<Arc<Host>>,
-    request: Request,
+    Body(request): Body<NewFork>,
 ) -> Result<(StatusCode, Json<RoomMade>), Failure> {
-    answer(host.fork_room(body_of(request).await?).await)
-}
-
-pub async fn body_of<T: DeserializeOwned>(request: Request) -> Result<T, Failure> {
-    let Json(body) = timeout(BODY_TIME, Json::from_request(request, &()))
-        .await
-        .map_err(|_| failure(StatusCode::REQUEST_TIMEOUT, "the body did not come in time"))?
-        .map_err(|rejection| failure(rejection.status(), rejection.body_text()))?;
-    Ok(body)
+    answer(host.fork_room(request).await)
 }
 
 pub fn answer(

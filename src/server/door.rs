@@ -3,9 +3,10 @@
 use std::{
     collections::HashMap,
     net::{IpAddr, Ipv6Addr},
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::Arc,
 };
 
+use parking_lot::Mutex;
 use tracing::warn;
 
 use crate::{machine, protocol::Limits};
@@ -15,6 +16,15 @@ const REFUSING: usize = 256;
 const REFUSING_PER_ADDRESS: usize = 64;
 /// Files that are kept for saves, content and those refusals.
 const SPARE_FILES: usize = 256 + REFUSING;
+/// Room for fewer connections than this is worth a warning, even to a host who asked for no number.
+const FEW: usize = 2_000;
+
+pub const CROWDED: &str = "your address has too many connections to this server";
+
+/// How many files a full server has open.
+pub fn files_for(limits: &Limits) -> usize {
+    limits.connections + SPARE_FILES
+}
 
 /// Whom a limit on an address is counted against.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -48,7 +58,7 @@ struct Counts {
 impl Counts {
     fn change(&mut self, pass: &Pass, by: isize) {
         let own = pass.source.map(|source| self.by_source.entry(source).or_default());
-        for count in own.into_iter().chain([&mut self.all]) {
+        for count in own.into_iter().chain((!pass.is_forwarded).then_some(&mut self.all)) {
             let of = if pass.refusal.is_some() { &mut count.refused } else { &mut count.admitted };
             *of = of.saturating_add_signed(by);
         }
@@ -70,45 +80,58 @@ pub struct Pass {
     pub source: Option<Source>,
     /// Why the connection is to be told to go away, if it is.
     pub refusal: Option<&'static str>,
+    /// It counts against its source alone, since the proxy's connection has a pass already.
+    is_forwarded: bool,
 }
 
 impl Door {
     /// It admits no more than the process has files for, since past that a client would just wait.
     pub fn new(limits: &Limits) -> Arc<Self> {
-        let files = machine::open_files(limits.connections + SPARE_FILES);
+        let files = machine::open_files(files_for(limits));
         let most = files.saturating_sub(SPARE_FILES).max(files / 4).min(limits.connections);
-        if most < limits.connections && limits.connections != Limits::default().connections {
-            warn!("the limit on open files leaves room for {most} connections; see `ulimit -Hn`");
+        let is_asked_for = limits.connections != Limits::default().connections;
+        if most < limits.connections && (is_asked_for || most < FEW) {
+            warn!(
+                "this process may open only {files} files, which leaves room for {most} \
+                 connections; {}",
+                machine::more_files(files_for(limits))
+            );
         }
         let most_per_source = limits.connections_per_address;
         Arc::new(Self { most, most_per_source, counts: Mutex::default() })
     }
 
+    /// None if it is to be closed without a word.
     pub fn enter(self: &Arc<Self>, source: Option<Source>) -> Option<Pass> {
-        let mut counts = self.counts();
+        self.admit(source, false)
+    }
+
+    /// For a socket that a proxy holds open on behalf of `source`.
+    pub fn enter_by_proxy(self: &Arc<Self>, source: Option<Source>) -> Option<Pass> {
+        self.admit(source, true)
+    }
+
+    fn admit(self: &Arc<Self>, source: Option<Source>, is_forwarded: bool) -> Option<Pass> {
+        let mut counts = self.counts.lock();
         let own = source.and_then(|it| counts.by_source.get(&it).copied()).unwrap_or_default();
         let refusal = if own.admitted >= self.most_per_source {
-            Some("your address has too many connections to this server")
+            Some(CROWDED)
         } else {
-            (counts.all.admitted >= self.most).then_some("the server is full")
+            (!is_forwarded && counts.all.admitted >= self.most).then_some("the server is full")
         };
         let is_swamped = counts.all.refused >= REFUSING || own.refused >= REFUSING_PER_ADDRESS;
         if refusal.is_some() && is_swamped {
             return None;
         }
-        let pass = Pass { door: self.clone(), source, refusal };
+        let pass = Pass { door: self.clone(), source, refusal, is_forwarded };
         counts.change(&pass, 1);
         Some(pass)
-    }
-
-    fn counts(&self) -> MutexGuard<'_, Counts> {
-        self.counts.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 impl Drop for Pass {
     fn drop(&mut self) {
-        self.door.counts().change(self, -1);
+        self.door.counts.lock().change(self, -1);
     }
 }
 
@@ -142,6 +165,8 @@ mod tests {
         });
         assert_eq!(counts, [(2, 64), (1, 1), (0, REFUSING - 65)]);
         drop(passes);
-        assert!(door.counts().by_source.is_empty() && door.counts().all == Count::default());
+        assert!(
+            door.counts.lock().by_source.is_empty() && door.counts.lock().all == Count::default()
+        );
     }
 }

@@ -16,14 +16,16 @@ use tokio::{
 use tracing::error;
 
 use super::{
-    api::{self, Failure, body_of, failure},
-    designs::{Desk, json},
+    api::{self, Body, Failure, failure},
+    desk::{Desk, json},
     quota::{self, Quota},
 };
 use crate::{
     gallery::Refusal,
     host::{GalleryError, Host},
-    protocol::{GalleryId, GalleryLevel, GalleryPage, GalleryVisitor, RoomMade},
+    protocol::{
+        GalleryId, GalleryLevel, GalleryPage, GalleryRoom, GallerySearch, GalleryVisitor, RoomMade,
+    },
 };
 
 /// From one address, whether they succeed or not.
@@ -81,26 +83,24 @@ fn number(Path(id): Path<String>) -> Result<GalleryId, Failure> {
 
 async fn search(
     State(host): State<Arc<Host>>,
-    request: Request,
+    Body(request): Body<GallerySearch>,
 ) -> Result<Json<GalleryPage>, Failure> {
-    host.search_gallery(body_of(request).await?).await.map(Json).map_err(refused)
+    host.search_gallery(request).await.map(Json).map_err(refused)
 }
 
 async fn view(
     State(host): State<Arc<Host>>,
     id: Path<String>,
-    request: Request,
+    Body(GalleryVisitor { key }): Body<GalleryVisitor>,
 ) -> Result<Json<GalleryLevel>, Failure> {
-    let GalleryVisitor { key } = body_of(request).await?;
     host.view_level(number(id)?, &key).await.map(Json).map_err(refused)
 }
 
 async fn withdraw(
     State(host): State<Arc<Host>>,
     id: Path<String>,
-    request: Request,
+    Body(GalleryVisitor { key }): Body<GalleryVisitor>,
 ) -> Result<Json<()>, Failure> {
-    let GalleryVisitor { key } = body_of(request).await?;
     host.withdraw_level(number(id)?, &key).await.map(Json).map_err(refused)
 }
 
@@ -130,8 +130,8 @@ async fn submit(
 pub async fn open(
     State(host): State<Arc<Host>>,
     id: Path<String>,
-    request: Request,
+    Body(request): Body<GalleryRoom>,
 ) -> Result<(StatusCode, Json<RoomMade>), Failure> {
-    let made = host.open_level(number(id)?, body_of(request).await?).await.map_err(refused)?;
+    let made = host.open_level(number(id)?, request).await.map_err(refused)?;
     Ok((StatusCode::CREATED, Json(made)))
 }

@@ -10,7 +10,7 @@ use std::{
 
 use axum::http::{HeaderMap, HeaderName, Method, Request, StatusCode, header};
 
-use super::refusal::Refusal;
+use super::{PublicUrl, refusal::Refusal};
 use crate::machine;
 
 const MAX_NAME: usize = 253;
@@ -77,19 +77,22 @@ impl Site {
 
 pub struct Guard {
     names: Vec<HostName>,
+    /// Pages from here are ours, whatever a proxy has made of `Host`.
+    public_origin: Option<String>,
 }
 
 impl Guard {
     /// Allows these names besides the machine's own.
-    pub fn new(allowed: Vec<HostName>) -> Self {
-        Self::on(&machine::name().unwrap_or_default(), allowed)
+    pub fn new(allowed: Vec<HostName>, public: Option<&PublicUrl>) -> Self {
+        Self::on(&machine::name().unwrap_or_default(), allowed, public)
     }
 
-    fn on(machine: &str, mut names: Vec<HostName>) -> Self {
+    fn on(machine: &str, mut names: Vec<HostName>, public: Option<&PublicUrl>) -> Self {
         let short = machine.split('.').next().unwrap_or_default();
         let own = ["localhost", machine, short, &format!("{short}.local")];
         names.extend(own.iter().filter_map(|name| name.parse().ok()));
-        Self { names }
+        names.extend(public.and_then(|url| url.host().parse().ok()));
+        Self { names, public_origin: public.map(PublicUrl::origin) }
     }
 
     pub fn check<B>(&self, request: &Request<B>) -> Result<(), Refusal> {
@@ -113,13 +116,14 @@ impl Guard {
         // A cache behind `--content-url` passes on the page's `Origin` when it fetches an object.
         let reads_object = [Method::GET, Method::HEAD].contains(request.method())
             && target.path().starts_with("/content/objects/");
+        let is_ours = |origin| site.is_at(origin) || self.public_origin.as_deref() == Some(origin);
         if headers.contains_key(header::ORIGIN)
             && !reads_object
-            && !only(headers, header::ORIGIN).is_some_and(|origin| site.is_at(origin))
+            && !only(headers, header::ORIGIN).is_some_and(is_ours)
         {
             return Err(forbidden(
                 "a page from another site may not use this server: `Origin` must match `Host`. \
-                 A proxy must pass `Host` on with its port, and its name needs --allow-host",
+                 Behind a proxy, start the server with --public-url",
             ));
         }
         Ok(())

@@ -9,8 +9,8 @@ use axum::{
 };
 
 use super::{
-    api::Failure,
-    designs::{Desk, json, world_of},
+    api::{Failure, world_of},
+    desk::{Desk, json},
 };
 use crate::{
     format::{self, Diagnostic, LevelFile, TextFile, read_level},
@@ -57,6 +57,7 @@ pub async fn export(
     let world = world_of(&host, &world)?;
     let job = move |body: Bytes| {
         let file = json::<Overlay>(&body)?.to_file(world.catalogue());
+        let file = file.map_err(|problem| Box::new(Diagnostic::error(FILE, problem)));
         Ok(file.map_or_else(ExportedLevel::Problem, |(_, text)| ExportedLevel::Toml(text)))
     };
     desk.work(request, job).await.map(Json)

@@ -14,8 +14,11 @@ use std::{
 use tokio::time::Instant;
 use tokio_tungstenite::tungstenite::protocol::frame::{FrameHeader, coding::OpCode};
 
-use super::{Front, allowance::Allowance};
-use crate::protocol::{self, CloseCode, Farewell, MAX_SMALL_MESSAGE};
+use super::Front;
+use crate::{
+    pace::Pace,
+    protocol::{self, CloseCode, Farewell, MAX_SMALL_MESSAGE},
+};
 
 const MAX_HEADER: usize = 14;
 /// All connections together may hold this many of the largest messages.
@@ -30,8 +33,8 @@ pub struct Buffered(AtomicUsize);
 pub struct Meter {
     front: Arc<Front>,
     pub is_editor: bool,
-    frames: Allowance,
-    bytes: Allowance,
+    frames: Pace,
+    bytes: Pace,
     /// The start of a header whose end has not come yet.
     header: [u8; MAX_HEADER],
     header_length: usize,
@@ -49,7 +52,7 @@ pub struct Meter {
 
 impl Meter {
     pub fn new(front: Arc<Front>) -> Self {
-        let fresh = Allowance::new(Instant::now());
+        let fresh = Pace::default();
         Self {
             front,
             is_editor: false,

@@ -2,19 +2,23 @@
 
 mod accounts;
 mod address;
-mod allowance;
 mod api;
 mod content;
 mod designs;
+mod desk;
+mod dispatch;
 mod door;
 mod gallery;
 mod guard;
 mod impatient;
 mod levels;
 mod meter;
+mod monitor;
 mod pack;
 mod pages;
 mod provider;
+mod proxy;
+mod public_url;
 mod quota;
 mod reader;
 mod refusal;
@@ -23,37 +27,40 @@ mod socket;
 mod sources;
 #[cfg(test)]
 mod tests;
+mod tls;
 mod upgrade;
 mod wire;
 
-use std::{convert::Infallible, io::ErrorKind, pin::pin, sync::Arc, time::Duration};
-
-pub use address::{local_link, shared_link};
-use axum::{
-    Router,
-    http::{Request, StatusCode, header},
-    response::{IntoResponse, Response},
+use std::{
+    io::ErrorKind,
+    net::{IpAddr, SocketAddr},
+    pin::pin,
+    sync::Arc,
+    time::Duration,
 };
+
+pub use address::{local_address, shared_link};
+use axum::Router;
+pub use door::files_for;
 use door::{Door, Pass, Source};
-use futures_util::future::{self, Either};
 use guard::Guard;
 pub use guard::HostName;
-use hyper::{
-    body::Incoming,
-    server::conn::http1,
-    service::{Service, service_fn},
-};
+use hyper::{server::conn::http1, service::service_fn};
 use hyper_util::{
     rt::{TokioIo, TokioTimer},
     service::TowerToHyperService,
 };
 use impatient::Impatient;
 use meter::Buffered;
+use monitor::Audience;
 pub use provider::{Issuer, Provider};
-use refusal::Refusal;
+pub use proxy::Network;
+use proxy::Proxies;
+pub use public_url::PublicUrl;
 pub use sources::ContentUrl;
+pub use tls::Tls;
 use tokio::{
-    net::TcpListener,
+    net::{TcpListener, TcpStream},
     runtime::Handle,
     sync::watch,
     time::{sleep, timeout},
@@ -73,7 +80,13 @@ const REFUSAL_TIME: Duration = Duration::from_secs(5);
 /// What all connections share.
 struct Front {
     host: Arc<Host>,
+    door: Arc<Door>,
     guard: Guard,
+    proxies: Proxies,
+    tls: Option<Tls>,
+    /// The path of the lobby as players see it, with a slash at each end.
+    prefix: Arc<str>,
+    metrics_for: Audience,
     routes: TowerToHyperService<Router>,
     buffered: Buffered,
 }
@@ -81,6 +94,7 @@ struct Front {
 /// A connection's place among the server's, which it keeps when it becomes a WebSocket.
 struct Admission {
     front: Arc<Front>,
+    peer: IpAddr,
     pass: Pass,
     /// The server has stopped once none of these is left.
     stopping: watch::Receiver<bool>,
@@ -97,6 +111,11 @@ pub struct Options {
     pub mirror: Option<ContentUrl>,
     pub allowed: Vec<HostName>,
     pub provider: Option<Provider>,
+    pub public: Option<PublicUrl>,
+    pub proxies: Vec<Network>,
+    pub tls: Option<Tls>,
+    /// Serves `/metrics` to whoever can reach it.
+    pub monitor: Option<TcpListener>,
 }
 
 /// Serves until `shutdown`, and then saves every room and closes every connection. HTTP runs on
@@ -105,47 +124,47 @@ pub async fn serve(
     listener: TcpListener,
     host: Arc<Host>,
     web: Handle,
-    Options { mirror, allowed, provider }: Options,
+    Options { mirror, allowed, provider, public, proxies, tls, monitor }: Options,
     shutdown: impl Future<Output = ()>,
 ) {
+    let prefix: Arc<str> = public.as_ref().map_or("/", PublicUrl::prefix).into();
+    // What a proxy on this machine passes on can't be told from what is asked here.
+    let may_be_proxied = public.is_some() || !proxies.is_empty();
     let front = Arc::new(Front {
-        guard: Guard::new(allowed),
-        routes: TowerToHyperService::new(routes::all(host.clone(), mirror, provider)),
+        door: Door::new(&host.limits),
+        guard: Guard::new(allowed, public.as_ref()),
+        proxies: Proxies::new(proxies),
+        tls,
+        metrics_for: match listener.local_addr() {
+            Ok(bound) if monitor.is_none() && !may_be_proxied => Audience::ThisMachine(bound.ip()),
+            _ => Audience::Nobody,
+        },
+        routes: TowerToHyperService::new(routes::all(
+            host.clone(),
+            mirror,
+            provider,
+            prefix.clone(),
+        )),
+        prefix,
         buffered: Buffered::default(),
         host,
     });
+    let monitoring = monitor.map(|listener| web.spawn(monitor::serve(listener, front.clone())));
     let (stop, stopping) = watch::channel(false);
     tokio::select! {
-        () = accept(listener, &front, &web, stopping) => {}
+        () = admit(listener, &front, &web, stopping) => {}
         () = shutdown => {}
     }
     stop.send_replace(true);
     front.host.stop().await;
     let _ = timeout(GRACE, stop.closed()).await;
+    monitoring.inspect(|task| task.abort());
 }
 
-async fn accept(
-    listener: TcpListener,
-    front: &Arc<Front>,
-    web: &Handle,
-    stopping: watch::Receiver<bool>,
-) {
-    let limits = &front.host.limits;
-    let door = Door::new(limits);
+async fn accept(listener: &TcpListener) -> (TcpStream, SocketAddr) {
     loop {
         match listener.accept().await {
-            Ok((stream, from)) => {
-                let pass = door.enter(Source::of(from.ip(), limits));
-                if pass.as_ref().is_none_or(|pass| pass.refusal.is_some()) {
-                    front.host.metrics.refused_connections.inc();
-                }
-                let Some(pass) = pass else { continue };
-                // It fails only for a connection that is already gone.
-                let _ = stream.set_nodelay(true);
-                let admission =
-                    Admission { front: front.clone(), pass, stopping: stopping.clone() };
-                web.spawn(converse(stream, Arc::new(admission)));
-            }
+            Ok(accepted) => return accepted,
             Err(error) if error.kind() == ErrorKind::ConnectionAborted => {}
             Err(error) => {
                 warn!("can't accept a connection: {error}");
@@ -155,16 +174,58 @@ async fn accept(
     }
 }
 
+async fn admit(
+    listener: TcpListener,
+    front: &Arc<Front>,
+    web: &Handle,
+    stopping: watch::Receiver<bool>,
+) {
+    loop {
+        let (stream, from) = accept(&listener).await;
+        let peer = from.ip().to_canonical();
+        // A proxy's clients are counted when their requests say who they are.
+        let source = Source::of(peer, &front.host.limits).filter(|_| !front.proxies.trusts(peer));
+        let pass = front.door.enter(source);
+        if pass.as_ref().is_none_or(|pass| pass.refusal.is_some()) {
+            front.host.metrics.refused_connections.inc();
+        }
+        let Some(pass) = pass else { continue };
+        // It fails only for a connection that is already gone.
+        let _ = stream.set_nodelay(true);
+        let stopping = stopping.clone();
+        let admission = Arc::new(Admission { front: front.clone(), peer, pass, stopping });
+        match &front.tls {
+            Some(tls) => web.spawn(converse_in_private(tls.clone(), stream, admission)),
+            None => web.spawn(converse(stream, admission)),
+        };
+    }
+}
+
+async fn converse_in_private(tls: Tls, stream: TcpStream, admission: Arc<Admission>) {
+    let usual = admission.front.host.limits.handshake;
+    let patience = admission.pass.refusal.map_or(usual, |_| usual.min(REFUSAL_TIME));
+    let opened = tokio::select! {
+        opened = timeout(patience, tls.open(stream)) => opened,
+        () = admission.stopping() => return,
+    };
+    match opened.unwrap_or_else(|late| Err(late.into())) {
+        Ok(stream) => converse(stream, admission).await,
+        Err(error) => debug!(client = %admission.peer, "a TLS handshake failed: {error}"),
+    }
+}
+
+fn http(patience: Duration) -> http1::Builder {
+    let mut http = http1::Builder::new();
+    http.timer(TokioTimer::new()).header_read_timeout(patience).max_header_size(MAX_HEADER_BYTES);
+    http
+}
+
 async fn converse<S: Stream>(stream: S, admission: Arc<Admission>) {
     let (limits, is_refused) = (&admission.front.host.limits, admission.pass.refusal.is_some());
-    let service = service_fn(|request| answer::<S>(request, &admission));
-    let connection = http1::Builder::new()
-        .timer(TokioTimer::new())
-        .header_read_timeout(limits.handshake)
-        .max_header_size(MAX_HEADER_BYTES)
-        .serve_connection(TokioIo::new(Impatient::new(stream, 2 * limits.heartbeat)), service)
-        .with_upgrades();
-    let mut connection = pin!(connection);
+    let service = service_fn(|request| dispatch::answer::<S>(request, &admission));
+    let stream = TokioIo::new(Impatient::new(stream, 2 * limits.heartbeat));
+    let mut connection =
+        pin!(http(limits.handshake).serve_connection(stream, service).with_upgrades());
     let result = tokio::select! {
         result = &mut connection => result,
         () = admission.stopping() => {
@@ -176,28 +237,4 @@ async fn converse<S: Stream>(stream: S, admission: Arc<Admission>) {
     if let Err(error) = result {
         debug!("an HTTP connection ended: {error}");
     }
-}
-
-fn answer<S: Stream>(
-    mut request: Request<Incoming>,
-    admission: &Arc<Admission>,
-) -> impl Future<Output = Result<Response, Infallible>> + use<S> {
-    let (Admission { front, pass, .. }, path) = (&**admission, request.uri().path());
-    let at_once = |response| Either::Left(future::ok(response));
-    if let Err(refusal) = front.guard.check(&request) {
-        return at_once(refusal.at(path));
-    }
-    if path == "/ws" {
-        return at_once(upgrade::respond::<S>(request, admission.clone()));
-    }
-    // A full server is still healthy, and that is when its figures matter most.
-    if let Some(reason) = pass.refusal.filter(|_| !["/healthz", "/metrics"].contains(&path)) {
-        let refusal = Refusal::new(StatusCode::SERVICE_UNAVAILABLE, reason);
-        let closing = [(header::CONNECTION, "close")];
-        return at_once((closing, refusal.retry_after(REFUSAL_TIME).at(path)).into_response());
-    }
-    if let Some(source) = pass.source {
-        request.extensions_mut().insert(source);
-    }
-    Either::Right(front.routes.call(request))
 }

@@ -5,9 +5,8 @@ use std::collections::BTreeSet;
 use bytes::Bytes;
 
 use crate::{
-    content::{Hash, Published, Snapshot, Store},
-    embedded,
-    world::World,
+    content::{Hash, Published, Store},
+    world::{World, built_in_files},
 };
 
 const HEADER: &str = "runeloom-pack 1\n";
@@ -24,8 +23,7 @@ impl Pack {
     /// It blocks while the rules are checked.
     pub fn of_built_in_world() -> Option<Self> {
         let store = Store::memory();
-        let files = embedded::world_files().map(|(path, bytes)| (path.into(), Bytes::from(bytes)));
-        let source = Snapshot::empty().with_files(&store, files).ok()?;
+        let source = built_in_files(&store).ok()?;
         let world = World::load(&source, &store, None).ok()?;
         let tree = world.published();
         tree.save(&store).ok()?;

@@ -1,11 +1,6 @@
 //! The OpenID Connect provider that players may sign in with: code flow, with PKCE.
 
-use std::{
-    collections::VecDeque,
-    error::Error,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
-    time::Duration,
-};
+use std::{collections::VecDeque, error::Error, sync::Arc, time::Duration};
 
 use openidconnect::{
     AuthType, AuthorizationCode, ClientId, ClientSecret, CsrfToken, EndpointMaybeSet,
@@ -14,6 +9,7 @@ use openidconnect::{
     core::{CoreAuthenticationFlow, CoreClient, CoreClientAuthMethod, CoreProviderMetadata},
     url::{Host, Url},
 };
+use parking_lot::Mutex;
 use tokio::{sync::Semaphore, task::spawn_blocking, time::Instant};
 use tracing::warn;
 
@@ -130,7 +126,7 @@ impl Provider {
         let request = client.authorize_url(flow, CsrfToken::new_random, Nonce::new_random);
         let (url, state, nonce) = request.set_pkce_challenge(challenge).url();
         let (state, began) = (state.secret().as_str().into(), Instant::now());
-        let mut pending = self.pending();
+        let mut pending = self.pending.lock();
         if pending.len() >= MAX_PENDING {
             pending.pop_front();
         }
@@ -147,17 +143,13 @@ impl Provider {
         code: String,
     ) -> Result<Owner, SignInError> {
         let found = {
-            let mut pending = self.pending();
+            let mut pending = self.pending.lock();
             let place = pending.iter().position(|it| it.player == player && it.state == *state);
             place.and_then(|place| pending.remove(place))
         };
         let pending = found.filter(|it| it.began.elapsed() < PENDING_TIME);
         let pending = pending.ok_or(SignInError::Unknown)?;
         self.call(|provider| provider.redeem(pending, code)).await
-    }
-
-    fn pending(&self) -> MutexGuard<'_, VecDeque<Pending>> {
-        self.pending.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     async fn call<T: Send + 'static>(

@@ -1,10 +1,6 @@
 //! How many rooms, or other things that are stored, an address may make.
 
-use std::{
-    collections::HashMap,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
-    time::Duration,
-};
+use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use axum::{
     Extension,
@@ -13,9 +9,11 @@ use axum::{
     middleware::Next,
     response::Response,
 };
+use parking_lot::Mutex;
 use tokio::time::Instant;
 
-use super::{allowance::Allowance, door::Source, refusal::Refusal};
+use super::{door::Source, refusal::Refusal};
+use crate::pace::Pace;
 
 const HOUR: Duration = Duration::from_secs(3_600);
 const MAX_SOURCES: usize = 16_384;
@@ -25,7 +23,7 @@ pub struct Quota {
     /// What is counted, as it reads after that number.
     things: &'static str,
     cost: Duration,
-    spent: Mutex<HashMap<Source, Allowance>>,
+    spent: Mutex<HashMap<Source, Pace>>,
 }
 
 impl Quota {
@@ -39,14 +37,14 @@ impl Quota {
 
     /// Fails with how long there is to wait.
     fn take(&self, source: Source, now: Instant) -> Result<(), Duration> {
-        let mut spent = self.spent();
+        let mut spent = self.spent.lock();
         if spent.len() >= MAX_SOURCES {
             // Forgetting the half that owe least turns nobody away and frees no heavy user.
             let mut all: Vec<_> = spent.values().copied().collect();
             let median = *all.select_nth_unstable(MAX_SOURCES / 2).1;
             spent.retain(|_, allowance| *allowance > median);
         }
-        let allowance = spent.entry(source).or_insert(Allowance::new(now));
+        let allowance = spent.entry(source).or_default();
         let wait = (allowance.debt(now) + self.cost).saturating_sub(HOUR);
         if !wait.is_zero() {
             return Err(wait);
@@ -61,10 +59,6 @@ impl Quota {
         let reason =
             format!("your address may make {most} {things} an hour; try again in {minutes} min");
         Refusal::new(StatusCode::TOO_MANY_REQUESTS, reason).retry_after(wait)
-    }
-
-    fn spent(&self) -> MutexGuard<'_, HashMap<Source, Allowance>> {
-        self.spent.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -81,7 +75,7 @@ pub async fn charge(
     }
     let response = next.run(request).await;
     if !response.status().is_success() {
-        quota.spent().entry(source).and_modify(|allowance| allowance.refund(quota.cost));
+        quota.spent.lock().entry(source).and_modify(|allowance| allowance.refund(quota.cost));
     }
     response
 }
@@ -115,7 +109,7 @@ mod tests {
         for other in 1..2 * MAX_SOURCES as u32 {
             assert_eq!(quota.take(source(other), now), Ok(()));
         }
-        assert!(quota.spent().len() <= MAX_SOURCES);
+        assert!(quota.spent.lock().len() <= MAX_SOURCES);
         assert_eq!(quota.take(source(0), now), Err(HOUR / 4));
         assert_eq!(quota.take(source(0), now + HOUR / 4), Ok(()));
     }

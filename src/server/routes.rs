@@ -1,13 +1,13 @@
-//! Every route but `/ws`.
+//! Every route but `/ws` and `/metrics`.
 
 use std::sync::Arc;
 
 use axum::{
     Extension, Router,
-    extract::{DefaultBodyLimit, State},
-    http::{HeaderName, HeaderValue, StatusCode, header},
+    extract::DefaultBodyLimit,
+    http::{HeaderName, HeaderValue, StatusCode, Uri, header},
     middleware::from_fn_with_state,
-    response::IntoResponse,
+    response::{IntoResponse, Redirect, Response},
     routing::{get, post},
 };
 use tower_http::{
@@ -19,7 +19,9 @@ use tower_http::{
 };
 
 use super::{
-    accounts, api, content, designs, gallery, levels, pages,
+    accounts, api, content, designs,
+    desk::Desk,
+    gallery, levels, pages,
     provider::Provider,
     quota::{self, Quota},
     sources::{self, ContentUrl, Sources},
@@ -40,7 +42,13 @@ pub const EVERY_ANSWER: [(HeaderName, &str); 4] = [
 ];
 const MAX_BODY: usize = 16 << 10;
 
-pub fn all(host: Arc<Host>, mirror: Option<ContentUrl>, provider: Option<Provider>) -> Router {
+/// `prefix` is the path of the lobby as players see it.
+pub fn all(
+    host: Arc<Host>,
+    mirror: Option<ContentUrl>,
+    provider: Option<Provider>,
+    prefix: Arc<str>,
+) -> Router {
     let sources = Arc::new(Sources::new(mirror, host.worlds.published().clone()));
     let defaults = EVERY_ANSWER.map(|(name, value)| {
         SetResponseHeaderLayer::if_not_present(name, HeaderValue::from_static(value))
@@ -75,19 +83,21 @@ pub fn all(host: Arc<Host>, mirror: Option<ContentUrl>, provider: Option<Provide
         .merge(accounts::routes(provider))
         .merge(gallery::routes())
         .route("/healthz", get("ok\n"))
-        .route("/metrics", get(metrics))
-        .fallback((StatusCode::NOT_FOUND, "there is nothing at this address\n"))
+        .fallback(async move |asked: Uri| nothing_at(asked.path(), &prefix))
         .layer((
             CompressionLayer::new().compress_when(compressible),
             <(_, _, _, _)>::from(defaults),
             DefaultBodyLimit::max(MAX_BODY),
             Extension(sources),
-            Extension(designs::Desk::new()),
+            Extension(Desk::new()),
         ))
         .with_state(host)
 }
 
-async fn metrics(State(host): State<Arc<Host>>) -> impl IntoResponse {
-    let format = "application/openmetrics-text; version=1.0.0; charset=utf-8";
-    ([(header::CONTENT_TYPE, format)], host.metrics.render())
+/// Pages find everything relative to the lobby, so its address must end in a slash.
+fn nothing_at(path: &str, prefix: &str) -> Response {
+    if prefix.strip_suffix('/') == Some(path) {
+        return Redirect::temporary(prefix).into_response();
+    }
+    (StatusCode::NOT_FOUND, "there is nothing at this address\n").into_response()
 }

@@ -7,6 +7,7 @@ use tokio::{sync::Semaphore, time::timeout};
 
 use super::{
     Admission,
+    door::Pass,
     reader::{End, Reader},
     wire::{Notice, Stream, Wire},
 };
@@ -22,10 +23,15 @@ const LINGER: Duration = Duration::from_secs(5);
 static LARGE_DECODES: Semaphore = Semaphore::const_new(2);
 
 /// `unread` is whatever followed the HTTP request.
-pub async fn serve<S: Stream>(stream: S, unread: Bytes, admission: Arc<Admission>) {
+pub async fn serve<S: Stream>(
+    stream: S,
+    unread: Bytes,
+    admission: Arc<Admission>,
+    forwarded: Option<Pass>,
+) {
     let wire = Wire::new(stream);
     let _counted = Counted::new(&admission.front.host.metrics.connections);
-    match admission.pass.refusal {
+    match admission.pass.refusal.or(forwarded.as_ref().and_then(|pass| pass.refusal)) {
         // A browser's WebSocket shows its page a close frame's reason, but nothing of a 503.
         Some(reason) => wire.close(&Farewell::new(CloseCode::Busy, reason)),
         None => attend(&wire, unread, &admission).await,

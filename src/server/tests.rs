@@ -46,7 +46,13 @@ async fn a_spectator_holds_under_8_kib_even_after_a_large_message() {
     let made = host.create_room(wanted).await.unwrap();
     let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
     let address = listener.local_addr().unwrap();
-    tokio::spawn(serve(listener, host, Handle::current(), Options::default(), future::pending()));
+    tokio::spawn(serve(
+        listener,
+        host,
+        Handle::current(),
+        Options::default(),
+        std::future::pending(),
+    ));
 
     let mut hello = json!({
         "type": "hello", "version": VERSION, "key": KEY, "name": "Ash",

@@ -11,11 +11,12 @@ use std::{
     io,
     pin::{Pin, pin},
     slice,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::Arc,
     task::{Context, Poll, Waker, ready},
 };
 
 use bytes::{Buf, Bytes};
+use parking_lot::Mutex;
 use prefetch_index::prefetch_index;
 use socket2::SockRef;
 use tokio::{
@@ -156,14 +157,10 @@ impl<S: Stream> Wire<S> {
         })))
     }
 
-    fn state(&self) -> MutexGuard<'_, State<S>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// Finishes short writes until there is something to act on. It is safe to cancel.
     pub fn attend(&self) -> impl Future<Output = Notice> {
         poll_fn(|cx| {
-            let mut state = self.state();
+            let mut state = self.0.lock();
             state.task.clone_from(cx.waker());
             let drained = state.poll_drain(cx).is_ready();
             match state.flow {
@@ -178,22 +175,22 @@ impl<S: Stream> Wire<S> {
     }
 
     pub fn ping(&self) {
-        self.state().push_control(Bytes::from_static(&[PING, 0]));
+        self.0.lock().push_control(Bytes::from_static(&[PING, 0]));
     }
 
     /// Sends what is queued and ends the stream, for as long as the caller cares to wait. It reads
     /// to the end, since closing a socket with unread bytes resets it and loses the close frame.
     pub async fn finish(&self) {
-        self.state().flow = Flow::Closed;
+        self.0.lock().flow = Flow::Closed;
         let writing = async {
-            poll_fn(|cx| self.state().poll_drain(cx)).await;
-            poll_fn(|cx| Pin::new(&mut self.state().stream).poll_shutdown(cx)).await
+            poll_fn(|cx| self.0.lock().poll_drain(cx)).await;
+            poll_fn(|cx| Pin::new(&mut self.0.lock().stream).poll_shutdown(cx)).await
         };
         let reading = poll_fn(|cx| {
             let mut scratch = [0; 4096];
             loop {
                 let mut unwanted = ReadBuf::new(&mut scratch);
-                let read = ready!(Pin::new(&mut self.state().stream).poll_read(cx, &mut unwanted));
+                let read = ready!(Pin::new(&mut self.0.lock().stream).poll_read(cx, &mut unwanted));
                 if read.is_err() || unwanted.filled().is_empty() {
                     return Poll::Ready(());
                 }
@@ -205,7 +202,7 @@ impl<S: Stream> Wire<S> {
 
 impl<S: Stream> Outlet for Wire<S> {
     fn start(&self, packet: &Packet) {
-        let mut state = self.state();
+        let mut state = self.0.lock();
         if state.flow == Flow::Waiting {
             state.flow = Flow::Live;
             state.push(&packet.bytes);
@@ -213,7 +210,7 @@ impl<S: Stream> Outlet for Wire<S> {
     }
 
     fn send(&self, packet: &Packet) -> bool {
-        let mut state = self.state();
+        let mut state = self.0.lock();
         match state.flow {
             Flow::Live if state.backlog >= MAX_BACKLOG || state.queue.len() >= MAX_QUEUED => {
                 state.flow = Flow::Behind
@@ -231,7 +228,7 @@ impl<S: Stream> Outlet for Wire<S> {
     fn close(&self, farewell: &Farewell) {
         let (code, reason) = ((farewell.code as u16).to_be_bytes(), farewell.reason().as_bytes());
         let header = [CLOSE, (code.len() + reason.len()) as u8];
-        self.state().push_control([&header, &code, reason].concat().into());
+        self.0.lock().push_control([&header, &code, reason].concat().into());
     }
 }
 
@@ -244,7 +241,7 @@ impl<S: Stream> AsyncRead for Shared<S> {
         cx: &mut Context<'_>,
         buffer: &mut ReadBuf<'_>,
     ) -> Poll<io::Result<()>> {
-        Pin::new(&mut self.0.state().stream).poll_read(cx, buffer)
+        Pin::new(&mut self.0.0.lock().stream).poll_read(cx, buffer)
     }
 }
 
@@ -254,7 +251,7 @@ impl<S: Stream> AsyncWrite for Shared<S> {
         _: &mut Context<'_>,
         frame: &[u8],
     ) -> Poll<io::Result<usize>> {
-        let mut state = self.0.state();
+        let mut state = self.0.0.lock();
         if state.control_backlog >= MAX_CONTROL_BACKLOG {
             return Poll::Ready(Err(io::Error::other("the client pings but does not read")));
         }

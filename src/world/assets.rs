@@ -5,7 +5,7 @@ use std::{
     sync::Arc,
 };
 
-use super::Files;
+use super::{Files, files::stem};
 use crate::{
     content::Object,
     format::{
@@ -151,9 +151,4 @@ fn find(files: &Files, path: &str, unset: Option<&str>) -> Result<(), Unknown> {
         (None, None) => format!("add that file, or name another under `{ASSETS}`"),
     };
     Err(Unknown { message: format!("there is no file `{ASSETS}{path}`"), help })
-}
-
-fn stem(path: &str) -> &str {
-    let name = path.rsplit_once('/').map_or(path, |(_, name)| name);
-    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
 }

@@ -123,3 +123,15 @@ impl Files<'_> {
         self.snapshot.files("world").into_iter().filter_map(warning).collect()
     }
 }
+
+/// A file's name, without its folder or its extension.
+pub fn stem(path: &str) -> &str {
+    let file = path.rsplit('/').next().unwrap_or(path);
+    file.rsplit_once('.').map_or(file, |(stem, _)| stem)
+}
+
+/// Puts every file of the built-in world into `store`.
+pub fn built_in_files(store: &Store) -> std::result::Result<Snapshot, crate::content::Error> {
+    let files = crate::embedded::world_files().map(|(path, bytes)| (path.into(), bytes.into()));
+    Snapshot::empty().with_files(store, files)
+}

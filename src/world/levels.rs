@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use super::{Files, World};
+use super::{Files, World, files::stem};
 use crate::{
     format::{DesignFile, Diagnostic, LevelFile, Result, Severity, find_name, read_level},
     model::{Catalogue, LevelId},
@@ -31,11 +31,6 @@ impl Solution {
         let error = self.read.as_ref().err()?;
         Some(Diagnostic { severity: Severity::Warning, ..(**error).clone() })
     }
-}
-
-fn stem(path: &str) -> &str {
-    let file = path.rsplit('/').next().unwrap_or(path);
-    file.rsplit_once('.').map_or(file, |(stem, _)| stem)
 }
 
 /// `previous` has the same catalogue.

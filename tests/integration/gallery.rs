@@ -46,7 +46,7 @@ fn corridor(name: &str, length: u16) -> Value {
 }
 
 fn publication((key, name): Player, level: Value, design: &[&str]) -> Value {
-    json!({ "key": key, "name": name, "world": "base", "level": level, "design": chain(design) })
+    json!({ "key": key, "name": name, "world": "base", "overlay": level, "design": chain(design) })
 }
 
 #[track_caller]

@@ -29,6 +29,7 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("model", &[HTTP, STORAGE, "mlua tokio crate::content crate::embedded"]),
     ("content", &["mlua crate::embedded"]),
     ("embedded", &[]),
+    ("pace", &["tokio Instant::now"]),
     ("machine", &[]),
 ];
 

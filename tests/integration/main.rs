@@ -12,6 +12,8 @@ mod gallery;
 mod gate;
 mod guide;
 mod history;
+#[cfg(unix)]
+mod hosting;
 mod layers;
 mod limits;
 mod load;
@@ -19,6 +21,7 @@ mod making;
 mod mistakes;
 mod pack;
 mod progress;
+mod promises;
 mod prove;
 mod reload;
 mod roles;

@@ -29,6 +29,6 @@ fn an_imported_level_is_exported_as_a_file_with_the_same_proof() {
     assert_eq!(problem["place"]["line"], 3);
     assert_eq!(problem["help"], "did you mean `shade`?");
     let bare = export(&json!({ "tiles": [], "actors": {} }));
-    assert_eq!(bare["problem"], "this level has no wisp: place one where it starts");
+    assert_eq!(bare["problem"]["message"], "this level has no wisp: place one where it starts");
     assert_eq!(server.post("/api/levels/export/base", json!({ "tiles": 1 })).status, 422);
 }

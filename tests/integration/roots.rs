@@ -14,7 +14,7 @@ use crate::{
 };
 
 fn recent(server: &Server) -> Vec<Value> {
-    server.get("/api/roots/fen").json().as_array().unwrap().clone()
+    server.get("/api/roots/fen").json()["roots"].as_array().unwrap().clone()
 }
 
 #[test]

@@ -74,14 +74,13 @@ impl Server {
     }
 
     pub fn try_start_in(dir: &Path, args: &[&str]) -> Result<Self, Ran> {
-        let mut process = Command::new(BINARY)
-            .args(args)
-            .env("RUNELOOM_LOG", "trace")
-            .current_dir(dir)
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped())
-            .spawn()
-            .unwrap();
+        Self::try_spawn(
+            Command::new(BINARY).args(args).env("RUNELOOM_LOG", "trace").current_dir(dir),
+        )
+    }
+
+    pub fn try_spawn(command: &mut Command) -> Result<Self, Ran> {
+        let mut process = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let log = Arc::new(Mutex::new(String::new()));
         let (stderr, kept) = (BufReader::new(process.stderr.take().unwrap()), log.clone());
         let logger = thread::spawn(move || {
@@ -89,7 +88,7 @@ impl Server {
         });
         let mut link = String::new();
         BufReader::new(process.stdout.take().unwrap()).read_line(&mut link).unwrap();
-        let address = link.strip_prefix("http://").and_then(|rest| rest.strip_suffix("/\n"));
+        let address = link.split_once("://").and_then(|(_, rest)| rest.strip_suffix("/\n"));
         let Some(address) = address.and_then(|address| address.parse().ok()) else {
             if !link.is_empty() {
                 process.kill().unwrap();

@@ -79,3 +79,21 @@ fn a_code_opens_as_a_new_room_within_the_servers_limits() {
     let strict = Server::start(&elsewhere, &["--max-runes", "3"]);
     assert_eq!(open(&strict, &code)["error"], "that would make more than 3 runes");
 }
+
+#[test]
+fn uploads_that_promise_much_and_send_nothing_keep_nobody_out() {
+    use std::io::{Read, Write};
+    let folder = Folder::empty();
+    let server = Server::start(&folder, &[]);
+    let head = "POST /api/designs/import/base HTTP/1.1\r\nHost: localhost\r\n\
+        Expect: 100-continue\r\nContent-Length: 8388608\r\n\r\n";
+    let stall = |_| {
+        let (mut stream, mut status) = (server.connect(), [0; 12]);
+        stream.write_all(head.as_bytes()).unwrap();
+        stream.read_exact(&mut status).unwrap();
+        assert_eq!(&status, b"HTTP/1.1 100");
+        stream
+    };
+    let _stalled: Vec<_> = (0..10).map(stall).collect();
+    assert_eq!(server.request("POST", "/api/designs/import/base", &[], "[runes]").status, 200);
+}

@@ -92,6 +92,36 @@ fn an_account_takes_what_a_key_owns_to_another_key_and_keeps_no_address() {
 }
 
 #[test]
+fn a_founder_who_has_signed_out_is_a_stranger_whose_removal_locks_nobody_else_out() {
+    let (folder, provider) = (Folder::empty(), Provider::start());
+    let server = start(&folder, &provider.issuer);
+    let link = server.new_room("base", "first-light");
+    earn_gold(&mut enter(&server, &link, HOST_KEY));
+    for key in [HOST_KEY, PHONE] {
+        assert_eq!(finish(&server, key, &begin(&server, key), None, "Ash").status, 200);
+    }
+    change(&server, HOST_KEY, json!({ "type": "sign-out", "everywhere": false }));
+
+    let fork =
+        |key| server.post("/api/forks", json!({ "key": key, "room": link.room, "token": "x" }));
+    assert_eq!([HOST_KEY, PHONE].map(|key| fork(key).status), [403, 201]);
+    let turned_away = |token: &str, spectate: bool| {
+        let (mut founder, mut hello) = (Client::connect(&server), hello(&link));
+        (hello["key"], hello["token"], hello["spectate"]) =
+            (HOST_KEY.into(), token.into(), spectate.into());
+        founder.send(hello);
+        founder.closed().0
+    };
+    assert_eq!(turned_away("x", true), 4001);
+
+    let (mut owner, mut founder) = (enter(&server, &link, PHONE), enter(&server, &link, HOST_KEY));
+    assert_eq!(founder.welcome["role"], "editor");
+    owner.send(json!({ "type": "remove-person", "person": founder.welcome["you"] }));
+    assert_eq!([founder.closed().0, turned_away(&link.token, false)], [4003; 2]);
+    assert_eq!(enter(&server, &link, PHONE).welcome["role"], "host");
+}
+
+#[test]
 fn a_sign_in_ends_once_for_the_key_that_began_it_and_only_if_the_provider_vouches_for_it() {
     let (folder, provider) = (Folder::empty(), Provider::start());
     let server = start(&folder, &provider.issuer);

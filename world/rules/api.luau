@@ -30,13 +30,13 @@ export type Register = {
 	cycle: (self: Register, amount: number?) -> (),
 }
 
---- Up to `length` whole numbers from 0 to `max`. It starts empty.
+--- Up to `capacity` whole numbers from 0 to `max`. It starts empty.
 export type List = {
 	--- How many numbers it holds now.
 	length: (self: List) -> number,
 	--- Does it hold none?
 	is_empty: (self: List) -> boolean,
-	--- Does it hold as many as its declared `length`?
+	--- Does it hold as many as its declared `capacity`?
 	is_full: (self: List) -> boolean,
 	--- The oldest, or `nil` if it is empty.
 	first: (self: List) -> number?,
@@ -108,7 +108,7 @@ export type Actor = {
 	--- Could it move to that cell; ahead if none is given?
 	open: (self: Actor, where: (Way | Cell)?, distance: number?) -> boolean,
 	--- Does it have these tags? Every wisp has `wisp`.
-	is: (self: Actor, filter: Filter) -> boolean,
+	has: (self: Actor, filter: Filter) -> boolean,
 	--- A wisp's number, or 0.
 	number: (self: Actor) -> number,
 	--- Such as `north-east`, or as `seen_by` another actor, such as `ahead-left`.
@@ -120,6 +120,7 @@ export type Actor = {
 	--- Faces that way, and stays on its cell.
 	turn: (self: Actor, way: Way) -> (),
 	--- One cell, from wherever earlier effects left it. If that cell is closed, it stays and bumps.
+	--- Given `here`, it does nothing.
 	move: (self: Actor, way: Way?) -> (),
 	--- To any cell of the map, which it enters.
 	move_to: (self: Actor, cell: Cell) -> (),
@@ -193,9 +194,9 @@ export type Setting = {
 	default: any,
 }
 
---- `max` is 1 unless given, and `length` makes a list. Either may name a setting. `of` is `wisp` or
+--- `max` is 1 unless given, and `capacity` makes a list. Either may name a setting. `of` is `wisp` or
 --- `level` for memory that all rules share by name.
-export type Declared = { max: (number | string)?, length: (number | string)?, of: string? }
+export type Declared = { max: (number | string)?, capacity: (number | string)?, of: string? }
 
 --- A mark's name is also a tag. One that `fades` is wiped whenever the creatures are about to act.
 export type Mark = { sprite: string?, tags: { string }?, fades: boolean? }

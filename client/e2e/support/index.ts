@@ -1,4 +1,5 @@
 import { test as base, expect } from "@playwright/test";
+import { Nginx } from "./nginx";
 import { Player } from "./player";
 import { Server } from "./server";
 
@@ -13,10 +14,20 @@ function knowTheGame() {
 }
 
 /**
- * `server` is not started yet. Each `newPlayer()` has a browser profile of their own. A console
+ * `server` and `nginx` are not started yet. Each `newPlayer()` has a browser profile of their own. A console
  * error or a panic fails the test.
  */
-export const test = base.extend<{ server: Server; newPlayer: (options?) => Promise<Player> }>({
+export const test = base.extend<{
+  server: Server;
+  nginx: Nginx;
+  newPlayer: (options?) => Promise<Player>;
+}>({
+  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from here
+  async nginx({}, use) {
+    const nginx = new Nginx();
+    await use(nginx);
+    await nginx.dispose();
+  },
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from here
   async server({}, use, info) {
     const server = new Server();

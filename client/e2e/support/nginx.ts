@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { chmodSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -8,7 +8,7 @@ import { expect } from "@playwright/test";
 
 const NOBODY = 65534;
 
-async function freePort() {
+export async function freePort() {
   const probe = createServer().listen(0, "127.0.0.1");
   await once(probe, "listening");
   const { port } = probe.address();
@@ -16,15 +16,27 @@ async function freePort() {
   return port;
 }
 
-/** The system's nginx, unprivileged and in a folder of its own, serving `store` as the docs say. */
+/** The system's nginx, unprivileged and in a folder of its own. */
 export class Nginx {
-  private readonly folder = mkdtempSync(join(tmpdir(), "runeloom-nginx-"));
+  readonly folder = mkdtempSync(join(tmpdir(), "runeloom-nginx-"));
   readonly store = join(this.folder, "store");
   url = "";
   private child;
 
+  /** Serves `store` as the docs say. */
   async start() {
     const port = await freePort();
+    this.url = `http://127.0.0.1:${port}/store/`;
+    await this.run(`server {
+      listen 127.0.0.1:${port};
+      location /store/ {
+        root .;
+        add_header Access-Control-Allow-Origin * always;
+      }
+    }`);
+  }
+
+  async run(server: string) {
     const temporary = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"];
     writeFileSync(
       join(this.folder, "nginx.conf"),
@@ -32,13 +44,7 @@ export class Nginx {
       http {
         access_log off;
         ${temporary.map((name) => `${name}_temp_path ${name};`).join(" ")}
-        server {
-          listen 127.0.0.1:${port};
-          location /store/ {
-            root .;
-            add_header Access-Control-Allow-Origin * always;
-          }
-        }
+        ${server}
       }`,
     );
     chmodSync(this.folder, 0o777);
@@ -47,8 +53,8 @@ export class Nginx {
       stdio: ["ignore", "ignore", "inherit"],
       ...(process.getuid() === 0 && { uid: NOBODY, gid: NOBODY }),
     });
-    this.url = `http://127.0.0.1:${port}/store/`;
-    await expect.poll(() => fetch(this.url).then(Boolean, () => false)).toBe(true);
+    // It writes its id once it listens.
+    await expect.poll(() => existsSync(join(this.folder, "nginx.pid"))).toBe(true);
   }
 
   async stop() {

@@ -22,7 +22,7 @@ export class Server {
   /** All that it has printed, across restarts. */
   terminal = "";
   port = 0;
-  private readonly folder = mkdtempSync(join(tmpdir(), "runeloom-"));
+  readonly folder = mkdtempSync(join(tmpdir(), "runeloom-"));
   world: string | undefined;
   env: Record<string, string> = {};
   private child;
@@ -76,7 +76,7 @@ export class Server {
         this.terminal += text;
       });
     }
-    const link = /http:\/\/(?:127\.0\.0\.1|localhost):(\d+)/;
+    const link = /https?:\/\/(?:127\.0\.0\.1|localhost):(\d+)/;
     await expect.poll(() => this.terminal.slice(from)).toMatch(link);
     this.port = Number(link.exec(this.terminal.slice(from))[1]);
     return this;

@@ -24,7 +24,7 @@ export async function exportLevel(table: Table): Promise<void> {
   const name = table.content.value?.sheet.name.replace(/^\W*(own|gallery)\b/i, "the $1") ?? "";
   try {
     const answer = await writeLevel(table);
-    if ("problem" in answer) throw new Error(answer.problem);
+    if ("problem" in answer) throw new Error(answer.problem.message);
     saveToml(name, "level", answer.toml);
   } catch (error) {
     toast(`The level can't be exported: ${messageOf(error)}`, "trouble");

@@ -279,7 +279,7 @@ export type Exported = { toml: string, };
 /**
  * The answer to `POST api/levels/export/<world>`.
  */
-export type ExportedLevel = { "toml": string } | { "problem": string };
+export type ExportedLevel = { "toml": string } | { "problem": Diagnostic };
 
 /**
  * One of the six ways to face, clockwise from east.
@@ -321,9 +321,9 @@ export type GalleryCard = { id: number,
  */
 revision: number, world: WorldId, name: string, goal: string, author: string,
 /**
- * The number, name and author of another player's level that it started as, while that is up.
+ * Another player's level that it started as, while that is up.
  */
-remix_of: [number, string, string] | null,
+remix_of: Original | null,
 /**
  * In seconds since 1970.
  */
@@ -710,6 +710,8 @@ export type NoteId = string;
 
 export type Op = { "op": "add-rune", id: RuneId, rune: Rune, } | { "op": "remove-rune", id: RuneId, } | { "op": "move-rune", id: RuneId, at: Point, } | { "op": "set-rune", id: RuneId, setting: Name, value: Value | null, } | { "op": "mute-rune", id: RuneId, muted: boolean, } | { "op": "label-rune", id: RuneId, label: string | null, } | { "op": "add-note", id: NoteId, note: Note, } | { "op": "move-note", id: NoteId, at: Point, } | { "op": "write-note", id: NoteId, text: string, } | { "op": "remove-note", id: NoteId, } | { "op": "add-thread", thread: Thread, } | { "op": "remove-thread", thread: Thread, } | { "op": "paint", at: Cell, tile: Tile | null, } | { "op": "drop-actor", id: PlacementId, actor: Dropped, } | { "op": "add-wisp", claim: Name, numbers: Array<number>, cells: Array<Cell>, facing: Facing, } | { "op": "remove-actor", id: PlacementId, } | { "op": "reset-actor", id: PlacementId, hidden: boolean, } | { "op": "set-level", to: Property, } | { "op": "place", id: PlacementId, piece: Piece | null, } | { "op": "clear-overlay" } | { "op": "undo", did: Op, back: Op, };
 
+export type Original = { id: number, name: string, author: string, };
+
 /**
  * How a run, or one wisp's part in it, ended.
  */
@@ -868,7 +870,7 @@ export type Publication = { key: string,
 /**
  * The author's.
  */
-name: string, world: WorldId, level: Overlay, design: Design,
+name: string, world: WorldId, overlay: Overlay, design: Design,
 /**
  * Of a run that the design wins, which will do in place of gold.
  */
@@ -878,9 +880,6 @@ seed: number | null,
  */
 remix_of: number | null, };
 
-/**
- * One item of the answer to `GET api/roots/<world>`, which has the latest first.
- */
 export type RecentRoot = { root: Hash,
 /**
  * When it was published, in seconds since 1970.
@@ -894,6 +893,15 @@ files: Array<ChangedFile>,
  * How many other files it changed.
  */
 more: number, };
+
+/**
+ * The answer to `GET api/roots/<world>`.
+ */
+export type RecentRoots = {
+/**
+ * The latest first.
+ */
+roots: Array<RecentRoot>, };
 
 /**
  * A figure is null where it doesn't apply, or is not known.

@@ -2,6 +2,7 @@
 
 use indicatif::{HumanBytes, HumanCount};
 
+use crate::cli::counted;
 use crate::{
     format::printable,
     remote::load::{Delays, Group, Report},
@@ -9,10 +10,6 @@ use crate::{
 
 /// The share of its steps with which a run counts as having kept its speed.
 const HELD: f64 = 0.95;
-
-pub fn counted(count: u64, noun: &str) -> String {
-    format!("{} {noun}{}", HumanCount(count), if count == 1 { "" } else { "s" })
-}
 
 fn row(name: &str, cells: impl IntoIterator<Item = String>) -> String {
     cells.into_iter().fold(format!("{name:<24}"), |row, cell| format!("{row}{cell:>12}")) + "\n"
@@ -70,7 +67,7 @@ fn pace(report: &Report) -> Option<String> {
 
 pub fn draw(report: &Report) -> String {
     let Report { seconds, cpu, editors, spectators, edits, in_step, errors, .. } = report;
-    let bots = counted((editors.bots + spectators.bots) as u64, "bot");
+    let bots = counted(editors.bots + spectators.bots, "bot");
     let mut lines = vec![rates(report), delays(report)];
     lines.extend(pace(report));
     if editors.bots > 0 {

@@ -9,9 +9,8 @@ use std::{
 
 use indicatif::{HumanBytes, ProgressBar, ProgressStyle};
 
-use super::count;
 use crate::{
-    cli::{Failure, Result, tell},
+    cli::{Failure, Result, counted, tell},
     content::{Error, Hash, Pull},
     format::printable,
 };
@@ -27,7 +26,7 @@ pub struct Args {
     /// The folder to update, which is made if need be
     dir: PathBuf,
     /// The root to pull; on a Runeloom server, a world's id
-    #[arg(long, value_name = "N", default_value = "main")]
+    #[arg(long, value_name = "NAME", default_value = "main")]
     name: String,
     /// Keep what is fetched in this store, which other pulls may share
     #[arg(long, value_name = "DIR")]
@@ -42,7 +41,13 @@ pub fn run(args: Args) -> Result {
     if let Some(cache) = args.cache {
         pull = pull.cache(cache);
     }
-    let root = once(&mut pull).map_err(Failure::new)?;
+    let root = once(&mut pull).map_err(|error| match error {
+        Error::NoRoot { .. } => Failure::new(format!(
+            "{error}; check the store's address, and give the root's name with `--name`: on a \
+             Runeloom server, that is a world's id"
+        )),
+        _ => Failure::new(error),
+    })?;
     writeln!(io::stdout(), "{root}")?;
     if args.watch { follow(&mut pull, root) } else { Ok(()) }
 }
@@ -84,7 +89,7 @@ fn once(pull: &mut Pull) -> std::result::Result<Hash, Error> {
     for path in &pulled.kept {
         tell(&printable(&format!("warning: kept `{}`, which was changed here", path.display())));
     }
-    let (written, fetched) = (count(pulled.written, "file"), HumanBytes(pulled.fetched));
+    let (written, fetched) = (counted(pulled.written, "file"), HumanBytes(pulled.fetched));
     tell(&format!("Wrote {written} and removed {}; fetched {fetched}.", pulled.removed));
     Ok(pulled.root)
 }

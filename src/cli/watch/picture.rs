@@ -8,7 +8,7 @@ use std::{
 use console::{measure_text_width, truncate_str};
 
 use crate::{
-    format::steers,
+    model::is_unruly,
     model::{Cell, Outcome},
     murphy::Verdict,
     protocol::{Actor, ChatLine},
@@ -53,7 +53,7 @@ impl Style {
     pub fn text(self, words: &str) -> String {
         let harmless = |letter| match letter {
             '\n' | '\t' => ' ',
-            _ if steers(letter) => '\u{fffd}',
+            _ if is_unruly(letter) => '\u{fffd}',
             _ => letter,
         };
         let line: String = words.chars().map(harmless).collect();
@@ -154,7 +154,7 @@ impl Picture<'_> {
             for at in columns.clone().map(|column| Cell(column, row)) {
                 let figure =
                     actors.get(&at).map_or_else(|| self.tile(at), |it| self.actor(it, &letters));
-                let letter = if steers(figure.letter) { '?' } else { figure.letter };
+                let letter = if is_unruly(figure.letter) { '?' } else { figure.letter };
                 let (text, width) = (letter.to_string(), measure_text_width(&letter.to_string()));
                 let text = match width {
                     1 => format!("{text}{}", figure.arrow.unwrap_or(' ')),

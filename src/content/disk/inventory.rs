@@ -4,7 +4,6 @@ use std::{
     fs::{self, File, Metadata},
     io,
     path::Path,
-    sync::PoisonError,
     time::SystemTime,
 };
 
@@ -26,7 +25,7 @@ impl Disk {
 
     /// Gives the bytes that it freed, unless the object was put again after `cutoff`.
     pub fn remove(&self, hash: Hash, cutoff: SystemTime) -> io::Result<Option<u64>> {
-        let _no_putting = self.pruning.write().unwrap_or_else(PoisonError::into_inner);
+        let _no_putting = self.pruning.write();
         remove_if_older(&self.object_path(hash), cutoff)
     }
 

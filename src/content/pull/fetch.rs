@@ -2,18 +2,16 @@
 
 use std::{
     fs::File,
-    sync::{
-        Mutex,
-        atomic::{AtomicU64, Ordering::Relaxed},
-    },
+    sync::atomic::{AtomicU64, Ordering::Relaxed},
 };
 
 use foldhash::{HashMap, HashSet};
+use parking_lot::Mutex;
 
 use super::{in_parallel, plan::Plan, remote::Remote};
 use crate::content::{
     Error, Hash, MAX_DEPTH, MAX_ENTRIES, MAX_LISTING_BYTES, Object, Snapshot, Store,
-    disk::{Disk, lock},
+    disk::Disk,
     listing,
     store::Backend,
     tree::{TOO_DEEP, TOO_MANY},
@@ -52,7 +50,7 @@ impl<'a> Fetcher<'a> {
             Ok(folders.map(|(_, folder)| folder.hash).collect::<Vec<_>>())
         };
         for _ in 0..MAX_DEPTH {
-            let below = in_parallel(ahead, folders_in)?.into_iter().flatten();
+            let below = in_parallel(super::WORKERS, ahead, folders_in)?.into_iter().flatten();
             ahead = below.filter(|hash| seen.insert(*hash)).collect();
         }
         if !ahead.is_empty() {
@@ -66,14 +64,14 @@ impl<'a> Fetcher<'a> {
         let files: HashMap<Object, &str> = plan.put.iter().map(|(at, it)| (*it, &**at)).collect();
         let total = files.keys().map(|file| file.size).sum();
         let done = Mutex::new(0);
-        in_parallel(files, |(file, path)| {
+        in_parallel(super::WORKERS, files, |(file, path)| {
             // A file that has only moved is here already. If it changes meanwhile, it is fetched.
             if let Some(copy) = plan.at_hand.get(&file.hash).and_then(|it| File::open(it).ok()) {
                 self.cache.put_from(copy)?;
             }
             let mut counted = 0;
             let mut count = |length: u64| {
-                let mut done = lock(&done);
+                let mut done = done.lock();
                 *done += length.saturating_sub(counted);
                 counted = counted.max(length);
                 progress(*done, total);

@@ -38,7 +38,9 @@ impl Plan {
         let unwanted = written.paths().filter(|it| !wanted_paths.contains(it));
         let paths: Vec<&str> = unwanted.clone().chain(wanted_paths.iter().copied()).collect();
         let found: HashMap<_, _> =
-            in_parallel(paths, |path| Ok((path, look(dir, path)?)))?.into_iter().collect();
+            in_parallel(super::WORKERS, paths, |path| Ok((path, look(dir, path)?)))?
+                .into_iter()
+                .collect();
 
         let (mut plan, mut going, mut in_the_way) =
             (Self::default(), HashSet::default(), BTreeSet::new());
@@ -82,7 +84,10 @@ impl Plan {
 /// What is at `path`. It follows no link, so nothing outside `dir` is ever taken for its own.
 pub(super) fn look<'a>(dir: &Path, path: &'a str) -> Result<Found<'a>, Error> {
     if cfg!(windows) && path.contains(':') {
-        return Err(Error::BadPath { path: path.into(), reason: "Windows reads `:` as a drive" });
+        return Err(Error::BadPath {
+            path: path.into(),
+            reason: "Windows reads `:` as a drive".into(),
+        });
     }
     let look = || {
         for end in path.match_indices('/').map(|(end, _)| end).chain([path.len()]) {
@@ -100,7 +105,7 @@ pub(super) fn look<'a>(dir: &Path, path: &'a str) -> Result<Found<'a>, Error> {
         }
         Ok(Found::Folder)
     };
-    look().map_err(|source| Error::Read { path: dir.join(path), source })
+    look().map_err(|cause| Error::Read { path: dir.join(path), cause })
 }
 
 /// What keeps `folder` from vanishing with the files that are `going`. If it holds none of those,

@@ -1,7 +1,6 @@
 //! A store behind a web server, which is trusted with nothing but the choice of root.
 
 use std::{
-    fmt::Write as _,
     fs::File,
     io::{self, ErrorKind, Read, Seek, Write},
     sync::Arc,
@@ -9,6 +8,7 @@ use std::{
     time::Duration,
 };
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use ureq::{
     Agent, Proxy,
     http::{Uri, header},
@@ -18,6 +18,7 @@ use ureq::{
 use super::WORKERS;
 use crate::content::{Error, Hash};
 
+const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 /// How long a server may be silent.
 const PATIENCE: Duration = Duration::from_secs(30);
 /// The pauses after failures in a row that brought no new bytes.
@@ -81,7 +82,7 @@ impl Remote {
                           space, `?` or `#`";
             return Err(failed(&self.url, reason));
         };
-        let path = format!("/roots/{}", percent_encoded(name));
+        let path = format!("/roots/{}", utf8_percent_encode(name, RESERVED));
         let url = format!("{}{path}", self.url);
         if let Some(root) = self.root_at(&url)? {
             return Ok(root);
@@ -91,9 +92,7 @@ impl Remote {
             self.url += "/content";
             return Ok(root);
         }
-        let reason = "there is no such root; check the store's address, and give the root's name \
-                      with `--name`: on a Runeloom server, that is a world's id";
-        Err(failed(&url, reason))
+        Err(Error::NoRoot { url: without_user(&url) })
     }
 
     fn root_at(&self, url: &str) -> Result<Option<Hash>, Error> {
@@ -205,20 +204,12 @@ fn empty(draft: &mut File) -> io::Result<()> {
 }
 
 fn failed(url: &str, reason: impl ToString) -> Error {
-    // A password in the address must not end up in a log.
-    let authority = url.parse::<Uri>().ok().and_then(|uri| uri.authority().cloned());
-    let user = authority.as_ref().and_then(|it| it.as_str().rsplit_once('@'));
-    let url = user.map_or(url.to_owned(), |(user, _)| url.replacen(&format!("{user}@"), "", 1));
-    Error::Fetch { url, reason: reason.to_string() }
+    Error::Fetch { url: without_user(url), reason: reason.to_string() }
 }
 
-fn percent_encoded(name: &str) -> String {
-    name.bytes().fold(String::new(), |mut text, byte| {
-        if byte.is_ascii_alphanumeric() || b"-._~".contains(&byte) {
-            text.push(byte.into());
-        } else {
-            write!(text, "%{byte:02X}").expect("a string takes every write");
-        }
-        text
-    })
+/// A password in the address must not end up in a log.
+fn without_user(url: &str) -> String {
+    let authority = url.parse::<Uri>().ok().and_then(|uri| uri.authority().cloned());
+    let user = authority.as_ref().and_then(|it| it.as_str().rsplit_once('@'));
+    user.map_or(url.to_owned(), |(user, _)| url.replacen(&format!("{user}@"), "", 1))
 }

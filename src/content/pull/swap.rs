@@ -84,7 +84,7 @@ impl Workshop {
             }),
             None => Ok(Written::default()),
         };
-        read().map_err(|source| Error::Read { path: path.clone(), source })
+        read().map_err(|cause| Error::Read { path: path.clone(), cause })
     }
 
     pub fn remember(&self, written: &Written) -> Result<(), Error> {
@@ -107,7 +107,7 @@ impl Workshop {
     ) -> Result<Vec<(&'a str, Version)>, Error> {
         let new = self.home.join(NEW);
         fs::create_dir(&new).map_err(failed_at(&new))?;
-        in_parallel(&plan.put, |(path, file)| {
+        in_parallel(super::WORKERS, &plan.put, |(path, file)| {
             let mut object = cache.open_object(file.hash)?.ok_or(Error::Missing(file.hash))?;
             let (to, home) = (new.join(path), self.dir.join(path));
             let mut write = || {

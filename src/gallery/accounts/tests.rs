@@ -111,10 +111,11 @@ async fn every_table_with_an_owner_is_handed_over() {
 
 /// Adds rows until the table has `count`.
 async fn fill(store: &Store, table: &str, count: u32) {
+    let second = if table == "keys" { "BLOB" } else { "TEXT" };
     let sql = format!(
         "WITH RECURSIVE rows (n) AS (
             SELECT count(*) + 1 FROM {table} UNION ALL SELECT n + 1 FROM rows WHERE n < ?1
-        ) INSERT INTO {table} SELECT n, n FROM rows"
+        ) INSERT INTO {table} SELECT CAST(n AS BLOB), CAST(n AS {second}) FROM rows"
     );
     store.write(move |database| database.execute(&sql, [count])).await.unwrap();
 }

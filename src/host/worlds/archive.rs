@@ -70,14 +70,12 @@ pub fn last_with_level(
     World::load(&tree.without("derived"), store, Some(latest)).ok()
 }
 
-/// Makes `world` the last good one after `before`. It waits for the disk. The first since the
-/// start syncs all its objects, and a later one only its new ones.
+/// Makes `world` the last good one after `before`. It waits for the disk.
 pub fn record(
     store: &Store,
     world: &World,
     before: Option<&Snapshot>,
     folder_name: Option<&str>,
-    is_first: bool,
 ) -> Result<(), Error> {
     let (id, now) = (world.id(), world.published());
     let sheets_absent_from = |all: &Snapshot, other: &Snapshot| -> Vec<String> {
@@ -87,7 +85,7 @@ pub fn record(
     if let Some(before) = before {
         let deleted = sheets_absent_from(before, now);
         for sheet in &deleted {
-            store.publish_next(&deleted_name(id, sheet), before)?;
+            store.publish(&deleted_name(id, sheet), || Ok(before.clone()))?;
         }
         if !deleted.is_empty() {
             let (names, prefix) = (store.root_names()?, deleted_prefix(id));
@@ -95,11 +93,7 @@ pub fn record(
             names.skip(MAX_DELETED_LEVELS).try_for_each(|name| store.remove_root(name))?;
         }
     }
-    if is_first {
-        store.publish(id, || Ok(now.clone()))?;
-    } else {
-        store.publish_next(id, now)?;
-    }
+    store.publish(id, || Ok(now.clone()))?;
     folder_name.map_or(Ok(()), |name| store.set_root(name, now.root()))?;
     for sheet in before.map(|before| sheets_absent_from(now, before)).unwrap_or_default() {
         store.remove_root(&deleted_name(id, &sheet))?;

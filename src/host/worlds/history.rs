@@ -1,10 +1,8 @@
 //! A world's recent roots, and the files that each one changed.
 
-use std::{
-    collections::VecDeque,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
-    time::SystemTime,
-};
+use std::{collections::VecDeque, sync::Arc, time::SystemTime};
+
+use parking_lot::Mutex;
 
 use crate::{
     content::Change,
@@ -33,18 +31,14 @@ impl History {
             more: changes.len().saturating_sub(MAX_FILES) as u32,
             files: changes.into_iter().take(MAX_FILES).map(changed_file).collect(),
         };
-        let mut roots = self.roots();
+        let mut roots = self.0.lock();
         roots.push_front(recent);
         roots.truncate(MAX_ROOTS);
     }
 
     /// The latest first.
     pub fn list(&self) -> Vec<RecentRoot> {
-        self.roots().iter().cloned().collect()
-    }
-
-    fn roots(&self) -> MutexGuard<'_, VecDeque<RecentRoot>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.lock().iter().cloned().collect()
     }
 }
 

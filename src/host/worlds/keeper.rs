@@ -5,7 +5,7 @@ use std::{
     io,
     path::Path,
     sync::{
-        Arc, Mutex, MutexGuard, PoisonError, Weak,
+        Arc, Weak,
         mpsc::{self, Receiver, RecvTimeoutError, SyncSender},
     },
     thread::{self, JoinHandle},
@@ -13,6 +13,7 @@ use std::{
 };
 
 use foldhash::HashMap;
+use parking_lot::Mutex;
 use tracing::{debug, warn};
 
 use super::archive;
@@ -79,7 +80,7 @@ impl Keeper {
         let shelf = Shelf { id: world.id().clone(), shared: self.shared.clone(), worlds: sender };
         shelf.scanned(on_disk);
         if folder.is_none() {
-            self.shared.in_use().scanned.remove(world.id());
+            self.shared.in_use.lock().scanned.remove(world.id());
         }
         self.spare(world);
         let mut clerk = Clerk {
@@ -87,7 +88,7 @@ impl Keeper {
             folder_name: folder.map(archive::folder_name),
             recorded: archive::tree(&self.shared.store, world.id()),
         };
-        clerk.record(world, true);
+        clerk.record(world);
         let thread = thread::Builder::new().name("keeper".into());
         self.threads.push(thread.spawn(move || clerk.run(&worlds))?);
         Ok(shelf)
@@ -115,7 +116,7 @@ impl Drop for Keeper {
 
 impl Shelf {
     pub fn scanned(&self, snapshot: Option<Snapshot>) {
-        let mut in_use = self.shared.in_use();
+        let mut in_use = self.shared.in_use.lock();
         in_use.on_disk.insert(self.id.clone(), snapshot);
         in_use.scanned.insert(self.id.clone(), Instant::now());
     }
@@ -128,18 +129,14 @@ impl Shelf {
 }
 
 impl Shared {
-    fn in_use(&self) -> MutexGuard<'_, InUse> {
-        self.in_use.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     fn spare(&self, world: &Arc<World>) {
-        let worlds = &mut self.in_use().worlds;
+        let worlds = &mut self.in_use.lock().worlds;
         worlds.retain(|world| world.strong_count() > 0);
         worlds.push(Arc::downgrade(world));
     }
 
     fn spared(&self) -> Option<Vec<Snapshot>> {
-        let in_use = self.in_use();
+        let in_use = self.in_use.lock();
         let mut spared = in_use.on_disk.values().cloned().collect::<Option<Vec<_>>>()?;
         let held = in_use.worlds.iter().filter_map(Weak::upgrade);
         spared.extend(held.map(|world| world.published().clone()));
@@ -149,7 +146,7 @@ impl Shared {
 
     /// Long enough to spare all that a scan under way has stored.
     fn grace(&self) -> Duration {
-        let earliest = self.in_use().scanned.values().min().copied();
+        let earliest = self.in_use.lock().scanned.values().min().copied();
         earliest.map_or(GRACE, |ended| GRACE.min(ended.elapsed() + MARGIN))
     }
 
@@ -181,7 +178,7 @@ impl Clerk {
             match worlds.recv_timeout(next_pruning.saturating_duration_since(Instant::now())) {
                 Ok((world, announced)) => {
                     thread::sleep(HEAD_START.saturating_sub(announced.elapsed()));
-                    self.record(&world, false);
+                    self.record(&world);
                     roots += 1;
                 }
                 Err(RecvTimeoutError::Timeout) => {}
@@ -190,9 +187,9 @@ impl Clerk {
         }
     }
 
-    fn record(&mut self, world: &World, is_first: bool) {
+    fn record(&mut self, world: &World) {
         let (before, folder_name) = (self.recorded.as_ref(), self.folder_name.as_deref());
-        match archive::record(&self.shared.store, world, before, folder_name, is_first) {
+        match archive::record(&self.shared.store, world, before, folder_name) {
             Ok(()) => self.recorded = Some(world.published().clone()),
             Err(error) => warn!("{}: its root was not synced: {error}", world.id()),
         }

@@ -12,7 +12,7 @@ use crate::content::{Hash, RECENT_ROOTS};
 
 fn folder() -> TempDir {
     let folder = TempDir::new().unwrap();
-    for (path, bytes) in embedded::world_files() {
+    for (path, bytes) in crate::embedded::world_files() {
         let path = folder.path().join(path);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, bytes).unwrap();

@@ -21,9 +21,7 @@ pub struct Bookmark {
     /// The seed of a restart that was waiting for its frame.
     restart: Option<u32>,
     place: Place,
-    #[serde(default)]
     repeating: bool,
-    #[serde(default)]
     breakpoints: Vec<RuneId>,
 }
 

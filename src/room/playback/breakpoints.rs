@@ -21,7 +21,7 @@ pub struct Breakpoints {
 impl Breakpoints {
     pub fn set(&mut self, runes: Vec<RuneId>, on: bool, design: &Design) -> Result<(), String> {
         if !on {
-            self.runes.retain(|rune| !runes.contains(rune));
+            runes.iter().for_each(|rune| _ = self.runes.remove(rune));
             return Ok(());
         }
         if let Some(rune) = runes.iter().find(|rune| !design.runes.contains_key(*rune)) {

@@ -1,13 +1,13 @@
 //! Starter designs, the overlay's limits, and inspectors.
 
 use super::*;
-use crate::room::inspectors::MAX_TARGETS;
+use crate::room::watches::MAX_WATCHED;
 
 const FILE: &str = "world/levels/first-light.toml";
 const BEETLE: &str = r#"return require("../api").creature({
     name = "Beetle", help = "Counts.", sprite = "wisp.svg", tags = { "monster" },
     settings = { { id = "by", min = 1, max = 9, default = 1, help = "Its stride." } },
-    memory = { count = { max = 99 }, trail = { max = 9, length = 2 } },
+    memory = { count = { max = 99 }, trail = { max = 9, capacity = 2 } },
     act = function(self)
         self.memory.count:add(self.settings.by)
         self.memory.trail:push(7)
@@ -144,10 +144,10 @@ fn targets_are_bounded_and_may_lie_off_the_map() {
         rig.say(peer, json!({ "type": "inspect", "target": target }));
         (peer, json!(rig.take(peer).last()))
     };
-    let answers: Vec<_> = (0..=MAX_TARGETS).map(&mut inspect).collect();
+    let answers: Vec<_> = (0..=MAX_WATCHED).map(&mut inspect).collect();
     let (first, answer) = &answers[0];
     assert_eq!((&answer["type"], &answer["cell"]), (&json!("inspection"), &Value::Null));
-    let (last, answer) = &answers[MAX_TARGETS];
+    let (last, answer) = &answers[MAX_WATCHED];
     assert_eq!(answer["type"], "refused");
     rig.leave(*first);
     rig.say(*last, json!({ "type": "inspect", "target": { "type": "placed", "id": "wisp-1" } }));

@@ -109,24 +109,6 @@ fn a_checkpoint_is_restored_to_its_own_design() {
 }
 
 #[test]
-fn a_save_that_names_no_tab_means_the_first() {
-    fn untabbed<T: serde::Serialize + serde::de::DeserializeOwned>(it: &T, field: &str) -> T {
-        let mut saved = json!(it);
-        saved.as_object_mut().unwrap().remove(field).unwrap();
-        serde_json::from_value(saved).unwrap()
-    }
-    let mut rig = Rig::new();
-    let ash = rig.join(Role::Editor);
-    rig.say(ash, edit("s", 1, walk()));
-    rig.say(ash, json!({ "type": "checkpoint", "name": "Walk" }));
-    rig.settle();
-    let kept = rig.disk.shelf().list().remove(0);
-    assert_eq!(untabbed(rig.disk.work(), "tabs"), *rig.disk.work());
-    assert_eq!(untabbed(&*rig.bodies[&kept.id], "tab"), *rig.bodies[&kept.id]);
-    assert_eq!(untabbed(&kept, "tab"), kept);
-}
-
-#[test]
 fn paint_lands_though_its_design_is_gone() {
     let mut rig = Rig::new();
     let ash = rig.join(Role::Editor);

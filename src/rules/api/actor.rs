@@ -14,7 +14,7 @@ pub const ACTOR: &[Method] = &[
             arguments.place(1).or_else(|_| arguments.place_along(Some(Way::Relative(0))))?;
         Ok(call.yes(Question::Open { who: arguments.actor(0)?, place })?.into())
     }),
-    ("is", |call, arguments| {
+    ("has", |call, arguments| {
         let filter = arguments.filter(1, call)?;
         Ok(call.yes(Question::Tagged { who: arguments.actor(0)?, filter })?.into())
     }),
@@ -42,7 +42,11 @@ pub const ACTOR: &[Method] = &[
         call.effect(Effect::Turn { who: arguments.actor(0)?, way: arguments.way(1)? })
     }),
     ("move", |call, arguments| {
-        call.effect(Effect::Move { who: arguments.actor(0)?, way: arguments.way(1)? })
+        let who = arguments.actor(0)?;
+        match arguments.way_or_here(1)? {
+            Some(way) => call.effect(Effect::Move { who, way }),
+            None => Ok(().into()),
+        }
     }),
     ("move_to", |call, arguments| {
         call.effect(Effect::Put { who: arguments.actor(0)?, at: arguments.place(1)?, enters: true })

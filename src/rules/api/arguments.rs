@@ -6,10 +6,9 @@ use mlua::{MultiValue, Value};
 
 use super::{Call, Handle, call::one_line, handle::TABLES};
 use crate::{
-    format::{find_name, find_tag},
+    format::{asset_path, find_name, find_tag},
     model::{Facing, Name},
     rules::{
-        declaration::asset,
         failure::Mistake,
         fields::{describe, quotes, whole},
     },
@@ -112,7 +111,7 @@ impl Arguments {
     }
 
     pub fn asset(&self, index: usize) -> Result<String, Mistake> {
-        Ok(one_line(&asset(&self.text(index, "a path under `assets/`")?)))
+        Ok(one_line(&asset_path(&self.text(index, "a path under `assets/`")?)))
     }
 
     /// The index of the name that the argument gives.
@@ -139,7 +138,12 @@ impl Arguments {
 
     /// Ahead if it is left out or `"here"`.
     pub fn way(&self, index: usize) -> Result<Way, Mistake> {
-        Ok(self.optional(index, || self.look(index))?.flatten().unwrap_or(Way::Relative(0)))
+        Ok(self.way_or_here(index)?.unwrap_or(Way::Relative(0)))
+    }
+
+    /// Ahead if it is left out, and nothing for `"here"`.
+    pub fn way_or_here(&self, index: usize) -> Result<Option<Way>, Mistake> {
+        Ok(self.optional(index, || self.look(index))?.unwrap_or(Some(Way::Relative(0))))
     }
 
     /// The place that arguments 1 and 2, a way and a distance, lead to from argument 0.

@@ -1,9 +1,11 @@
 //! The methods of every hook's `self`, and of a rune's.
 
 use super::{Arguments, Method};
-use crate::{rules::failure::Mistake, sim::Question};
+use crate::{
+    rules::{failure::Mistake, settings::MAX_ODDS},
+    sim::Question,
+};
 
-const MAX_ODDS: i32 = 1_000_000;
 const MAX_SIDES: i32 = 1_000;
 
 pub const RULE: &[Method] = &[

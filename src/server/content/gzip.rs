@@ -4,12 +4,13 @@ use std::{
     collections::VecDeque,
     io::{self, Read, Seek, SeekFrom, Write},
     ops::RangeInclusive,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::Arc,
 };
 
 use bytes::Bytes;
 use flate2::{Compression, write::GzEncoder};
 use foldhash::HashMap;
+use parking_lot::Mutex;
 
 use super::blocking;
 use crate::content::{Hash, Published};
@@ -41,7 +42,7 @@ impl Gzipped {
         blocking(move || {
             let _turn = turn;
             let gzipped = compress(&published, hash)?;
-            let mut kept = self.kept();
+            let mut kept = self.kept.lock();
             kept.sweep(&published);
             kept.insert(hash, gzipped.clone());
             Ok(gzipped)
@@ -50,11 +51,7 @@ impl Gzipped {
     }
 
     fn known(&self, hash: Hash) -> Option<Option<Bytes>> {
-        self.kept().objects.get(&hash).cloned()
-    }
-
-    fn kept(&self) -> MutexGuard<'_, Kept> {
-        self.kept.lock().unwrap_or_else(PoisonError::into_inner)
+        self.kept.lock().objects.get(&hash).cloned()
     }
 }
 
@@ -128,10 +125,10 @@ mod tests {
         for version in 0..10 * RECENT_ROOTS {
             let text = Bytes::from(format!("fox {version}").repeat(100));
             let tree = Snapshot::empty().with_files(&store, [("a".into(), text.clone())]).unwrap();
-            published.publish("main", &tree);
+            published.announce("main", &tree);
             assert!(gzipped.clone().get(&published, Hash::of(&text)).await.unwrap().is_some());
         }
-        assert!((RECENT_ROOTS..=2 * RECENT_ROOTS).contains(&gzipped.kept().objects.len()));
+        assert!((RECENT_ROOTS..=2 * RECENT_ROOTS).contains(&gzipped.kept.lock().objects.len()));
     }
 
     #[tokio::test]
@@ -139,14 +136,14 @@ mod tests {
         let (store, text) = (Store::memory(), Bytes::from("fox ".repeat(500)));
         let tree = Snapshot::empty().with_files(&store, [("a".into(), text.clone())]).unwrap();
         let (published, gzipped) = (Published::new(store), Arc::new(Gzipped::default()));
-        published.publish("main", &tree);
+        published.announce("main", &tree);
         let get = async || gzipped.clone().get(&published, Hash::of(&text)).await.unwrap().unwrap();
         let (first, second) = tokio::join!(get(), get());
         assert_eq!(first.as_ptr(), second.as_ptr());
 
         let large = Bytes::from(vec![0; 1 << 20]);
-        (0..40).for_each(|n| gzipped.kept().insert(Hash::of(&[n]), Some(large.clone())));
-        assert_eq!(gzipped.kept().objects.len(), 31);
+        (0..40).for_each(|n| gzipped.kept.lock().insert(Hash::of(&[n]), Some(large.clone())));
+        assert_eq!(gzipped.kept.lock().objects.len(), 31);
         assert_ne!(get().await.as_ptr(), first.as_ptr());
     }
 }

@@ -102,7 +102,7 @@ mod tests {
         for size in [CHUNK, 3 * CHUNK] {
             let file = ("a".into(), vec![1; size as usize].into());
             let tree = Snapshot::empty().with_files(&store, [file]).unwrap();
-            published.publish("main", &tree);
+            published.announce("main", &tree);
             let hash = tree.file("a").unwrap().hash;
             let hex = hash.to_string();
             let path = folder.path().join("objects").join(&hex[..2]).join(&hex[2..]);

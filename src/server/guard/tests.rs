@@ -2,7 +2,9 @@ use super::*;
 use crate::fuzz;
 
 fn status(target: &str, hosts: &[&str], origins: &[&str]) -> u16 {
-    let guard = Guard::on("Fern.home.example", vec!["Games.example.".parse().unwrap()]);
+    let public = "https://loom.example:8443/loom/".parse().unwrap();
+    let allowed = vec!["Games.example.".parse().unwrap()];
+    let guard = Guard::on("Fern.home.example", allowed, Some(&public));
     let hosts = hosts.iter().map(|host| (header::HOST, host));
     let lines = hosts.chain(origins.iter().map(|origin| (header::ORIGIN, origin)));
     let request = lines.fold(Request::get(target), |to, (name, value)| to.header(name, *value));
@@ -34,6 +36,9 @@ fn an_origin_is_the_host_with_its_port() {
         (200, "games.example", "http://games.example https://games.example:443"),
         (200, "games.example:443", "https://games.example"),
         (200, "[::1]:1", "http://[0:0::1]:1"),
+        (200, "loom.example", "https://loom.example:8443"),
+        (200, "127.0.0.1:7878", "https://loom.example:8443"),
+        (403, "127.0.0.1:7878", "http://loom.example:8443 https://loom.example"),
         (403, "games.example", "http://games.example:443 https://games.example:8443"),
         (403, "localhost:7878", "null http://localhost http://localhost:7879 localhost:7878"),
         (403, "localhost:7878", "http://127.0.0.1:7878 http://fern:7878 file://localhost:7878"),

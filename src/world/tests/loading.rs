@@ -25,6 +25,14 @@ fn a_mistake_in_a_hook_is_found_at_load_with_its_line() {
             "this rule uses more than 4 MiB",
         ),
         ("table.move({}, 1, 2^30, 1)", "this rule runs too long"),
+        (
+            "local t = table.create(16000, 1) for _ = 1, 99 do table.sort(t) end",
+            "this rule runs too long",
+        ),
+        (
+            "local t = table.create(16000, 1) for _ = 1, 99 do table.find(t, 2) end",
+            "this rule runs too long",
+        ),
         ("local function f() return 1 + f() end f()", "this rule runs too long"),
         (
             "self:cell():flash('effects/spakle.svg')",

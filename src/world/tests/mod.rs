@@ -4,6 +4,7 @@ mod campaign;
 mod cases;
 mod loading;
 mod made;
+mod placing;
 mod purity;
 mod questions;
 mod shortcuts;

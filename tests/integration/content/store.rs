@@ -62,7 +62,7 @@ fn only_published_trees_are_served() {
     let unpublished = snapshot(&store, &[("world/level", "broken")]);
     all.save(&store).unwrap();
     let (tree, published) = (all.without("world/solutions"), Published::new(store));
-    published.publish("base", &tree);
+    published.announce("base", &tree);
 
     assert_eq!(published.root("base"), Some(tree.root()));
     for hash in [tree.root(), tree.folder("world").unwrap().hash, Hash::of(b"open")] {
@@ -81,11 +81,11 @@ fn an_object_is_served_while_any_recent_root_holds_it() {
     let store = Store::memory();
     let published = Published::new(store.clone());
     let version = |n: usize| snapshot(&store, &[("art/fox", "kept"), ("level", &n.to_string())]);
-    published.publish("other", &snapshot(&store, &[("copy", "1")]));
-    (0..RECENT_ROOTS).for_each(|n| published.publish("base", &version(n)));
+    published.announce("other", &snapshot(&store, &[("copy", "1")]));
+    (0..RECENT_ROOTS).for_each(|n| published.announce("base", &version(n)));
     assert!(published.contains(version(0).root()) && published.contains(Hash::of(b"0")));
 
-    (0..2).for_each(|n| published.publish("base", &version(RECENT_ROOTS + n)));
+    (0..2).for_each(|n| published.announce("base", &version(RECENT_ROOTS + n)));
     assert_eq!(published.recent("base").len(), RECENT_ROOTS);
     assert!(!published.contains(version(0).root()) && !published.contains(Hash::of(b"0")));
     assert!(!published.contains(version(1).root()) && published.contains(Hash::of(b"1")));

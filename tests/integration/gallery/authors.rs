@@ -37,7 +37,7 @@ fn a_remix_must_play_differently_and_names_its_source() {
         body
     };
     refused(server.publish(remix(BRYN, 4)), 409, "by Ash (no. 1)");
-    let source = json!([1, "Hall", "Ash"]);
+    let source = json!({ "id": 1, "name": "Hall", "author": "Ash" });
     assert_eq!(done(server.publish(remix(BRYN, 5)))["card"]["remix_of"], source);
     refused(server.on_level(2, "edit", remix(BRYN, 4)), 409, "plays just like");
     let edited = done(server.on_level(2, "edit", publication(BRYN, corridor("Mine", 6), WALK)));

@@ -13,7 +13,7 @@ return api.rune({
 	settings = {
 		{ id = "size", min = 1, max = 32, default = 8, help = "How many it holds. A full one takes no more." },
 	},
-	memory = { values = { max = 1, length = "size" } },
+	memory = { values = { max = 1, capacity = "size" } },
 	show = function(self: api.Rune): api.Shown
 		local value = self.memory.values:last()
 		return { top = value == 1, empty = value == nil }

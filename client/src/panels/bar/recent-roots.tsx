@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { api } from "../../app/address";
 import type { Table } from "../../app/table";
-import type { RecentRoot } from "../../protocol/generated";
+import type { RecentRoot, RecentRoots } from "../../protocol/generated";
 import { Icon } from "../icon";
 import { Popover } from "../popover";
 
@@ -38,10 +38,10 @@ function Roots({ table: { room } }: { table: Table }): JSX.Element {
   const [problems, online] = [room.problems.value, room.online.value];
   useEffect(() => {
     let isWanted = true;
-    api<RecentRoot[]>(`roots/${world}`).then(
+    api<RecentRoots>(`roots/${world}`).then(
       (answer) => {
         if (!isWanted) return;
-        setRoots(answer);
+        setRoots(answer.roots);
         setFailure(undefined);
       },
       (error: Error) => isWanted && setFailure(error.message),

@@ -33,8 +33,8 @@ export function LevelPage({ id, lobby }: { id: number; lobby?: Lobby }): JSX.Ele
           <Byline card={card} />
           {card.remix_of && (
             <small class="source">
-              A remix of <a href={levelLink(card.remix_of[0])}>{card.remix_of[1]}</a> by{" "}
-              <bdi>{card.remix_of[2]}</bdi>
+              A remix of <a href={levelLink(card.remix_of.id)}>{card.remix_of.name}</a> by{" "}
+              <bdi>{card.remix_of.author}</bdi>
             </small>
           )}
           {card.goal && <p>{card.goal}</p>}

@@ -79,9 +79,9 @@ function Form({ table, done }: { table: Table; done: (card: GalleryCard) => void
     maker.set("name", title);
     maker.set("goal", tidyNote(goal, MAX_GOAL));
     const seed = table.ending.value?.outcome === "won" ? (room.run.value?.seed ?? null) : null;
-    const [level, design] = [overlayOf(room.draft.value), designOf(room.draft.value)];
+    const [overlay, design] = [overlayOf(room.draft.value), designOf(room.draft.value)];
     const world = room.welcome.value?.world ?? "";
-    const made = { world, level, design, seed, remix_of: remixedLevel(here) ?? null };
+    const made = { world, overlay, design, seed, remix_of: remixedLevel(here) ?? null };
     const { card } = await publishLevel(made, replaced || undefined);
     publishedAs.set(here, card.id);
     done(card);

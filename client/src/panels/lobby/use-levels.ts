@@ -14,9 +14,14 @@ export function useLevels(
   const tree = useMemo(() => new Tree(objects, world.root), [world.root]);
   const levels = useSignal<LevelEntry[]>([]);
   useEffect(() => {
+    // An older root's answer may come after a newer one's.
+    let isWanted = true;
     tree.levels().then((listed) => {
-      levels.value = listed;
+      if (isWanted) levels.value = listed;
     }, fail);
+    return () => {
+      isWanted = false;
+    };
   }, [tree]);
   return { tree, stops: ownStops(world.id, levels.value) };
 }

@@ -22,7 +22,7 @@ function Flaw({ table }: { table: Table }): JSX.Element {
     const ask = async (): Promise<void> => {
       // Exporting and publishing ask again, and tell of a failure.
       const answer = await writeLevel(table).catch(() => undefined);
-      if (isWanted) setFlaw(answer && "problem" in answer ? answer.problem : undefined);
+      if (isWanted) setFlaw(answer && "problem" in answer ? answer.problem.message : undefined);
     };
     const timer = setTimeout(ask, QUIET);
     return () => {

@@ -2,8 +2,10 @@
 
 use std::{env, fs, path::PathBuf};
 
-use super::{Failure, Result};
-use crate::server::{Issuer, Provider};
+use crate::{
+    cli::{Failure, Result},
+    server::{Issuer, Provider},
+};
 
 /// No flag takes the secret itself, since any user can read a process's command line.
 pub const SECRET: &str = "RUNELOOM_OIDC_SECRET";
@@ -20,7 +22,7 @@ pub struct SignInArgs {
     oidc_client_id: Option<String>,
     /// A file that holds the client secret [default: the variable RUNELOOM_OIDC_SECRET, else none]
     #[arg(long, value_name = "FILE", requires = "oidc_issuer")]
-    oidc_secret_file: Option<PathBuf>,
+    pub oidc_secret_file: Option<PathBuf>,
     /// What players know the provider by [default: its host's name]
     #[arg(long, value_name = "NAME", requires = "oidc_issuer")]
     oidc_name: Option<String>,
