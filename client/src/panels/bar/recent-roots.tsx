@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { api } from "../../app/address";
 import type { Table } from "../../app/table";
-import type { RecentRoot, RecentRoots } from "../../protocol/generated";
+import type { RecentRoots as Answer, RecentRoot } from "../../protocol/generated";
 import { Icon } from "../icon";
 import { Popover } from "../popover";
 
@@ -38,7 +38,7 @@ function Roots({ table: { room } }: { table: Table }): JSX.Element {
   const [problems, online] = [room.problems.value, room.online.value];
   useEffect(() => {
     let isWanted = true;
-    api<RecentRoots>(`roots/${world}`).then(
+    api<Answer>(`roots/${world}`).then(
       (answer) => {
         if (!isWanted) return;
         setRoots(answer.roots);
