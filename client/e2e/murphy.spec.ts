@@ -39,7 +39,7 @@ test("a risky design is shown failing, mended, and earns the gold star", async (
     for (const player of everyone) {
       await expect(verdict(player)).toContainText(/Risky.*Fails 1 run in [\d,]{7,}/);
       await expect(verdict(player)).toContainText(">99.9% won");
-      await expect(verdict(player)).toContainText("limit 30 steps");
+      await expect(verdict(player)).toContainText("gold within 30 steps");
     }
     const redness = async () => {
       const { page } = await host.cell([3, 2]);
@@ -98,7 +98,7 @@ test("a risky design is shown failing, mended, and earns the gold star", async (
   await test.step("a solution that a save breaks is named", async () => {
     const file = "world/levels/first-light.toml";
     server.save(file, server.read(file).replace("*", "~"));
-    await expect(host.problems.locator("summary")).toContainText("`first-light` is broken");
+    await expect(host.problems.locator("summary")).toContainText("first-light is broken");
   });
 });
 

@@ -170,7 +170,7 @@ test("friends weave one network in a running world that is edited live", async (
     server.save(SHADE, SPINNING_SHADE);
     // All that is left to say is that this shade spoils a solution.
     for (const { problems } of everyone) {
-      await expect(problems.locator("li")).toHaveText([/the solution of `crossing` is broken/]);
+      await expect(problems.locator("li")).toHaveText([/the solution of crossing is broken/]);
     }
   });
 

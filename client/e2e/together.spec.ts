@@ -30,6 +30,25 @@ test("undo takes back one's own gestures, and leaves a friend's work", async ({
   await allSee([host, friend], async (player) => (await player.threads()).length, 1);
 });
 
+test("a phone's view follows what friends weave, until its player joins in", async ({
+  server,
+  newPlayer,
+}) => {
+  const host = await hostGlade(server, newPlayer);
+  const phone = await newPlayer({ viewport: { width: 390, height: 844 }, hasTouch: true });
+  await phone.join((await host.links()).play);
+  const inView = async () => {
+    const [from, to] = [await phone.spot("Loom", 0, 0), await phone.spot("Loom", 1, 1)];
+    const spots = (await phone.runes()).map(({ page }) => page);
+    return spots.map(({ x, y }) => from.x < x && x < to.x && from.y < y && y < to.y);
+  };
+  const spark = await host.place("spark", 0.1, 0.2);
+  await expect.poll(inView).toEqual([true]);
+  await phone.select(spark);
+  await host.place("move", 0.9, 0.8);
+  await expect.poll(async () => (await inView()).sort()).toEqual([false, true]);
+});
+
 test("edits made offline in two tabs survive a closed tab and a reload", async ({
   server,
   newPlayer,

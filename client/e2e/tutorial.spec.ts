@@ -81,7 +81,7 @@ test("the Causeway's tutorial leads through a lucky design to a proved one", asy
   const card = cardOf(player);
   const verdict = player.page.getByRole("region", { name: "Verdict" });
   const arrowOf = async (lesson) => {
-    await expect(card).toContainText(`${lesson} of 7`);
+    await expect(card).toContainText(`${lesson + 1} of 8`);
     await expect.poll(async () => (await overlayOf(player)).point).toBeDefined();
     return overlayOf(player);
   };
@@ -91,6 +91,7 @@ test("the Causeway's tutorial leads through a lucky design to a proved one", asy
   };
   await player.makeRoom(server.url, "causeway");
 
+  await player.button("Next").click();
   await dragAlong(1);
   await arrowOf(2);
   const [{ id: eye }] = await player.runes();
@@ -143,6 +144,10 @@ test("an author's tutorial reloads, skips and replays, beside hints and a barred
 
   server.save(file, LANE.replace("[2, 0]", "[9, 0]"));
   await expect(author.problems).toContainText("from [0, 0] to [2, 0]");
+  await author.button("Put these warnings away").click();
+  await expect(author.problems).toBeHidden();
+  server.save(file, LANE.replace("[2, 0]", "[8, 0]").replace("@ . X", "@ . . X"));
+  await expect(author.problems).toContainText("from [0, 0] to [3, 0]");
   server.save(file, LANE.replace("[2, 0]", "[1, 0]").replace("<b>home</b>", "the way"));
   await expect(card).toContainText("Here is the way.");
   const { page: cell } = await author.cell([1, 0]);

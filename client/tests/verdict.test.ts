@@ -1,5 +1,5 @@
 import { afterEach, expect, test, vi } from "vitest";
-import { percent } from "../src/model/odds";
+import { describeFailure, percent } from "../src/model/odds";
 import { failureCourse, Showing } from "../src/sync/showing";
 
 afterEach(() => vi.useRealTimers());
@@ -7,6 +7,16 @@ afterEach(() => vi.useRealTimers());
 test("odds are never rounded to never or to always", () => {
   const shares = [0, 1e-300, 0.00099, 0.001, 0.125, 0.999, 0.99951, 1 - 1e-16, 1];
   expect(shares.map(percent).join(" ")).toBe("0% <0.1% <0.1% 0.1% 12.5% 99.9% >99.9% >99.9% 100%");
+});
+
+test("an endless run ends by naming the wisps that never get home", () => {
+  const ending = (astray) =>
+    describeFailure({ kind: "endless", steps: 11, loop_from: 10 }, 11, astray);
+  expect([[], [2], [1, 3]].map((astray) => ending(astray).split("step 10, and ")[1])).toEqual([
+    "the run can never end.",
+    "wisp 2 never gets home.",
+    "wisps 1 and 3 never get home.",
+  ]);
 });
 
 /** One output, which is lit after each odd step. */

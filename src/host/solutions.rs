@@ -15,6 +15,7 @@ use super::{
 use crate::{
     format::{DesignFile, Diagnostic},
     model::Overlay,
+    murphy::Verdict,
     room::{Edition, Finding, ProofJob, ProofKey},
     world::{Solution, Stage, World},
 };
@@ -91,7 +92,9 @@ impl Entry {
     fn settle(&mut self, path: &str, Finding { report, flaw, .. }: &Finding, host: &Host) {
         let (world, level) = (self.stage.world(), self.stage.level());
         let cause = match flaw {
-            Some(flaw) => Some(format!("Its rune `{}` takes no part: {}", flaw.rune, flaw.reason)),
+            Some(flaw) => {
+                Some(format!("is broken. Its rune `{}` takes no part: {}", flaw.rune, flaw.reason))
+            }
             None if report.solves() => {
                 if self.warning.is_some() {
                     info!("{}: the solution of `{level}` works again", world.id());
@@ -102,10 +105,14 @@ impl Entry {
                 info!("{path} is too large to prove here; `runeloom check` has a larger budget");
                 None
             }
-            None => Some(report.summary.clone()),
+            None => {
+                let flaw =
+                    if report.verdict == Verdict::Certain { "earns no gold" } else { "is broken" };
+                Some(format!("{flaw}. {}", report.summary))
+            }
         };
         let warning = cause.map(|cause| {
-            Diagnostic::warning(path, format!("the solution of `{level}` is broken. {cause}"))
+            Diagnostic::warning(path, format!("the solution of `{level}` {cause}"))
                 .with_help(format!("`runeloom prove {level} {path}` tells more"))
         });
         report.fault.iter().for_each(|fault| host.faults.show(world, fault));

@@ -4,10 +4,12 @@ import { bindInput, pointerOf } from "../canvas/input";
 import type { Room } from "../canvas/room";
 import { mountLayers } from "../canvas/surface";
 import { type Pointer, Tool } from "../canvas/tool";
+import { contains, grow } from "../model/vec";
 import type { Name } from "../protocol/generated";
 import { askMenuAt } from "./asking";
 import { Editor } from "./editor";
 import { gestureLayer } from "./gesture-layer";
+import { STONE } from "./layout";
 import { presenceLayer } from "./presence-layer";
 import { selectionLayer } from "./selection-layer";
 import { Carrying } from "./states/carrying";
@@ -19,6 +21,8 @@ export class Loom {
   readonly editor: Editor;
   readonly tool: Tool;
   host: HTMLElement | undefined;
+  /** Whether this page's player has put a hand to the design on show. */
+  private isTouched = false;
 
   constructor(
     private readonly room: Room,
@@ -39,7 +43,15 @@ export class Loom {
       presenceLayer(editor),
     ];
     this.host = host;
+    const listening = new AbortController();
+    const touch = (): void => {
+      this.isTouched = true;
+    };
+    for (const type of ["pointerdown", "keydown"]) {
+      host.addEventListener(type, touch, { capture: true, signal: listening.signal });
+    }
     const stops = [
+      () => listening.abort(),
       mountLayers(host, camera, layers),
       bindInput(host, camera, this.tool, {
         scrolls: true,
@@ -58,14 +70,22 @@ export class Loom {
           // Words that are being typed are not thrown away.
           const asked = editor.prompt.value?.type;
           if (asked !== "note" && asked !== "label") editor.prompt.value = undefined;
+          this.isTouched = false;
           editor.select();
           editor.fit();
         });
       }),
-      // A spectator's view keeps up with the design. An editor's never moves under their hand.
+      // A spectator's view keeps up with the design. An editor's never moves under their hand, and
+      // until they join in, only when friends weave out of sight.
       effect(() => {
-        const inView = editor.settled.value.stones.size > 0 && camera.size.value.x > 0;
-        if (inView && !room.mayEdit.value && !camera.steered) untracked(() => editor.fit());
+        const { stones } = editor.settled.value;
+        if (stones.size === 0 || camera.size.value.x === 0 || camera.steered) return;
+        const mayEdit = room.mayEdit.value;
+        untracked(() => {
+          const view = grow(camera.visible, -STONE / 2);
+          const isHidden = (): boolean => [...stones.values()].some((it) => !contains(view, it));
+          if (!mayEdit || (!this.isTouched && isHidden())) editor.fit();
+        });
       }),
     ];
     return () => {
@@ -102,6 +122,7 @@ export class Loom {
   carry(kind: Name, press: PointerEvent): void {
     const start = this.pointer(press);
     if (!start) return;
+    this.isTouched = true;
     this.tool.enter(new Carrying(this.editor, kind, start));
     const gesture = new AbortController();
     const follow = (event: PointerEvent): void => {

@@ -3,7 +3,7 @@ import { Camera } from "../canvas/camera";
 import { forestLayer } from "../canvas/forest-layer";
 import { bindInput } from "../canvas/input";
 import type { Room } from "../canvas/room";
-import { prefersStillness } from "../canvas/screen";
+import { matching, prefersStillness } from "../canvas/screen";
 import { type Layer, mountLayers } from "../canvas/surface";
 import { Tool } from "../canvas/tool";
 import { centreOf, mapBounds } from "../model/hex";
@@ -24,6 +24,7 @@ import { trailLayer } from "./trail-layer";
 
 /** Near enough to tell creatures apart, and far enough to see several. */
 const CLOSE_ZOOM = 0.34;
+const isNarrow = matching("(max-width: 760px)");
 
 function unless(isHidden: ReadonlySignal<boolean>, layer: Layer): Layer {
   return {
@@ -139,7 +140,8 @@ export class MapView {
     const { left, top, right, bottom } = boxAround(places);
     camera.lookAt({ x: (left + right) / 2, y: (top + bottom) / 2 }, CLOSE_ZOOM);
     if (!places.every((place) => contains(camera.visible, place))) camera.lookAt(places[0]);
-    // Whoever comes from the lobby came to watch, and would soon be looking at empty ground.
-    if (this.room.welcome.value?.showcase) this.follow(wisps[0]?.wisp ?? undefined);
+    // Whoever comes from the lobby to watch, or has a phone's view, would soon see only empty ground.
+    if (this.room.welcome.value?.showcase || isNarrow.value)
+      this.follow(wisps[0]?.wisp ?? undefined);
   }
 }

@@ -8,14 +8,21 @@ export function percent(share: number): string {
   return `${Math.round(share * 1000) / 10}%`;
 }
 
-/** What a failing run shows, as it stands after `step`. */
-export function describeFailure({ kind, steps, loop_from: from }: Failure, step: number): string {
+const LIST = new Intl.ListFormat("en");
+
+/** What a failing run shows, as it stands after `step`. `astray` are the wisps to single out. */
+export function describeFailure(
+  { kind, steps, loop_from: from }: Failure,
+  step: number,
+  astray: number[] = [],
+): string {
   const last = steps.toLocaleString("en");
   if (kind === "lost") return `The wisp is lost in step ${last}.`;
   if (kind === "slow" || from === null) return `It is still going when step ${last} is up.`;
   const start = from === 0 ? "at the start" : `after step ${from.toLocaleString("en")}`;
-  if (step < from) return `The way into the trap, which closes ${start}.`;
-  if (step < steps)
-    return `Trapped. This is one turn of the loop, ${counted(steps - from, "step")}.`;
-  return `All is as it was ${start}, and the run can never end.`;
+  if (step < from) return `It will go round in a loop ${start}.`;
+  if (step < steps) return `This is one turn of the loop, ${counted(steps - from, "step")}.`;
+  const names = LIST.format(astray.map(String));
+  const who = ["the run can never end", `wisp ${names} never gets home`][astray.length];
+  return `All is as it was ${start}, and ${who ?? `wisps ${names} never get home`}.`;
 }

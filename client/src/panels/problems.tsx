@@ -1,7 +1,17 @@
 import type { JSX } from "preact";
+import { remembered } from "../app/memory";
 import type { Table } from "../app/table";
 import type { Diagnostic, Place } from "../protocol/generated";
 import { Icon } from "./icon";
+
+/** The warnings that were last put away. They are for the world's author, and may stand for long. */
+const dismissed = remembered("dismissed", "");
+
+/** Messages put names between backticks. */
+function Words({ text }: { text: string }): JSX.Element {
+  const parts = text.split(/`([^`\n]+)`/);
+  return <>{parts.map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part))}</>;
+}
 
 function Excerpt({ place }: { place: Place }): JSX.Element {
   const letters = Array.from(place.text);
@@ -21,9 +31,15 @@ export function Problem({ problem }: { problem: Diagnostic }): JSX.Element {
   return (
     <li class={severity}>
       <code>{place ? `${file}:${place.line}:${place.column}` : file}</code>
-      <p>{message}</p>
+      <p>
+        <Words text={message} />
+      </p>
       {place && <Excerpt place={place} />}
-      {help && <p class="help">{help}</p>}
+      {help && (
+        <p class="help">
+          <Words text={help} />
+        </p>
+      )}
     </li>
   );
 }
@@ -36,6 +52,11 @@ export function Problems({ table: { room } }: { table: Table }): JSX.Element | n
   const problems = [...(fault ? [fault] : []), ...room.problems.value];
   if (problems.length === 0) return null;
   const grave = problems.some(({ severity }) => severity === "error");
+  const gist = JSON.stringify(problems.map(({ file, message }) => [file, message]));
+  if (!grave && gist === dismissed.value) return null;
+  const dismiss = (): void => {
+    dismissed.value = gist;
+  };
   const title = grave ? "The world's files have a mistake" : "The world's files have warnings";
   const outlook = fault ? meanwhile : "The last good world runs on.";
   return (
@@ -44,7 +65,9 @@ export function Problems({ table: { room } }: { table: Table }): JSX.Element | n
         <summary>
           <Icon name="warning" />
           <strong>{fault ? "A rule failed" : title}</strong>
-          <span>{grave ? outlook : problems[0]?.message}</span>
+          <span>
+            <Words text={grave ? outlook : (problems[0]?.message ?? "")} />
+          </span>
           <Icon name="down" />
         </summary>
         <ul aria-live="polite">
@@ -53,6 +76,11 @@ export function Problems({ table: { room } }: { table: Table }): JSX.Element | n
           ))}
         </ul>
       </details>
+      {!grave && (
+        <button type="button" class="tool" aria-label="Put these warnings away" onClick={dismiss}>
+          <Icon name="close" />
+        </button>
+      )}
     </section>
   );
 }

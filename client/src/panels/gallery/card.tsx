@@ -20,8 +20,8 @@ export function Tally({ card }: { card: GalleryCard }): JSX.Element {
   return (
     <small class={`solvers ${card.solvers > 0 ? "solved" : ""}`}>
       <Icon name="star" />
-      {card.solvers > 0 ? counted(card.solvers, "solver") : "No gold yet"} ·{" "}
-      {counted(card.plays, "play")}
+      {card.solvers > 0 ? counted(card.solvers, "solver") : "No gold yet"}
+      {card.plays > 0 && ` · ${counted(card.plays, "play")}`}
     </small>
   );
 }

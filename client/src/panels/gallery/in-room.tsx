@@ -39,7 +39,7 @@ function Note({ table, id }: { table: Table; id: number }): JSX.Element {
   const label = isReady ? "Enter the leader boards" : "Leader boards";
   return (
     <section class="boards-note" aria-label="Gallery">
-      <p>{isReady ? "This design can take a place." : "A level from the gallery."}</p>
+      <p>{isReady ? "This design can go on the boards." : "A level from the gallery."}</p>
       <ActionButton
         table={table}
         id="boards"

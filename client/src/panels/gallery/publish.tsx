@@ -7,11 +7,12 @@ import {
   publishLevel,
   remixedLevel,
   searchGallery,
+  viewLevel,
 } from "../../app/gallery";
 import type { Table } from "../../app/table";
 import { designOf, overlayOf, tidyNote } from "../../model/draft";
 import { MAX_GOAL, MAX_LEVEL_NAME } from "../../model/made";
-import { sentence } from "../../model/wording";
+import { messageOf, sentence } from "../../model/wording";
 import type { GalleryCard, LevelId, Lobby } from "../../protocol/generated";
 import { ActionButton } from "../action-button";
 import { CopyButton } from "../copy-button";
@@ -42,6 +43,11 @@ async function ownLevels(): Promise<GalleryCard[]> {
   return cards;
 }
 
+async function originalOf(level: LevelId): Promise<GalleryCard | undefined> {
+  const id = remixedLevel(level);
+  return id ? (await viewLevel(id)).card : undefined;
+}
+
 /** What the server could be shown of the level being won. */
 function evidence({ room, ending, guide }: Table): { isEnough: boolean; words: string } {
   if (guide.objection.value) return { isEnough: false, words: sentence(guide.objection.value) };
@@ -68,14 +74,18 @@ function Form({ table, done }: { table: Table; done: (card: GalleryCard) => void
   const [isBusy, attempt] = useDeed();
   const { plan } = room.draft.value;
   const [typed, setTyped] = useState<{ name?: string; goal?: string }>({});
-  const { name = plan.name, goal = plan.goal } = typed;
-  const title = tidyNote(name, MAX_LEVEL_NAME);
+  const [refusal, setRefusal] = useState<string>();
   const here = room.level.value;
   const source = own?.find(({ id }) => id === (publishedAs.get(here) ?? remixedLevel(here)));
   const replaced = choice ?? source?.id ?? 0;
+  const original = useAnswer(() => originalOf(here), [here]).value;
+  const isNamesake = original?.name === plan.name && !original.is_mine;
+  const { name = isNamesake ? `${plan.name} (remix)` : plan.name, goal = plan.goal } = typed;
+  const title = tidyNote(name, MAX_LEVEL_NAME);
   const { isEnough, words } = evidence(table);
   const publish = async (): Promise<void> => {
     const { maker } = table.map.editor;
+    setRefusal(undefined);
     maker.set("name", title);
     maker.set("goal", tidyNote(goal, MAX_GOAL));
     const seed = table.ending.value?.outcome === "won" ? (room.run.value?.seed ?? null) : null;
@@ -138,12 +148,20 @@ function Form({ table, done }: { table: Table; done: (card: GalleryCard) => void
           {replaced > 0 && <small>If it plays differently, its scores are proved again.</small>}
         </label>
       )}
+      {refusal && (
+        <p class="caution" role="alert">
+          <Icon name="warning" />
+          {refusal}
+        </p>
+      )}
       <button
         type="button"
         class="button primary"
         disabled={!isEnough || !own || !title}
         aria-busy={isBusy}
-        onClick={() => attempt(publish)}
+        onClick={() =>
+          attempt(() => publish().catch((error) => setRefusal(sentence(messageOf(error)))))
+        }
       >
         {isBusy ? "Proving…" : replaced ? "Replace the level" : "Publish to the gallery"}
       </button>

@@ -50,6 +50,17 @@ function Hint({ table }: { table: Table }): JSX.Element | null {
       <p class="hint">Wisp {idleWisp} is yours. Drag runes here from the palette to steer it.</p>
     );
   }
+  if (isEmpty && mayEdit && table.map.editor.isMaking.value) {
+    return (
+      <div class="bare">
+        <h2>Make a level</h2>
+        <p>
+          Shape the map with Paint and Place, above it. Then weave a design here that wins it, and
+          publish.
+        </p>
+      </div>
+    );
+  }
   if (isEmpty) {
     return (
       <div class="bare">

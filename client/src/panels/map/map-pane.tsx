@@ -99,6 +99,7 @@ export function MapPane({ table }: { table: Table }): JSX.Element {
     <Pane table={table} name="map">
       <Goal table={table} />
       <VerdictCard table={table} />
+      <ShowingNote table={table} />
       <HintCard table={table} />
       <BoardsNote table={table} />
       <Toolbar table={table} />
@@ -107,7 +108,6 @@ export function MapPane({ table }: { table: Table }): JSX.Element {
         <Surface view={table.map} label="Map" />
         <div class="notes">
           <Help table={table} />
-          <ShowingNote table={table} />
           <PastNote table={table} />
           <BreakNote table={table} />
           <StatusLines table={table} />

@@ -22,6 +22,7 @@ const PARTS: Record<PagePart, string> = {
   levels: "[data-part=levels]",
   invite: "[data-part=invite]",
 };
+const MAX_SPARED = 32;
 /** In CSS pixels. */
 const RADIUS = { port: 11, spot: 34, least: 14 };
 
@@ -74,6 +75,17 @@ function inWorld(
   radius: number,
 ): Sighting | undefined {
   return onCanvas(part, () => camera.toScreen(at), Math.max(RADIUS.least, radius * camera.zoom));
+}
+
+/** Where the first few runes are on the page, which in a tutorial is all of them. */
+export function stoneBoxes({ loom: { editor } }: Table): Box[] {
+  const view = ofElement(PARTS.loom);
+  if (!view || view.isDetour) return [];
+  const [{ left, top }, { camera }] = [view.box, editor];
+  return editor.layout.value.resting.stones.slice(0, MAX_SPARED).map((stone) => {
+    const { x, y } = camera.toScreen(stone);
+    return grow(boxAround([{ x: left + x, y: top + y }]), STONE * 0.66 * camera.zoom);
+  });
 }
 
 /** Of several, the selected one, or else the one with the fewest threads: the one just laid. */

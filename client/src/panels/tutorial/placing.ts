@@ -26,12 +26,13 @@ function enclosing(boxes: readonly Box[]): Box {
   );
 }
 
-/** On the screen and beside what it speaks of, where it hides the least of that and of `spared`. */
+/** On the screen and beside what it speaks of, where it hides the least of that, then of `stones`, then of `spared`. */
 export function placeCard(
   marks: readonly Box[],
   size: Vec,
   screen: Vec,
   spared: readonly Box[] = [],
+  stones: readonly Box[] = [],
 ): Box {
   const around = ({ x, y }: Vec): Box => {
     const left = Math.max(MARGIN, Math.min(x - size.x / 2, screen.x - size.x - MARGIN));
@@ -49,8 +50,13 @@ export function placeCard(
   ];
   // Beside a button may be on top of its panel, so beside the panel is tried as well.
   const panels = spared.filter((box) => contains(box, { x, y }));
-  const places = [all, enclosing([all, ...panels])].flatMap(beside).map(around);
+  const places = [[], panels, stones]
+    .map((more) => enclosing([all, ...more]))
+    .flatMap(beside)
+    .map(around);
+  const hidden = (card: Box, boxes: readonly Box[]): number =>
+    boxes.reduce((sum, box) => sum + shared(card, box), 0);
   const cost = (card: Box): number =>
-    spared.reduce((sum, box) => sum + shared(card, box), 100 * shared(card, grow(all, GAP / 2)));
+    100 * shared(card, grow(all, GAP / 2)) + 10 * hidden(card, stones) + hidden(card, spared);
   return places.reduce((best, place) => (cost(place) < cost(best) ? place : best));
 }

@@ -5,7 +5,7 @@ import type { Table } from "../../app/table";
 import { type Box, contains, distance, grow, type Vec } from "../../model/vec";
 import type { Lesson } from "../../protocol/generated";
 import { ActionButton } from "../action-button";
-import { clearTheWay, type Sighting, sight } from "./landmarks";
+import { clearTheWay, type Sighting, sight, stoneBoxes } from "./landmarks";
 import { middleOf, nearestIn, placeCard } from "./placing";
 
 /** What a card keeps off if it can. */
@@ -35,7 +35,7 @@ function layOut({ table, lesson }: Props, card: HTMLElement): Layout {
   return {
     point: marks[0],
     to: marks[1],
-    card: placeCard(boxes, size, { x: innerWidth, y: innerHeight }, spared),
+    card: placeCard(boxes, size, { x: innerWidth, y: innerHeight }, spared, stoneBoxes(table)),
   };
 }
 

@@ -36,7 +36,7 @@ export function Odds({ report, limit }: Props): JSX.Element {
           </li>
         ))}
         {loss !== null && <li>shortest loss {counted(loss, "step")}</li>}
-        {limit !== null && <li class="limit">limit {counted(limit, "step")}</li>}
+        {limit !== null && <li class="limit">gold within {counted(limit, "step")}</li>}
       </ul>
     </div>
   );
