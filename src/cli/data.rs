@@ -58,8 +58,12 @@ pub fn check_writable(data: &Path) -> Result {
 }
 
 fn advice(data: &Path, path: &Path, error: &io::Error) -> String {
+    let is_made = data.exists();
     let (data, path) = (data.display(), path.display());
     let problem = match error.kind() {
+        ErrorKind::PermissionDenied if !is_made => {
+            format!("this user may not make it; make it for them (`install -d -o USER {data}`), or")
+        }
         ErrorKind::PermissionDenied => format!(
             "this user may not write `{path}`; give the folder to the server's user \
              (`chown -R USER {data}`), or"

@@ -69,7 +69,7 @@ const EXAMPLES: &[(&str, &str, &str)] = &[
     ("gallery remove-scores", "Take a name off the boards", "gallery remove-scores Ash"),
     (
         "completions",
-        "For Bash",
+        "For Bash, once that folder is made",
         "completions bash > ~/.local/share/bash-completion/completions/runeloom",
     ),
     ("completions", "For fish", "completions fish > ~/.config/fish/completions/runeloom.fish"),

@@ -16,7 +16,7 @@ use crate::{
     },
     model::{Design, Level, Overlay},
     sim::Program,
-    world::{FOLDERS, World, built_in_files},
+    world::{FOLDERS, World, built_in_files, check_folder},
 };
 
 #[derive(clap::Args)]
@@ -154,13 +154,8 @@ pub fn load_world_into(dir: Option<&Path>, store: &Store) -> Result<World> {
 
 fn world_files(dir: Option<&Path>, store: &Store) -> Result<Snapshot> {
     Ok(match dir {
-        Some(dir) if !dir.join("world").is_dir() => {
-            return Err(Failure::new(format!(
-                "`{}` holds no `world` folder; name the folder that does, or make one with `runeloom init DIR`",
-                dir.display()
-            )));
-        }
         Some(dir) => {
+            check_folder(dir).map_err(Failure::new)?;
             let scan = Scanner::new(dir)
                 .only(FOLDERS)
                 .store(store.clone())

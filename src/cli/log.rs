@@ -53,6 +53,8 @@ impl LogArgs {
         // Below `info`, these log what goes over the wire, tokens and the client secret included.
         let filter = EnvFilter::new(format!("{},tungstenite=info,ureq=info", self.log));
         let log = tracing_subscriber::fmt().with_env_filter(filter).with_writer(io::stderr);
+        // It would panic in saying that it can't write, as when the terminal has gone.
+        let log = log.log_internal_errors(false);
         match self.log_format {
             Format::Text => log.with_ansi(has_colour()).with_target(false).init(),
             Format::Json => {

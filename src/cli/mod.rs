@@ -145,9 +145,21 @@ fn parse() -> Result<Cli> {
         error.exit();
     }
     let command = help::add_to(Cli::command());
-    let words = settings::complete(&command, std::env::args_os().collect())?;
-    let cli = Cli::from_arg_matches(&command.get_matches_from(words));
-    let cli = cli.unwrap_or_else(|error| error.exit());
+    let typed: Vec<_> = std::env::args_os().collect();
+    let words = settings::complete(&command, typed.clone())?;
+    let matches = command.clone().try_get_matches_from(&words).inspect_err(|error| {
+        if words != typed && error.kind() == ErrorKind::MissingRequiredArgument {
+            tell("note: variables and the config file count as flags here");
+        }
+    });
+    let cli =
+        matches.and_then(|it| Cli::from_arg_matches(&it)).unwrap_or_else(|error| error.exit());
+    if let Some(late) =
+        cli.serve.dirs.iter().find(|it| command.find_subcommand(it).is_some() && !it.exists())
+    {
+        let message = format!("the command `{}` must come before its flags", late.display());
+        command.clone().error(ErrorKind::InvalidSubcommand, message).exit();
+    }
     match &cli.command {
         Some(Command::Serve(args)) => args.log.start(),
         None => cli.serve.log.start(),

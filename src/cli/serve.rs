@@ -55,7 +55,7 @@ pub struct Args {
     /// Folders to host, each holding `world/` and `assets/` [default: the world that this folder
     /// is in, else the built-in one]
     #[arg(value_name = "DIR", value_hint = ValueHint::DirPath)]
-    dirs: Vec<PathBuf>,
+    pub dirs: Vec<PathBuf>,
     /// The address to listen on; port 0 takes any free port
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:7878", value_parser = parse_address)]
     bind: SocketAddr,

@@ -4,6 +4,7 @@
 //! checked alone, so that a mistake is shown where it was made.
 
 use std::{
+    collections::BTreeMap,
     env,
     error::Error,
     ffi::{OsStr, OsString},
@@ -24,6 +25,14 @@ const CONFIG: &str = "config";
 /// The builds, tests and benchmarks read these, and `serve` reads the last by itself.
 const OTHER_VARIABLES: [&str; 3] = ["BIN", "CLIENT", "OIDC_SECRET"];
 
+/// Where a setting came from. A later one beats an earlier.
+#[derive(PartialEq, PartialOrd)]
+enum Layer {
+    File,
+    Variable,
+    Flag,
+}
+
 /// Gives the command line `words`, with what the environment and the config file add to it.
 pub fn complete(cli: &Command, mut words: Vec<OsString>) -> Result<Vec<OsString>> {
     // A flag may need another that is yet to be added. What is really wrong is found again later.
@@ -42,14 +51,22 @@ pub fn complete(cli: &Command, mut words: Vec<OsString>) -> Result<Vec<OsString>
     let flags: Vec<_> = serve.get_arguments().filter(|it| it.get_id() != CONFIG).collect();
     warn_of_misspelt_variables(&flags);
     let file = ConfigFile::named_in(typed, &flags)?;
-    let mut added = Vec::new();
+    let mut given = BTreeMap::new();
     for flag in flags.into_iter().filter(|flag| takes(flag.get_id().as_str())) {
         // The file is checked whole, so that no mistake lies in wait behind a flag.
-        let filed = file.as_ref().map(|file| file.words(flag)).transpose()?;
-        if typed.value_source(flag.get_id().as_str()) != Some(ValueSource::CommandLine) {
-            added.extend(from_environment(flag)?.or(filed).into_iter().flatten());
-        }
+        let filed = file.as_ref().map(|file| file.words(flag)).transpose()?.unwrap_or_default();
+        let found = match typed.value_source(flag.get_id().as_str()) {
+            Some(ValueSource::CommandLine) => Some((Layer::Flag, Vec::new())),
+            _ => from_environment(flag)?.map(|words| (Layer::Variable, words)),
+        };
+        let filed = (!filed.is_empty()).then_some((Layer::File, filed));
+        given.extend(found.or(filed).map(|it| (key_of(flag), it)));
     }
+    // Else a forgotten `lan` would open a server that was told to stay on loopback.
+    if given.get("bind").zip(given.get("lan")).is_some_and(|(bind, lan)| bind.0 > lan.0) {
+        given.remove("lan");
+    }
+    let added = given.into_values().flat_map(|(_, words)| words);
     let start = start.min(words.len());
     words.splice(start..start, added);
     Ok(words)
@@ -128,6 +145,9 @@ impl ConfigFile {
                 ValueHint::AnyPath | ValueHint::DirPath | ValueHint::FilePath
                     if !text.is_empty() =>
                 {
+                    if Path::new(text).starts_with("~") {
+                        return Err(wrong("only a shell knows `~`; write the whole path".into()));
+                    }
                     self.folder.join(text).into_os_string()
                 }
                 _ => text.into(),

@@ -68,7 +68,7 @@ pub struct Pulled {
 
 impl Pull {
     /// A pull of the root `main` into `dir`, which need not exist. `url` is where `roots/` and
-    /// `objects/` are served. If it names only a host that has no such root, `/content` is tried.
+    /// `objects/` are served. If there is no such root, `content/` under it is tried.
     pub fn new(url: &str, dir: impl Into<PathBuf>) -> Self {
         Self { remote: Remote::new(url), dir: dir.into(), name: "main".into(), cache: None }
     }

@@ -6,11 +6,7 @@ pub(super) mod keeper;
 #[cfg(test)]
 mod tests;
 
-use std::{
-    io,
-    path::{Path, PathBuf},
-    sync::Arc,
-};
+use std::{io, path::Path, sync::Arc};
 
 use history::History;
 use keeper::Keeper;
@@ -27,7 +23,7 @@ use crate::{
     model::{LevelId, WorldId},
     protocol::RecentRoot,
     room::Edition,
-    world::{FOLDERS, World, built_in_files},
+    world::{FOLDERS, World, built_in_files, check_folder},
 };
 
 /// Shows problems to whoever runs the server.
@@ -37,8 +33,8 @@ pub type Report = fn(&[Diagnostic]);
 pub enum WorldsError {
     #[error("the world is not valid")]
     Invalid(Vec<Diagnostic>),
-    #[error("`{0}` holds no `world/` folder; `runeloom init DIR` makes a world")]
-    NoWorld(PathBuf),
+    #[error("{0}")]
+    NoWorld(String),
     #[error("two worlds have the id `{0}`; give one another in its world/world.toml")]
     SameId(WorldId),
     #[error(transparent)]
@@ -85,9 +81,7 @@ impl Worlds {
     /// Hosts the world in `folder`, and follows every change to it. It blocks likewise. While the
     /// folder holds no valid world, the last good one from the store stands in.
     pub fn add_folder(&mut self, folder: &Path) -> Result<(), WorldsError> {
-        if !folder.join("world").is_dir() {
-            return Err(WorldsError::NoWorld(folder.into()));
-        }
+        check_folder(folder).map_err(WorldsError::NoWorld)?;
         let mut scanner = Scanner::new(folder).only(FOLDERS).store(self.store.clone());
         let (loaded, skipped, snapshot) = match scanner.scan() {
             Ok(Scan { snapshot, warnings, .. }) => {

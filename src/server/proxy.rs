@@ -32,11 +32,12 @@ pub struct Proxies {
     /// Each way to set a proxy up wrongly is told of once.
     untrusted: Once,
     silent: Once,
+    socketless: Once,
 }
 
 impl Proxies {
     pub fn new(trusted: Vec<Network>) -> Self {
-        Self { trusted, untrusted: Once::new(), silent: Once::new() }
+        Self { trusted, untrusted: Once::new(), silent: Once::new(), socketless: Once::new() }
     }
 
     pub fn trusts(&self, ip: IpAddr) -> bool {
@@ -58,11 +59,18 @@ impl Proxies {
     }
 
     fn advise(&self, peer: IpAddr, headers: &HeaderMap) {
+        let is_half_a_socket =
+            headers.contains_key("sec-websocket-key") && !headers.contains_key("upgrade");
+        if is_half_a_socket && (self.trusts(peer) || peer.is_loopback()) {
+            self.socketless.call_once(|| {
+                warn!("the proxy at {peer} must pass `Upgrade` and `Connection` on, or nobody can join");
+            });
+        }
         match (self.trusts(peer), headers.contains_key(FORWARDED_FOR)) {
             (false, true) if peer.is_loopback() => self.untrusted.call_once(|| {
                 warn!(
-                    "a proxy seems to be at {peer}; start with --trust-proxy {peer} to limit \
-                     each of its clients, and with --public-url for links that lead through it"
+                    "a proxy seems to be at {peer}, and its clients have no limits of their own; \
+                     it needs --trust-proxy {peer}, as well as a --public-url"
                 );
             }),
             // A browser's request, which is unlikely to be the host's own look at `/healthz`.
@@ -76,7 +84,10 @@ impl Proxies {
 
 /// Whether any proxy, trusted or not, says that it passed the request on.
 pub fn is_forwarded(headers: &HeaderMap) -> bool {
-    [FORWARDED_FOR, "forwarded", "x-real-ip", "via"].iter().any(|name| headers.contains_key(*name))
+    headers
+        .keys()
+        .map(|name| name.as_str())
+        .any(|name| name.contains("forwarded") || name.ends_with("-ip") || name == "via")
 }
 
 /// Some proxies add the port.

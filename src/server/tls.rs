@@ -9,10 +9,10 @@ use std::{
 
 use parking_lot::Mutex;
 use rustls::{
-    InconsistentKeys, ServerConfig,
-    client::verify_server_name,
+    InconsistentKeys, RootCertStore, ServerConfig,
+    client::{verify_server_cert_signed_by_trust_anchor, verify_server_name},
     crypto::CryptoProvider,
-    pki_types::{CertificateDer, PrivateKeyDer, ServerName, pem::PemObject},
+    pki_types::{CertificateDer, PrivateKeyDer, ServerName, UnixTime, pem::PemObject},
     server::{ClientHello, ParsedCertificate, ResolvesServerCert},
     sign::CertifiedKey,
 };
@@ -96,7 +96,8 @@ impl Files {
     }
 
     fn certify(&self, read: &Read) -> Result<Arc<CertifiedKey>, String> {
-        let [chain, key] = read.as_ref()?;
+        let unmarked = |bytes| <[u8]>::strip_prefix(bytes, "\u{feff}".as_bytes()).unwrap_or(bytes);
+        let [chain, key] = read.as_ref()?.each_ref().map(Vec::as_slice).map(unmarked);
         let (chain_file, key_file) = (self.chain.display(), self.key.display());
         let chain = CertificateDer::pem_slice_iter(chain).collect::<Result<Vec<_>, _>>();
         let chain = chain.ok().filter(|chain| !chain.is_empty()).ok_or_else(|| {
@@ -105,6 +106,11 @@ impl Files {
         let key = PrivateKeyDer::from_pem_slice(key).map_err(|_| {
             format!("`{key_file}` holds no private key in PEM, or only one with a passphrase")
         })?;
+        if self.provider.key_provider.load_private_key(key.clone_key()).is_err() {
+            return Err(format!(
+                "the key in `{key_file}` must be RSA of 2,048 to 4,096 bits, P-256, P-384 or Ed25519"
+            ));
+        }
         let certified = CertifiedKey::from_der(chain, key, &self.provider);
         let certified = certified.map_err(|error| match error {
             rustls::Error::InconsistentKeys(InconsistentKeys::KeyMismatch) => {
@@ -112,16 +118,25 @@ impl Files {
             }
             other => format!("can't use `{chain_file}` with `{key_file}`: {other}"),
         })?;
-        if !self.is_named_in(&certified) {
-            warn!("`{chain_file}` is not for {}, so browsers will refuse it there", self.name);
+        if let Some(flaw) = self.flaw_of(&certified) {
+            warn!("`{chain_file}` {flaw}, so browsers will refuse it");
         }
         Ok(Arc::new(certified))
     }
 
-    fn is_named_in(&self, certified: &CertifiedKey) -> bool {
-        let own = certified.end_entity_cert().and_then(ParsedCertificate::try_from).ok();
-        let name = ServerName::try_from(&*self.name).ok();
-        own.zip(name).is_some_and(|(own, name)| verify_server_name(&own, &name).is_ok())
+    fn flaw_of(&self, certified: &CertifiedKey) -> Option<String> {
+        use rustls::{CertificateError::*, Error::InvalidCertificate};
+        let own = certified.end_entity_cert().and_then(ParsedCertificate::try_from).ok()?;
+        // Its dates are checked before its issuer is looked for.
+        let (nobody, now) = (RootCertStore::empty(), UnixTime::now());
+        if let Err(InvalidCertificate(Expired | ExpiredContext { .. })) =
+            verify_server_cert_signed_by_trust_anchor(&own, &nobody, &[], now, &[])
+        {
+            return Some("has expired".into());
+        }
+        let name = ServerName::try_from(&*self.name);
+        let is_named = name.is_ok_and(|name| verify_server_name(&own, &name).is_ok());
+        (!is_named).then(|| format!("is not for {}", self.name))
     }
 }
 

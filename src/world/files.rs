@@ -1,6 +1,6 @@
 //! Reads a world's files out of a snapshot.
 
-use std::sync::Arc;
+use std::{io::ErrorKind, path::Path, sync::Arc};
 
 use bytes::Bytes;
 
@@ -134,4 +134,19 @@ pub fn stem(path: &str) -> &str {
 pub fn built_in_files(store: &Store) -> std::result::Result<Snapshot, crate::content::Error> {
     let files = crate::embedded::world_files().map(|(path, bytes)| (path.into(), bytes.into()));
     Snapshot::empty().with_files(store, files)
+}
+
+/// Fails with what to do, unless `folder` holds a `world/` that can be looked at.
+pub fn check_folder(folder: &Path) -> std::result::Result<(), String> {
+    let shown = folder.display();
+    match folder.join("world").metadata() {
+        Ok(world) if world.is_dir() => Ok(()),
+        Err(error) if error.kind() == ErrorKind::PermissionDenied => {
+            Err(format!("this user may not read `{shown}`, or a folder above it"))
+        }
+        _ => Err(format!(
+            "`{shown}` holds no `world/` folder; name the folder that does, or make one with \
+             `runeloom init DIR`"
+        )),
+    }
 }

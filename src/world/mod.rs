@@ -22,7 +22,7 @@ use std::{
 
 use assets::Survey;
 use files::Files;
-pub use files::built_in_files;
+pub use files::{built_in_files, check_folder};
 use levels::LoadedLevel;
 pub use levels::Solution;
 pub use replay::program_of;

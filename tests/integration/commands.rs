@@ -33,7 +33,7 @@ fn run_says_what_is_wrong_with_its_input() {
         .fails_with(&["loop.toml:4:1", "a loop of threads with no memory rune"]);
     run(&["first-light", "second.toml"]).fails_with(&["second.toml:3:1", "there is no wisp 2"]);
     run(&["first-light", "walk.toml", "--world", "nowhere"])
-        .fails_with(&["holds no `world` folder"]);
+        .fails_with(&["holds no `world/` folder"]);
     assert_eq!(run(&["first-light"]).status, Some(2));
 }
 

@@ -181,6 +181,8 @@ def converse(tape, link):
     tape.hear("ash", "frame", lambda it: it["steps"][0].get("jump"))
     tape.send("ash", "restore", checkpoint=1, stream="back")
     tape.hear("ash", "snapshot", unsettled=FRESH)
+    tape.ask("/api/forks", {"key": BRYN, "checkpoint": 2, **link}, ["room", "token"])
+    tape.ask("/api/rooms", {"world": "sample", "level": "yard", "key": EYE}, ["room", "token"])
     tape.send("ash", "renew-link", link="watch")
     tape.closed("eye")
     tape.send("ash", "delete-room")

@@ -24,13 +24,13 @@ class Tape:
     def __init__(self, url, closing):
         self.url, self.closing, self.lines, self.sockets = url, closing, [], {}
 
-    def ask(self, path, post=None):
+    def ask(self, path, post=None, unsettled=()):
         body = post if isinstance(post, str) else json.dumps(post)
         headers = {"Content-Type": "application/json"}
         request = Request(self.url + path[1:], None if post is None else body.encode(), headers)
         with urlopen(request, timeout=PATIENCE) as reply:
             answer = json.load(reply)
-        kept = without(answer, UNSETTLED)
+        kept = without(answer, UNSETTLED | set(unsettled))
         self.lines.append({"path": path, "post": post, "status": reply.status, "answer": kept})
         return answer
 

@@ -22,6 +22,8 @@ pub fn words(host: &Host, data: &Path, address: SocketAddr, is_public: bool) -> 
         }
         None => "This machine seems to be on no network, so links work only here.".into(),
     };
+    // The default depends on where the server was started, so its bare name would mislead.
+    let data = std::path::absolute(data).unwrap_or(data.into());
     let (names, data) = (names.join(", "), data.display());
     printable(&format!("Hosting {names}, with rooms saved in {data}. Ctrl+C stops it.\n{friends}"))
 }

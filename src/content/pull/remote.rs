@@ -77,18 +77,16 @@ impl Remote {
         let is_plain = |uri: &Uri| {
             matches!(uri.scheme_str(), Some("http" | "https")) && !self.url.contains(['?', '#'])
         };
-        let Some(uri) = self.url.parse().ok().filter(is_plain) else {
+        if !self.url.parse().is_ok_and(|uri| is_plain(&uri)) {
             let reason = "a store's address starts with `http://` or `https://`, and has no \
                           space, `?` or `#`";
             return Err(failed(&self.url, reason));
-        };
+        }
         let path = format!("/roots/{}", utf8_percent_encode(name, RESERVED));
         let url = format!("{}{path}", self.url);
         if let Some(root) = self.root_at(&url)? {
             return Ok(root);
-        } else if uri.path() == "/"
-            && let Some(root) = self.root_at(&format!("{}/content{path}", self.url))?
-        {
+        } else if let Ok(Some(root)) = self.root_at(&format!("{}/content{path}", self.url)) {
             self.url += "/content";
             return Ok(root);
         }

@@ -2,6 +2,7 @@ use std::{os::unix::process::CommandExt, process::Command};
 
 use super::start;
 use crate::{
+    client::Client,
     server::Server,
     support::{BINARY, Folder, Ran, shell},
 };
@@ -11,11 +12,14 @@ fn serve_after(folder: &Folder, first: &str) -> Result<Server, Ran> {
     let mut command = Command::new("sh");
     command.args(["-ec", &format!("{first}; exec \"$0\" serve --bind 0 --data saves"), BINARY]);
     #[cfg(target_os = "linux")]
-    // SAFETY: the closure makes one system call, which takes only numbers.
+    // SAFETY: the closure makes system calls that take only numbers.
     unsafe {
-        const CAP_DAC_OVERRIDE: libc::c_ulong = 1;
+        // `CAP_DAC_OVERRIDE` and `CAP_DAC_READ_SEARCH`.
+        const PAST_MODES: [libc::c_ulong; 2] = [1, 2];
         command.pre_exec(|| {
-            libc::prctl(libc::PR_CAPBSET_DROP, CAP_DAC_OVERRIDE);
+            for capability in PAST_MODES {
+                libc::prctl(libc::PR_CAPBSET_DROP, capability);
+            }
             Ok(())
         });
     }
@@ -31,6 +35,28 @@ fn whatever_it_may_not_write_in_the_data_folder_is_named_before_anyone_joins() {
         shell(folder.path(), &format!("chmod u+w {path}"));
         refused.fails_with(&[&format!("may not write `{path}`"), "chown -R USER saves", "--data"]);
     }
+}
+
+#[test]
+fn a_world_that_it_may_not_read_is_not_called_missing() {
+    let folder = Folder::empty();
+    folder.runeloom(["init", "fen"]).succeeds();
+    let refused = serve_after(&folder, "chmod 0 fen; export RUNELOOM_DIRS=fen").err();
+    shell(folder.path(), "chmod 700 fen");
+    refused.expect("it started").fails_with(&["may not read `./fen`"]);
+}
+
+#[test]
+fn a_hangup_stops_it_in_good_order_though_its_log_is_gone_but_not_under_nohup() {
+    let folder = Folder::empty();
+    let server = serve_after(&folder, "mkfifo log; (: <log) & exec 2>log; wait").unwrap();
+    let mut client = Client::join(&server, &server.new_room("base", "first-light"));
+    assert_eq!((server.stop("HUP"), client.closed().0), (Some(0), 1012));
+
+    let server = serve_after(&folder, "trap '' HUP").unwrap();
+    shell(folder.path(), &format!("kill -s HUP {}", server.id()));
+    Client::join(&server, &server.new_room("base", "first-light"));
+    assert!(!server.log().contains("stopping"));
 }
 
 #[test]

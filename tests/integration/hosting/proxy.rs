@@ -51,7 +51,9 @@ fn nobody_else_is_believed_about_who_they_are() {
     let folder = Folder::empty();
     let server = start(&folder, "--trust-proxy 10.0.0.1 --max-rooms-per-hour 1 --limit-loopback");
     assert_eq!(["192.0.2.1", "192.0.2.2"].map(|client| make_room(&server, client)), [201, 429]);
-    assert_eq!(server.last_words().matches("--trust-proxy 127.0.0.1").count(), 1);
+    assert_eq!(server.request("GET", "/ws", &["Sec-WebSocket-Key: AAAA"], "").status, 400);
+    let log = server.last_words();
+    assert_eq!(["--trust-proxy 127.0.0.1", "`Upgrade`"].map(|it| log.matches(it).count()), [1, 1]);
 }
 
 #[test]
@@ -68,6 +70,8 @@ fn under_a_public_url_links_lead_there_whether_or_not_the_proxy_takes_the_prefix
             base
         );
     }
+    let lobby = format!("http://{}/a/play/", server.address);
+    folder.runeloom(["sync", "pull", &lobby, "copy", "--name", "base"]).succeeds();
     assert_eq!(server.get("/a/play").header("location"), "/a/play/");
     let ask = |headers| server.raw(&format!("GET /a/play/ HTTP/1.0\r\n{headers}\r\n\r\n")).status;
     let asked =
@@ -80,7 +84,9 @@ fn metrics_go_through_no_proxy_and_can_have_an_address_of_their_own() {
     let folder = Folder::empty();
     let server = start(&folder, "--lan");
     assert_eq!(server.get("/metrics").status, 200);
-    assert_eq!(server.request("GET", "/metrics", &["X-Forwarded-For: 127.0.0.1"], "").status, 403);
+    for header in ["X-Forwarded-For: 127.0.0.1", "X-Forwarded-Proto: https", "X-Real-IP: ::1"] {
+        assert_eq!(server.request("GET", "/metrics", &[header], "").status, 403);
+    }
     drop(server);
     for flags in ["--trust-proxy 10.0.0.1", "--public-url https://games.test/", "--metrics-bind 0"]
     {

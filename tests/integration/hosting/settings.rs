@@ -30,6 +30,8 @@ fn a_flag_beats_a_variable_which_beats_the_file() {
         assert!(server.last_words().contains("Only this machine can join"));
     }
     assert!(!try_start(&folder, "", &[file]).unwrap().last_words().contains("Only this machine"));
+    let bound = try_start(&folder, "--bind 127.0.0.1:0", &[file]).unwrap();
+    assert!(bound.last_words().contains("Only this machine can join"));
 }
 
 #[test]
@@ -49,6 +51,9 @@ fn paths_in_the_file_start_from_its_folder_and_other_commands_find_the_data_by_i
     let backed = folder.runeloom(["backup", "copy", "--config", "etc/loom.toml"]).succeeds();
     assert!(backed.starts_with("Backed 1 room "), "{backed}");
     folder.runeloom(["gallery", "list", "--config", "etc/loom.toml"]).succeeds();
+    let late =
+        folder.runeloom(["--config", "etc/loom.toml", "--oidc-issuer=https://a.test", "backup"]);
+    assert!(late.stderr.contains("the command `backup` must come before its flags"), "{late:?}");
     let elsewhere = ["gallery", "list", "--config", "etc/loom.toml", "--data", "none"];
     folder.runeloom(elsewhere).fails_with(&["`none` holds no gallery"]);
     let mut listing = Command::new(BINARY);
@@ -69,6 +74,7 @@ fn a_mistake_is_shown_where_it_was_made() {
         ("lan = 'maybe'", "give true or false"),
         ("data = ['a', 'b']", "`data` takes one value"),
         ("data = ''", "it is empty"),
+        ("data = '~/saves'", "write the whole path"),
         ("log-format = 'xml'", "give text or json"),
         ("log = 'verbose'", "give error, warn, info"),
         ("trust-proxy = ['127.0.0.1', 'nginx']", "an IP address or a range"),

@@ -127,4 +127,10 @@ fn files_that_will_not_do_are_named() {
     assert!(alone.status == Some(2) && alone.stderr.contains("--public-url"));
     let misnamed = start(&folder, &FLAGS.replace("games.test", "other.test")).last_words();
     assert!(misnamed.contains("`cert.pem` is not for other.test"), "{misnamed}");
+
+    shell(folder.path(), "openssl x509 -in old.crt -signkey old.key -days 0 -out cert.pem");
+    folder.write("cert.pem", format!("\u{feff}{}", folder.read("cert.pem").replace('\n', "\r\n")));
+    eventually("it expires", || {
+        start(&folder, FLAGS).last_words().contains("`cert.pem` has expired")
+    });
 }
