@@ -1,7 +1,7 @@
 //! Opens what each release has stored. A sample's `.jsonl` files hold what that release said of it,
 //! and this one must say all of that again. It may say more.
 
-use std::{collections::BTreeMap, fs};
+use std::{collections::BTreeMap, fs, path::PathBuf};
 
 use runeloom::content::{Scanner, Snapshot, Store};
 use serde_json::{Value, json};
@@ -36,14 +36,16 @@ fn lacks(said: &Value, recorded: &Value) -> Option<String> {
 /// A copy of each release's samples, with the archives unpacked.
 fn releases() -> Vec<Folder> {
     let all = fs::read_dir(repository().join("tests/samples")).unwrap();
-    let unpack = |release: std::path::PathBuf| {
+    let unpack = |release: PathBuf| {
         let folder = Folder::empty();
         let copy = format!("cp '{}'/* .", release.display());
         shell(folder.path(), &format!("{copy}; for each in *.tar.gz; do tar -xzf $each; done"));
         folder
     };
+    let is_numbered =
+        |path: &PathBuf| path.file_name().unwrap().to_string_lossy().parse::<u32>().is_ok();
     let releases: Vec<_> =
-        all.map(|it| it.unwrap().path()).filter(|it| it.is_dir()).map(unpack).collect();
+        all.map(|it| it.unwrap().path()).filter(is_numbered).map(unpack).collect();
     assert!(!releases.is_empty());
     releases
 }
